@@ -1,0 +1,159 @@
+// Package bigraph holds the bipartite Graph and the steps that turn one graph
+// into another.
+//
+// Make a graph from named edges with a [Builder], from numbered ones with
+// [FromEdges], or read one with package graphio.
+//
+// # Conventions
+//
+// The two sides are top and bottom: users and items, authors and papers. Each
+// side numbers its nodes from 0 and has its own [Names], so "7" on top and "7" at
+// the bottom are two nodes. Methods and functions speak of the top side; for the
+// other, pass [Graph.Transpose].
+//
+// A Graph never changes and is safe for concurrent use. The slices it returns
+// are views, which callers must not write to.
+package bigraph
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"sync"
+)
+
+// Rows are the edges of a graph as compressed rows: those of top node i lie at
+// positions Offsets[i] up to Offsets[i+1] of the other slices, in rising order
+// of neighbor. An edge's position is its index.
+type Rows struct {
+	Offsets   []int64
+	Neighbors []int32
+	Weights   []float32 // nil when all are 1
+	Times     []float64 // nil when edges have no time
+}
+
+// An Edge joins a top node to a bottom node.
+type Edge struct {
+	Top, Bottom int
+	Weight      float32
+}
+
+// A Graph is a bipartite network with at most one edge a pair, and weights that
+// are finite and not negative.
+type Graph struct {
+	top, bottom *Names
+	rows        Rows
+	transpose   func() *Graph
+}
+
+func newGraph(top, bottom *Names, rows Rows) *Graph {
+	if !slices.ContainsFunc(rows.Weights, func(w float32) bool { return w != 1 }) {
+		rows.Weights = nil
+	}
+	g := &Graph{top: top, bottom: bottom, rows: rows}
+	g.transpose = sync.OnceValue(func() *Graph {
+		back := func() *Graph { return g }
+		return &Graph{top: bottom, bottom: top, rows: rows.transposed(bottom.Len()), transpose: back}
+	})
+	return g
+}
+
+// NumTop is the number of top nodes.
+func (g *Graph) NumTop() int { return g.top.Len() }
+
+// NumBottom is the number of bottom nodes.
+func (g *Graph) NumBottom() int { return g.bottom.Len() }
+
+// NumEdges is the number of edges.
+func (g *Graph) NumEdges() int { return len(g.rows.Neighbors) }
+
+// TopNames names the top nodes.
+func (g *Graph) TopNames() *Names { return g.top }
+
+// BottomNames names the bottom nodes.
+func (g *Graph) BottomNames() *Names { return g.bottom }
+
+// Rows returns the graph's own storage.
+func (g *Graph) Rows() Rows { return g.rows }
+
+// Transpose returns the graph with its sides swapped. It is built on first use.
+func (g *Graph) Transpose() *Graph { return g.transpose() }
+
+// From returns the view of the graph that has the given side on top.
+func (g *Graph) From(side Side) *Graph {
+	if side == Bottom {
+		return g.Transpose()
+	}
+	return g
+}
+
+// Degree is the number of edges of a top node.
+func (g *Graph) Degree(top int) int { return int(g.rows.Offsets[top+1] - g.rows.Offsets[top]) }
+
+// Neighbors lists the bottom nodes joined to a top node, in rising order.
+func (g *Graph) Neighbors(top int) []int32 {
+	return g.rows.Neighbors[g.rows.Offsets[top]:g.rows.Offsets[top+1]]
+}
+
+// Weights lists the weights that go with Neighbors, or is nil in an unweighted graph.
+func (g *Graph) Weights(top int) []float32 {
+	if g.rows.Weights == nil {
+		return nil
+	}
+	return g.rows.Weights[g.rows.Offsets[top]:g.rows.Offsets[top+1]]
+}
+
+// Weighted reports whether any weight differs from 1.
+func (g *Graph) Weighted() bool { return g.rows.Weights != nil }
+
+// HasEdge reports whether the two nodes are joined.
+func (g *Graph) HasEdge(top, bottom int) bool {
+	_, found := g.Weight(top, bottom)
+	return found
+}
+
+// Weight returns the weight of the edge between two nodes, and whether there is one.
+func (g *Graph) Weight(top, bottom int) (float32, bool) {
+	at, found := slices.BinarySearch(g.Neighbors(top), int32(bottom))
+	if !found {
+		return 0, false
+	}
+	return g.rows.Weight(int(g.rows.Offsets[top]) + at), true
+}
+
+// Weight is the weight of the edge with the given index.
+func (r Rows) Weight(index int) float32 {
+	if r.Weights == nil {
+		return 1
+	}
+	return r.Weights[index]
+}
+
+// TotalWeight is the sum of all weights.
+func (g *Graph) TotalWeight() float64 {
+	if !g.Weighted() {
+		return float64(g.NumEdges())
+	}
+	total := 0.0
+	for _, w := range g.rows.Weights {
+		total += float64(w)
+	}
+	return total
+}
+
+// Edges yields each edge with its index, by top node and then by bottom node.
+func (g *Graph) Edges() iter.Seq2[int, Edge] {
+	return func(yield func(int, Edge) bool) {
+		for top := range g.NumTop() {
+			for index := int(g.rows.Offsets[top]); index < int(g.rows.Offsets[top+1]); index++ {
+				if !yield(index, Edge{top, int(g.rows.Neighbors[index]), g.rows.Weight(index)}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (g *Graph) String() string {
+	return fmt.Sprintf("%d top nodes, %d bottom nodes, %d edges", g.NumTop(), g.NumBottom(), g.NumEdges())
+}

@@ -1,0 +1,194 @@
+package bigraph
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Names are the names of one side's nodes, with any display labels and attributes.
+type Names struct {
+	text       string  // all names, end to end
+	offsets    []int64 // name i is text[offsets[i]:offsets[i+1]]
+	labels     []string
+	attributes []Attribute
+	index      func() map[string]int32
+}
+
+// An Attribute is a column of text about a side's nodes, such as a film's genre.
+type Attribute struct {
+	Name   string
+	Values []string // one a node
+}
+
+// NewNames names node i names[i]. The names must differ.
+func NewNames(names []string) *Names {
+	offsets := make([]int64, len(names)+1)
+	for i, name := range names {
+		offsets[i+1] = offsets[i] + int64(len(name))
+	}
+	return packed(strings.Join(names, ""), offsets)
+}
+
+// Numbered names n nodes prefix0, prefix1 and so on.
+func Numbered(prefix string, n int) *Names {
+	offsets := make([]int64, n+1)
+	text := make([]byte, 0, n*(len(prefix)+len(strconv.Itoa(n))))
+	for i := range n {
+		text = strconv.AppendInt(append(text, prefix...), int64(i), 10)
+		offsets[i+1] = int64(len(text))
+	}
+	return packed(string(text), offsets)
+}
+
+// PackedNames names node i text[offsets[i]:offsets[i+1]], without copying.
+func PackedNames(text string, offsets []int64) (*Names, error) {
+	if !spans(offsets, len(text)) {
+		return nil, errors.New("the offsets of the names do not rise from 0 to the length of their text")
+	}
+	return packed(text, offsets), nil
+}
+
+// spans reports whether offsets rise from 0 to length.
+func spans(offsets []int64, length int) bool {
+	return len(offsets) > 0 && offsets[0] == 0 && offsets[len(offsets)-1] == int64(length) && slices.IsSorted(offsets)
+}
+
+func packed(text string, offsets []int64) *Names {
+	n := &Names{text: text, offsets: offsets}
+	n.index = sync.OnceValue(func() map[string]int32 {
+		index := make(map[string]int32, n.Len())
+		for node := range n.Len() {
+			index[n.Name(node)] = int32(node)
+		}
+		return index
+	})
+	return n
+}
+
+// Packed returns the names in the form that PackedNames takes.
+func (n *Names) Packed() (text string, offsets []int64) { return n.text, n.offsets }
+
+// WithLabels returns the same names with a display label and attributes for each
+// node. A node whose label is empty shows its name.
+func (n *Names) WithLabels(labels []string, attributes ...Attribute) (*Names, error) {
+	for _, column := range append([]Attribute{{"label", labels}}, attributes...) {
+		if len(column.Values) != n.Len() {
+			return nil, fmt.Errorf("%q has %d values for %d nodes", column.Name, len(column.Values), n.Len())
+		}
+	}
+	labeled := *n
+	labeled.labels, labeled.attributes = labels, attributes
+	return &labeled, nil
+}
+
+// Len is the number of nodes.
+func (n *Names) Len() int { return len(n.offsets) - 1 }
+
+// Name is the name of a node.
+func (n *Names) Name(node int) string { return n.text[n.offsets[node]:n.offsets[node+1]] }
+
+// Label is the display label of a node, or its name if it has none.
+func (n *Names) Label(node int) string {
+	if n.labels == nil || n.labels[node] == "" {
+		return n.Name(node)
+	}
+	return n.labels[node]
+}
+
+// Labeled reports whether the nodes have display labels.
+func (n *Names) Labeled() bool { return n.labels != nil }
+
+// Attributes returns the columns given to WithLabels.
+func (n *Names) Attributes() []Attribute { return n.attributes }
+
+// Index returns the node with exactly this name, and whether there is one.
+func (n *Names) Index(name string) (int, bool) {
+	node, found := n.index()[name]
+	return int(node), found
+}
+
+// Find returns the node that a person means by name: the one so named, or else
+// the only one so labeled. If there is none, the error lists the nearest names.
+func (n *Names) Find(name string) (int, error) {
+	name = strings.TrimSpace(name)
+	if node, found := n.Index(name); found {
+		return node, nil
+	}
+	var labeled []string
+	last := 0
+	for node, label := range n.labels {
+		if label == name && name != "" {
+			labeled, last = append(labeled, strconv.Quote(n.Name(node))), node
+		}
+	}
+	switch {
+	case len(labeled) == 1:
+		return last, nil
+	case len(labeled) > 1:
+		return 0, fmt.Errorf("%q labels several nodes: use one of the names %s", name, strings.Join(labeled, ", "))
+	case n.Len() == 0:
+		return 0, fmt.Errorf("no node is named %q", name)
+	}
+	return 0, fmt.Errorf("no node is named %q: the nearest names are %s", name, strings.Join(n.nearest(name, 3), ", "))
+}
+
+// nearest quotes the names or labels that take the fewest edits to reach from
+// name, case aside. One that contains name counts as a single edit away.
+func (n *Names) nearest(name string, count int) []string {
+	type candidate struct {
+		text  string
+		edits int
+	}
+	var best []candidate
+	name = strings.ToLower(name)
+	for node := range n.Len() {
+		for _, text := range slices.Compact([]string{n.Label(node), n.Name(node)}) {
+			lower := strings.ToLower(text)
+			edits := levenshtein.ComputeDistance(name, lower)
+			if strings.Contains(lower, name) {
+				edits = min(edits, 1)
+			}
+			best = append(best, candidate{text, edits})
+			slices.SortStableFunc(best, func(a, b candidate) int { return cmp.Compare(a.edits, b.edits) })
+			best = best[:min(count, len(best))]
+		}
+	}
+	quoted := make([]string, len(best))
+	for i, c := range best {
+		quoted[i] = strconv.Quote(c.text)
+	}
+	return quoted
+}
+
+// subset keeps the given nodes, in the given order.
+func (n *Names) subset(nodes []int32) *Names {
+	names := make([]string, len(nodes))
+	for i, node := range nodes {
+		names[i] = n.Name(int(node))
+	}
+	kept := NewNames(names)
+	kept.labels = pick(n.labels, nodes)
+	for _, column := range n.attributes {
+		kept.attributes = append(kept.attributes, Attribute{column.Name, pick(column.Values, nodes)})
+	}
+	return kept
+}
+
+// pick returns the values at the given positions; nil stays nil.
+func pick[T any, I int | int32](values []T, at []I) []T {
+	if values == nil {
+		return nil
+	}
+	picked := make([]T, len(at))
+	for i, position := range at {
+		picked[i] = values[position]
+	}
+	return picked
+}

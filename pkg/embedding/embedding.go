@@ -1,0 +1,73 @@
+// Package embedding defines what every method of scoring a bipartite network
+// has in common.
+//
+// A [Method] fits a graph and returns a [Scorer], which says how strongly a top
+// node is drawn to a bottom node. An [Embedding] is the Scorer that is a dot
+// product of vectors. [TopN] ranks bottom nodes by any Scorer, and a [Model] is a
+// Scorer with its graph, as kept in a model file.
+//
+// The methods themselves are in the packages below this one, and package method
+// finds them by name.
+package embedding
+
+import (
+	"context"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
+)
+
+// A Method learns to score the pairs of a graph. Its value is its options: a
+// struct whose zero value is the default, and which encoding/json can write.
+type Method interface {
+	// Name is the name that the command line knows the method by.
+	Name() string
+	// Fit learns from the edges of g and from nothing else.
+	Fit(ctx context.Context, g *bigraph.Graph) (Scorer, error)
+}
+
+// A Scorer scores pairs of a top and a bottom node; higher is likelier. Scores
+// are finite, and a Scorer is safe for concurrent use.
+type Scorer interface {
+	// Score scores one pair.
+	Score(top, bottom int) float32
+	// ScoreRows scores each of tops against every bottom node, a row of dst for
+	// each. It works on the calling goroutine, and is fastest for tens of rows.
+	ScoreRows(dst []float32, tops []int32)
+}
+
+// A Vectorizer is a Scorer that has a vector for every node.
+type Vectorizer interface {
+	Scorer
+	Vectors() *Embedding
+}
+
+// A Matrix holds float32 rows end to end: here, one vector a node.
+type Matrix = linalg.Matrix
+
+// An Embedding scores a pair by the dot product of its two vectors.
+type Embedding struct {
+	Top, Bottom    Matrix
+	SingularValues []float64 // falling; nil unless the method has them
+}
+
+// Dim is the length of a vector.
+func (e *Embedding) Dim() int { return e.Top.Cols }
+
+// Vectors returns e.
+func (e *Embedding) Vectors() *Embedding { return e }
+
+// Score is the dot product of the two nodes' vectors.
+func (e *Embedding) Score(top, bottom int) float32 {
+	return kernel.Dot(e.Top.Row(top), e.Bottom.Row(bottom))
+}
+
+// ScoreRows implements Scorer.
+func (e *Embedding) ScoreRows(dst []float32, tops []int32) {
+	for i, top := range tops {
+		for bottom := range e.Bottom.Rows {
+			dst[i*e.Bottom.Rows+bottom] = e.Score(int(top), bottom)
+		}
+	}
+}
