@@ -1,0 +1,82 @@
+package bigraph
+
+import "slices"
+
+// Union returns the nodes and edges of all the graphs, matching nodes by name. The
+// nodes of the first graph keep their numbers. An edge that several graphs have
+// gets the sum of its weights. Times are kept if every graph has them.
+func Union(graphs ...*Graph) (*Graph, error) {
+	if len(graphs) == 1 {
+		return graphs[0], nil
+	}
+	top, bottom, lists := renumber(graphs)
+	if slices.ContainsFunc(lists, func(list EdgeList) bool { return len(list.Times) < len(list.Top) }) {
+		for i := range lists {
+			lists[i].Times = nil
+		}
+	}
+	return FromEdges(top, bottom, lists...)
+}
+
+// Align gives each graph the nodes of all, numbered as in their [Union], so that
+// separate training and test files can be used together.
+func Align(graphs ...*Graph) ([]*Graph, error) {
+	top, bottom, lists := renumber(graphs)
+	aligned := make([]*Graph, len(graphs))
+	for i, list := range lists {
+		var err error
+		if aligned[i], err = FromEdges(top, bottom, list); err != nil {
+			return nil, err
+		}
+	}
+	return aligned, nil
+}
+
+// renumber lists the edges of each graph under one numbering of all their nodes.
+func renumber(graphs []*Graph) (top, bottom *Names, lists []EdgeList) {
+	top, tops := unite(graphs, (*Graph).TopNames)
+	bottom, bottoms := unite(graphs, (*Graph).BottomNames)
+	for i, g := range graphs {
+		list := EdgeList{make([]int32, g.NumEdges()), make([]int32, g.NumEdges()), g.rows.Weights, g.rows.Times}
+		for index, edge := range g.Edges() {
+			list.Top[index], list.Bottom[index] = tops[i][edge.Top], bottoms[i][edge.Bottom]
+		}
+		lists = append(lists, list)
+	}
+	return top, bottom, lists
+}
+
+// unite joins one side's names, with their labels and attributes, and returns the
+// new numbers of each graph's nodes.
+func unite(graphs []*Graph, side func(*Graph) *Names) (*Names, [][]int32) {
+	var all numbering
+	numbers := make([][]int32, len(graphs))
+	for i, g := range graphs {
+		for node := range side(g).Len() {
+			numbers[i] = append(numbers[i], all.number(side(g).Name(node)))
+		}
+	}
+	united := NewNames(all.names)
+	fill := func(column, values []string, nodes []int32) []string {
+		if column == nil && values != nil {
+			column = make([]string, united.Len())
+		}
+		for node, value := range values {
+			if column[nodes[node]] == "" {
+				column[nodes[node]] = value
+			}
+		}
+		return column
+	}
+	for i, g := range graphs {
+		united.labels = fill(united.labels, side(g).labels, numbers[i])
+		for _, attribute := range side(g).attributes {
+			at := slices.IndexFunc(united.attributes, func(a Attribute) bool { return a.Name == attribute.Name })
+			if at < 0 {
+				at, united.attributes = len(united.attributes), append(united.attributes, Attribute{Name: attribute.Name})
+			}
+			united.attributes[at].Values = fill(united.attributes[at].Values, attribute.Values, numbers[i])
+		}
+	}
+	return united, numbers
+}
