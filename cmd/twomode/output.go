@@ -1,0 +1,29 @@
+package main
+
+import (
+	"context"
+	"io"
+
+	"github.com/twomode-go/twomode/pkg/graphio"
+)
+
+// outputFlags say where a command's result goes.
+type outputFlags struct {
+	Output string `short:"o" placeholder:"FILE" help:"Write to this file, in the format that its extension names, and not to standard output as TSV."`
+}
+
+// write runs one of graphio's writers on the output file, or on standard output.
+func (out outputFlags) write(con *console, write func(io.Writer, graphio.Format) error) error {
+	if out.Output != "" && out.Output != "-" {
+		return graphio.Save(out.Output, write)
+	}
+	con.endProgress()
+	return write(con.stdout, graphio.TSV)
+}
+
+// table writes the rows that fill adds.
+func (out outputFlags) table(ctx context.Context, con *console, columns []string, fill func(*graphio.Table) error) error {
+	return out.write(con, func(w io.Writer, format graphio.Format) error {
+		return graphio.WriteTable(ctx, w, format, columns, fill)
+	})
+}
