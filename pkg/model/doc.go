@@ -1,0 +1,23 @@
+// Package model generates bipartite networks with a latent geometry, and the
+// networks without one that they are compared with. It follows Kitsak,
+// Papadopoulos and Krioukov, Latent geometry of bipartite networks (Phys. Rev. E
+// 95, 032309), whose equation numbers it cites.
+//
+// A [Model] is the S¹×S¹ model: sizes, a [Law] for each side's hidden variables,
+// and β. [Model.Sample] draws a network from it in two steps, which can be taken
+// apart: [Model.Place] puts the nodes on a [Ring], and [Ring.Connect] draws the
+// edges. A Ring can also be filled in with coordinates from elsewhere.
+//
+// [Hyperbolic] and [Disk] are the same pair for the H²×H² model. [Ring.Disk] and
+// [Disk.Ring] map one onto the other.
+//
+// There are two null models. [Ring.ConnectNonMetric] keeps the hidden variables
+// and breaks the triangle inequality; [Randomize] keeps any graph's exact degrees.
+//
+// # Conventions
+//
+// Angles are in radians. The ring has radius N/2π, so top nodes have density 1.
+// Nodes are named t0, t1, … and b0, b1, …, and their order says nothing about their
+// place. Samplers are exact, take time linear in nodes and edges, and give the
+// same graph for the same seed on any number of threads.
+package model

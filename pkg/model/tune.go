@@ -1,0 +1,64 @@
+package model
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/twomode-go/twomode/pkg/model/internal/fermi"
+)
+
+// A class is a group of nodes with nearly the same hidden variable.
+type class struct{ nodes, mean float64 }
+
+// classes groups the nodes that can have edges, four classes to an octave.
+func classes(kappas []float64) []class {
+	const shift = 50 // keeps a float's exponent and two bits more
+	sums := make([]class, 1<<(64-shift))
+	for _, kappa := range kappas {
+		sum := &sums[math.Float64bits(kappa)>>shift]
+		sum.nodes, sum.mean = sum.nodes+1, sum.mean+kappa
+	}
+	var occupied []class
+	for _, sum := range sums {
+		if sum.mean > 0 {
+			occupied = append(occupied, class{sum.nodes, sum.mean / sum.nodes})
+		}
+	}
+	return occupied
+}
+
+// edgesByMu returns the expected number of edges, over uniform angles, as a
+// function of μ. Classes stand in for the nodes, which is right to about 0.1%.
+func (r *Ring) edgesByMu() func(mu float64) float64 {
+	tops, bottoms := classes(r.Top.Kappa), classes(r.Bottom.Kappa)
+	return func(mu float64) (edges float64) {
+		for _, top := range tops {
+			for _, bottom := range bottoms {
+				edges += top.nodes * bottom.nodes * fermi.Mean(math.Pi*r.Radius()/(mu*top.mean*bottom.mean), r.Beta)
+			}
+		}
+		return edges
+	}
+}
+
+// tune sets μ so that the expected number of edges is the given one.
+func (r *Ring) tune(edges float64) error {
+	const tolerance = 1e-7
+	expected := r.edgesByMu()
+	shortfall := func(logMu float64) float64 { return math.Log(edges / expected(math.Exp(logMu))) }
+
+	// The secant method. Log edges is concave in log μ but for small ripples, and
+	// its slope is at most 1, which makes 1 a safe first guess.
+	logMu, slope := math.Log(r.Mu), 1.0
+	short := shortfall(logMu)
+	for range 200 {
+		if math.Abs(short) < tolerance {
+			r.Mu = math.Exp(logMu)
+			return nil
+		}
+		step := max(-2, min(2, short/slope))
+		next := shortfall(logMu + step)
+		logMu, slope, short = logMu+step, max(tolerance, (short-next)/step), next
+	}
+	return fmt.Errorf("no mu gives these hidden variables %.6g edges: lower the mean degree", edges)
+}
