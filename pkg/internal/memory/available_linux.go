@@ -1,0 +1,74 @@
+package memory
+
+import (
+	"io/fs"
+	"math"
+	"os"
+	"path"
+	"runtime/metrics"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+func available() float64 {
+	root := os.DirFS("/")
+	room := min(machineRoom(root), cgroupRoom(root))
+	// Heap that the runtime has mapped but does not use counts against these limits.
+	idle := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
+	metrics.Read(idle)
+	for resource, usage := range map[int]string{unix.RLIMIT_AS: "VmSize:", unix.RLIMIT_DATA: "VmData:"} {
+		var limit unix.Rlimit
+		if unix.Getrlimit(resource, &limit) == nil {
+			used, _ := number(root, "proc/self/status", usage)
+			room = min(room, float64(limit.Cur)-used*1024+float64(idle[0].Value.Uint64()+idle[1].Value.Uint64()))
+		}
+	}
+	return room
+}
+
+func machineRoom(root fs.FS) float64 {
+	free, found := number(root, "proc/meminfo", "MemAvailable:")
+	if !found {
+		return math.Inf(1)
+	}
+	swap, _ := number(root, "proc/meminfo", "SwapFree:")
+	return (free + swap) * 1024
+}
+
+// cgroupRoom is the least room in the process's control group and those above it.
+// Cached files are not counted as used, since the kernel drops them at need.
+func cgroupRoom(root fs.FS) float64 {
+	room := math.Inf(1)
+	groups, _ := fs.ReadFile(root, "proc/self/cgroup")
+	for line := range strings.Lines(string(groups)) {
+		_, line, _ = strings.Cut(strings.TrimSpace(line), ":")
+		controller, group, _ := strings.Cut(line, ":")
+		limitFile, usedKey := "memory.max", "anon"
+		if controller == "memory" { // version 1
+			limitFile, usedKey = "memory.limit_in_bytes", "total_rss"
+		} else if controller != "" {
+			continue
+		}
+		for folder := path.Join("sys/fs/cgroup", controller, group); strings.HasPrefix(folder, "sys/fs/cgroup"); folder = path.Dir(folder) {
+			if limit, found := number(root, path.Join(folder, limitFile), ""); found {
+				used, _ := number(root, path.Join(folder, "memory.stat"), usedKey+" ")
+				room = min(room, limit-used)
+			}
+		}
+	}
+	return room
+}
+
+// number reads the number that follows key at the start of a line of a file.
+func number(root fs.FS, file, key string) (float64, bool) {
+	text, _ := fs.ReadFile(root, file)
+	for line := range strings.Lines(string(text)) {
+		if rest, found := strings.CutPrefix(line, key); found {
+			value, err := strconv.ParseFloat(strings.Trim(rest, " \t\nkB"), 64)
+			return value, err == nil
+		}
+	}
+	return 0, false
+}

@@ -1,0 +1,172 @@
+package npz
+
+import (
+	"archive/zip"
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"unsafe"
+
+	"codeberg.org/sbinet/npyio/npy"
+
+	"github.com/twomode-go/twomode/pkg/internal/memory"
+)
+
+// maxDeflation is the most that the deflate algorithm can shrink data by.
+const maxDeflation = 1032
+
+var errHeader = errors.New("its header is damaged")
+
+// An Archive is an open file of arrays. It is safe for concurrent use.
+type Archive struct {
+	members []*zip.File
+	size    int64
+}
+
+// Open reads the directory of an archive.
+func Open(r io.ReaderAt, size int64) (*Archive, error) {
+	directory, err := zip.NewReader(r, size)
+	if err != nil {
+		return nil, fmt.Errorf("the archive is damaged or cut off: %w", err)
+	}
+	return &Archive{directory.File, size}, nil
+}
+
+// Names lists the arrays in the order of the file.
+func (a *Archive) Names() []string {
+	var names []string
+	for _, member := range a.members {
+		if name, found := strings.CutSuffix(member.Name, ".npy"); found {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// Has reports whether there is an array of this name.
+func (a *Archive) Has(name string) bool { return slices.Contains(a.Names(), name) }
+
+// Get reads an array and its shape, and verifies its checksum. Elements of another
+// type are converted; one that an integer T cannot hold is an error. Booleans
+// and byte strings read as bytes, and Unicode strings as code points.
+func Get[T Number](a *Archive, name string) (data []T, shape []int, err error) {
+	at := slices.IndexFunc(a.members, func(member *zip.File) bool { return member.Name == name+".npy" })
+	if at < 0 {
+		return nil, nil, fmt.Errorf("the archive has no array %q", name)
+	}
+	if data, shape, err = get[T](a.members[at], a.size); err != nil {
+		return nil, nil, fmt.Errorf("array %q: %w", name, err)
+	}
+	return data, shape, nil
+}
+
+func get[T Number](member *zip.File, archiveSize int64) ([]T, []int, error) {
+	most := min(member.CompressedSize64, uint64(archiveSize))
+	if member.Method != zip.Store {
+		most *= maxDeflation
+	}
+	if member.UncompressedSize64 > most {
+		return nil, nil, errors.New("it claims more bytes than the file holds")
+	}
+	file, err := member.Open()
+	if err != nil {
+		return nil, nil, err
+	}
+	defer func() { _ = file.Close() }()
+	s := source{r: bufio.NewReader(file), size: float64(member.UncompressedSize64)}
+	if err := s.readHeader(); err != nil {
+		return nil, nil, err
+	}
+	read, known := map[string]func(source) ([]T, error){
+		"f4": convert[T, float32], "f8": convert[T, float64],
+		"i1": convert[T, int8], "i2": convert[T, int16], "i4": convert[T, int32], "i8": convert[T, int64],
+		"u1": convert[T, uint8], "u2": convert[T, uint16], "u4": convert[T, uint32], "u8": convert[T, uint64],
+	}[s.code]
+	if !known {
+		return nil, nil, fmt.Errorf("its elements, of type %q, are not plain numbers", s.code)
+	}
+	data, err := read(s)
+	return data, s.shape, err
+}
+
+// A source is one array's file.
+type source struct {
+	r       *bufio.Reader
+	size    float64 // of the file, header included
+	code    string
+	shape   []int
+	swapped bool // the byte order is not the machine's
+}
+
+func (s *source) readHeader() (err error) {
+	// npyio allocates whatever length a version 2 header claims, and panics on a malformed one.
+	if start, _ := s.r.Peek(7); len(start) < 7 || start[6] != 1 {
+		return errHeader
+	}
+	defer func() {
+		if recover() != nil {
+			err = errHeader
+		}
+	}()
+	array, err := npy.NewReader(s.r)
+	if err != nil {
+		return errHeader
+	}
+	descr := array.Header.Descr
+	if descr.Fortran && len(descr.Shape) > 1 {
+		return errors.New("it is stored column by column")
+	}
+	dtype := strings.Trim(descr.Type, "'")
+	s.code, s.shape, s.swapped = dtype[1:], descr.Shape, dtype[0] != '|' && dtype[:1] != nativeOrder()
+	if code, isText := map[byte]string{'S': "u1", 'U': "u4"}[s.code[0]]; isText {
+		length, _ := strconv.Atoi(s.code[1:])
+		s.code, s.shape = code, append(s.shape, length)
+	} else if s.code == "b1" {
+		s.code = "u1"
+	}
+	return nil
+}
+
+// convert reads elements that are stored as S.
+func convert[T, S Number](s source) ([]T, error) {
+	count, width := elements(s.shape), int(unsafe.Sizeof(S(0)))
+	if !(count >= 0 && count*float64(width) <= s.size) {
+		return nil, fmt.Errorf("its header claims the shape %v, which is more than the file holds", s.shape)
+	}
+	need := count * float64(width)
+	if code[T]() != s.code {
+		need += count * float64(unsafe.Sizeof(T(0)))
+	}
+	if err := memory.Check("reading it", need); err != nil {
+		return nil, err
+	}
+	stored := make([]S, int(count))
+	if _, err := io.ReadFull(s.r, raw(stored)); err != nil {
+		return nil, fmt.Errorf("it is damaged or cut off: %w", err)
+	}
+	// Reading to the end is what makes zip verify the checksum.
+	if _, err := s.r.ReadByte(); err == nil {
+		return nil, errors.New("it is longer than its header says")
+	} else if !errors.Is(err, io.EOF) {
+		return nil, fmt.Errorf("it is damaged: %w", err)
+	}
+	if s.swapped {
+		for element := range slices.Chunk(raw(stored), width) {
+			slices.Reverse(element)
+		}
+	}
+	if same, ok := any(stored).([]T); ok {
+		return same, nil
+	}
+	data, integer := make([]T, len(stored)), code[T]()[0] != 'f'
+	for i, value := range stored {
+		if data[i] = T(value); integer && float64(data[i]) != float64(value) {
+			return nil, fmt.Errorf("the value %v does not fit the type %T", value, data[i])
+		}
+	}
+	return data, nil
+}
