@@ -1,0 +1,126 @@
+package wedge
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Row lists the nodes that share neighbors with one node. It lasts until the
+// next call on its Counter.
+type Row struct {
+	Node   int32
+	Others []int32
+	Common []int32   // the number of common neighbors with each of Others
+	Shared []float64 // the sum of Query.Share over them, if that is set
+
+	// Wedges is the sum of Common as it would be with Least at 1.
+	Wedges int
+}
+
+// A Counter is one goroutine's scratch space for an Index.
+type Counter struct {
+	index *Index
+	tally
+	sums    []float64
+	seen    bitset
+	middles []int32
+	row     Row
+}
+
+// Counter makes scratch space of 12 bytes a node, or 28 with Query.Share.
+func (x *Index) Counter() *Counter {
+	nodes := len(x.work)
+	c := &Counter{index: x, tally: newTally(nodes), seen: newBitset(nodes)}
+	c.row.Common = make([]int32, nodes)
+	if x.Share != nil {
+		c.sums, c.row.Shared = make([]float64, nodes), make([]float64, nodes)
+	}
+	return c
+}
+
+// Row answers the query for one node.
+func (c *Counter) Row(node int32) Row {
+	x, floor := c.index, node
+	if x.Full {
+		floor = -1
+	}
+	c.middles = append(c.middles[:0], neighbors(x.rows, node)...)
+	walked := len(c.middles)
+	if x.Least > 1 {
+		walked, _ = x.setHubsAside(c.middles)
+	}
+	ends, wedges := c.walk(x.back, c.middles[:walked], floor, x.work[node])
+	for _, hub := range c.middles[walked:] {
+		wedges += len(after(neighbors(x.back, hub), floor))
+		set := x.hubs[hub]
+		for _, end := range ends {
+			c.counts[end] += set.bit(end)
+		}
+	}
+	if x.Share != nil {
+		c.addShares(walked, floor, ends)
+	}
+	if x.Full {
+		c.counts[node] = 0
+		wedges -= len(c.middles)
+	}
+	if x.Sorted {
+		c.sort(ends)
+	}
+	row := c.collect(ends)
+	row.Node, row.Wedges = node, wedges
+	return row
+}
+
+// addShares adds in rising order of degree, so that a pair's sum is the same to
+// the last bit from either end.
+func (c *Counter) addShares(walked int, floor int32, ends []int32) {
+	x, sums := c.index, c.sums
+	slices.SortFunc(c.middles[:walked], func(a, b int32) int { return cmp.Compare(degree(x.back, a), degree(x.back, b)) })
+	for at, middle := range c.middles {
+		list := neighbors(x.back, middle)
+		share := x.Share(len(list))
+		if at < walked {
+			for _, end := range after(list, floor) {
+				sums[end] += share
+			}
+			continue
+		}
+		set := x.hubs[middle]
+		for _, end := range ends {
+			sums[end] += share * float64(set.bit(end))
+		}
+	}
+}
+
+func (c *Counter) sort(nodes []int32) {
+	if len(nodes) < len(c.seen)/32 {
+		slices.Sort(nodes)
+		return
+	}
+	c.seen.add(nodes)
+	c.seen.drain(nodes)
+}
+
+// collect keeps the ends with enough wedges, and clears the counts and sums.
+func (c *Counter) collect(ends []int32) Row {
+	counts, common, least := c.counts, c.row.Common, int32(min(c.index.Least, 1<<31-1))
+	var shared []float64
+	if c.sums != nil {
+		shared = c.row.Shared[:0]
+		for _, end := range ends {
+			if counts[end] >= least {
+				shared = append(shared, c.sums[end])
+			}
+			c.sums[end] = 0
+		}
+	}
+	n := 0
+	for _, end := range ends {
+		m := counts[end]
+		counts[end] = 0
+		ends[n], common[n] = end, m
+		n += one(m >= least)
+	}
+	return Row{Others: ends[:n], Common: common[:n], Shared: shared}
+}

@@ -1,0 +1,100 @@
+package metric
+
+import (
+	"context"
+	"math"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/wedge"
+)
+
+// CommonNeighbors returns P(m), the distribution of the number of common
+// neighbors over all unordered pairs of top nodes. It includes m = 0, as the
+// paper's Eq. 33 does; AtLeast(1) gives the pairs that share a neighbor.
+func CommonNeighbors(ctx context.Context, g *bigraph.Graph, options Options) (Distribution, error) {
+	// The pairs with one common neighbor are the wedges that remain, so hubs need no walk.
+	index := wedge.NewIndex(g, wedge.Query{Least: 2})
+	var sample wedge.Sample
+	if !options.affords(index.TotalWork()) {
+		sample = index.Sample(options.sampleBudget(), options.Seed)
+	}
+	type batch struct {
+		row   []int
+		pairs []estimate // by m; at 0 are all the pairs with m ≥ 1
+	}
+	pairs := make([]estimate, 1)
+	err := wedge.Sweep[batch]{
+		Nodes: sample.Nodes, Stage: "counting common neighbors", Progress: options.Progress,
+		Gather: func(b *batch, row wedge.Row) {
+			b.row = grown(b.row, g.Degree(int(row.Node))+2)
+			counts, most, single := b.row, int32(1), row.Wedges
+			for _, m := range row.Common {
+				counts[m]++
+				most, single = max(most, m), single-int(m)
+			}
+			counts[0], counts[1] = single+len(row.Common), single
+			b.pairs = grown(b.pairs, int(most)+1)
+			chance := sample.Chance(row.Node)
+			for m, count := range counts[:most+1] {
+				b.pairs[m].add(float64(count), chance)
+				counts[m] = 0
+			}
+		},
+		Emit: func(b *batch) error {
+			pairs = grown(pairs, len(b.pairs))
+			for m, e := range b.pairs {
+				pairs[m].sum += e.sum
+				pairs[m].variance += e.variance
+			}
+			b.pairs = b.pairs[:0]
+			return nil
+		},
+	}.Run(ctx, index)
+	if err != nil {
+		return nil, err
+	}
+	var d Distribution
+	for m, e := range pairs {
+		count := int64(math.Round(e.sum))
+		if n := int64(g.NumTop()); m == 0 {
+			count = n*(n-1)/2 - count
+		}
+		if count > 0 {
+			d = append(d, Frequency{Value: m, Count: count, StdErr: e.stdErr()})
+		}
+	}
+	return d.normalize(), nil
+}
+
+// An estimate is a sum over all nodes, made from those of a [wedge.Sample].
+type estimate struct{ sum, variance float64 }
+
+func (e *estimate) add(y, chance float64) {
+	y /= chance
+	e.sum += y
+	e.variance += (1 - chance) * y * y
+}
+
+func (e estimate) stdErr() float64 { return math.Sqrt(e.variance) }
+
+// A Pair is two top nodes, A before B, and their number of common neighbors.
+type Pair struct{ A, B, Common int }
+
+// Pairs calls visit with each pair of top nodes that has at least minCommon common
+// neighbors, and at least one: in order, one at a time, and without storing them.
+func Pairs(ctx context.Context, g *bigraph.Graph, minCommon int, visit func(Pair)) error {
+	return wedge.Sweep[[]Pair]{
+		Gather: func(batch *[]Pair, row wedge.Row) {
+			for i, other := range row.Others {
+				*batch = append(*batch, Pair{int(row.Node), int(other), int(row.Common[i])})
+			}
+		},
+		Emit: func(batch *[]Pair) error {
+			for _, pair := range *batch {
+				visit(pair)
+			}
+			*batch = (*batch)[:0]
+			return nil
+		},
+	}.Run(ctx, wedge.NewIndex(g, wedge.Query{Least: minCommon, Sorted: true}))
+}

@@ -1,0 +1,52 @@
+package metric
+
+import (
+	"math"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+)
+
+// Degrees returns P(k), the distribution of the top nodes' degrees.
+func Degrees(g *bigraph.Graph) Distribution {
+	degrees := make([]int, g.NumTop())
+	for node := range degrees {
+		degrees[node] = g.Degree(node)
+	}
+	return Tally(degrees)
+}
+
+// NeighborDegree returns the average nearest neighbor degree (ANND): for each
+// degree k above 0, the mean degree of the neighbors of the top nodes that have it.
+func NeighborDegree(g *bigraph.Graph) Curve {
+	return ByDegree(g, func(node int) float64 { return float64(reach(g, node))/float64(g.Degree(node)) + 1 })
+}
+
+// reach is the number of wedges that start at a node: Σ(ℓ − 1) over its neighbors.
+func reach(g *bigraph.Graph, node int) int64 {
+	back, sum := g.Transpose(), int64(0)
+	for _, neighbor := range g.Neighbors(node) {
+		sum += int64(back.Degree(int(neighbor)) - 1)
+	}
+	return sum
+}
+
+// ByDegree averages a value over the top nodes of each degree. It passes over NaN.
+func ByDegree(g *bigraph.Graph, value func(node int) float64) Curve {
+	var c Curve
+	for node := range g.NumTop() {
+		if y := value(node); !math.IsNaN(y) {
+			k := g.Degree(node)
+			c = grown(c, k+1)
+			c[k].Y += y
+			c[k].Count++
+		}
+	}
+	for k := range c {
+		c[k].X, c[k].Y = float64(k), c[k].Y/c[k].Count
+	}
+	return slices.Clone(slices.DeleteFunc(c, func(p Point) bool { return p.Count == 0 }))
+}
+
+// grown pads s with zeros to at least n elements.
+func grown[S ~[]E, E any](s S, n int) S { return append(s, make(S, max(0, n-len(s)))...) }

@@ -1,0 +1,118 @@
+package metric
+
+import (
+	"math"
+	"slices"
+)
+
+// A Frequency says how often one value occurs.
+type Frequency struct {
+	Value  int     `json:"value"`
+	Count  int64   `json:"count"`
+	Share  float64 `json:"share"`               // of all that were counted
+	StdErr float64 `json:"std_error,omitempty"` // of Count; 0 when that is exact
+}
+
+// A Distribution lists the whole numbers that occur, in rising order. As a
+// series it is Share against Value.
+type Distribution []Frequency
+
+// Tally returns the distribution of values, which must not be negative.
+func Tally(values []int) Distribution {
+	if len(values) == 0 {
+		return nil
+	}
+	counts := make([]int64, slices.Max(values)+1)
+	for _, value := range values {
+		counts[value]++
+	}
+	var d Distribution
+	for value, count := range counts {
+		if count > 0 {
+			d = append(d, Frequency{Value: value, Count: count})
+		}
+	}
+	return d.normalize()
+}
+
+func (d Distribution) normalize() Distribution {
+	total := float64(d.Total())
+	for i := range d {
+		d[i].Share = float64(d[i].Count) / total
+	}
+	return d
+}
+
+// Len is the number of distinct values.
+func (d Distribution) Len() int { return len(d) }
+
+// XY returns a value and its share.
+func (d Distribution) XY(i int) (x, y float64) { return float64(d[i].Value), d[i].Share }
+
+// Total is the number of things counted.
+func (d Distribution) Total() int64 {
+	var total int64
+	for _, f := range d {
+		total += f.Count
+	}
+	return total
+}
+
+// At returns the frequency of one value, with a Count of 0 if it does not occur.
+func (d Distribution) At(value int) Frequency {
+	if tail := d.from(value); len(tail) > 0 && tail[0].Value == value {
+		return tail[0]
+	}
+	return Frequency{Value: value}
+}
+
+func (d Distribution) from(least int) Distribution {
+	at, _ := slices.BinarySearchFunc(d, least, func(f Frequency, value int) int { return f.Value - value })
+	return d[at:]
+}
+
+// AtLeast returns the distribution among the values from least up, whose shares add up to 1.
+func (d Distribution) AtLeast(least int) Distribution { return slices.Clone(d.from(least)).normalize() }
+
+// Max is the largest value, or 0 if there is none.
+func (d Distribution) Max() int {
+	if len(d) == 0 {
+		return 0
+	}
+	return d[len(d)-1].Value
+}
+
+// Mean is the mean value.
+func (d Distribution) Mean() float64 { return d.Moment(1) }
+
+// Moment is the mean of the values raised to a power.
+func (d Distribution) Moment(power float64) float64 {
+	sum := 0.0
+	for _, f := range d {
+		sum += f.Share * math.Pow(float64(f.Value), power)
+	}
+	return sum
+}
+
+// LogBinned returns the mean share a value in bins of growing width, five to a
+// decade. It leaves out 0, and bins in which nothing occurs.
+func (d Distribution) LogBinned() Curve {
+	var c Curve
+	for rest := d.from(1); len(rest) > 0; {
+		lo, hi := wholeBin(rest[0].Value)
+		bin := Point{X: math.Sqrt(float64(lo) * float64(hi))}
+		for ; len(rest) > 0 && rest[0].Value <= hi; rest = rest[1:] {
+			bin.Y += rest[0].Share / float64(hi-lo+1)
+			bin.Count += float64(rest[0].Count)
+		}
+		c = append(c, bin)
+	}
+	return c
+}
+
+// wholeBin returns the first and last whole numbers in the logarithmic bin of value.
+func wholeBin(value int) (lo, hi int) {
+	first := func(bin int) int { return int(math.Ceil(math.Pow(10, float64(bin)/binsPerDecade) * (1 - 1e-12))) }
+	bin := logBin(float64(value))
+	return min(first(bin), value), max(first(bin+1)-1, value)
+}

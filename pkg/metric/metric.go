@@ -1,0 +1,43 @@
+// Package metric measures a bipartite network, as Kitsak, Papadopoulos and
+// Krioukov do in "Latent geometry of bipartite networks".
+//
+//   - Degrees: [Degrees], [NeighborDegree], and [FitTail] for their exponent.
+//   - Common neighbors: [CommonNeighbors] is P(m), and [Pairs] visits the pairs.
+//   - 4-cycles and bipartite clustering: [Clustering].
+//   - All the headline numbers at once: [Summarize].
+//
+// # Conventions
+//
+// Functions speak of the top side; for the other, pass the graph's Transpose.
+// Weights are ignored. A [Distribution] or a [Curve] is both a table and a series
+// for gonum/plot, and has a LogBinned method.
+//
+// Counts are exact unless they would exceed [Options.Budget]. They are then
+// estimated from a sample of nodes, and carry a standard error.
+package metric
+
+import (
+	"cmp"
+
+	"github.com/twomode-go/twomode/pkg/progress"
+)
+
+// DefaultBudget is about a minute of one core's time.
+const DefaultBudget = 5e10
+
+// Options choose between an exact count and an estimate.
+type Options struct {
+	// Budget is the most wedges (paths of two edges) that an exact count may walk.
+	// Beyond it, a tenth as many are spent on a sample. 0 means DefaultBudget, and
+	// +Inf means always exact.
+	Budget float64
+
+	Seed     uint64 // picks the sample
+	Progress progress.Func
+}
+
+func (o Options) affords(work float64) bool { return work <= o.budget() }
+
+func (o Options) budget() float64 { return cmp.Or(o.Budget, DefaultBudget) }
+
+func (o Options) sampleBudget() float64 { return o.budget() / 10 }
