@@ -1,0 +1,79 @@
+# Everything is installed under .tools/, and results go to out/. docs/batch.md has the details.
+
+NB ?= notebooks/analyze.ipynb
+OUT ?= out
+SCALE ?= paper
+DATA ?= real
+TOPIC ?= $(patsubst bench/%/main.go,%,$(wildcard bench/*/main.go))
+
+# A file's name reaches the shell through the environment, so that nothing in it is expanded.
+override INPUT := $(value INPUT)
+export INPUT
+
+tools := $(CURDIR)/.tools
+batch := .tools/jupyter/bin/twomode-batch
+files = git ls-files --cached --others --exclude-standard
+
+# Jupyter neither reads nor writes the user's own settings.
+export JUPYTER_CONFIG_DIR := $(tools)/home/config
+export JUPYTER_DATA_DIR := $(tools)/home/data
+
+.PHONY: help setup lab run reproduce notebook test lint bench dist lock clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
+
+setup: .tools/jupyter/.kernel ## Install Jupyter, papermill and the Go kernel
+
+lab: setup .tools/gopls/gopls ## Open JupyterLab on analyze.ipynb
+	PATH="$(tools)/gopls:$$PATH" .tools/jupyter/bin/jupyter lab --LabApp.default_url=/lab/tree/$(NB) $(FLAGS)
+
+run: setup ## Analyze INPUT=my.csv into out/analyze.html; also NB=… PARAMS='-p dim 64'
+	@$(batch) run $(NB) -o "$(OUT)" $${INPUT:+-p input "$$INPUT"} $(PARAMS)
+
+reproduce: setup ## Run every notebook into out/reproduce; also SCALE=quick DATA=generated
+	@$(batch) reproduce notebooks --scale $(SCALE) --data $(DATA) -o "$(OUT)/reproduce"
+
+notebook: setup ## Execute NB=… in place, ready to commit
+	@$(batch) refresh $(NB)
+
+test: setup .tools/readers/.installed ## Run the Go and Python tests
+	TWOMODE_OFFLINE=1 PYTHON="$(tools)/readers/bin/python" JUPYTER="$(tools)/jupyter/bin/jupyter" go test ./...
+	go test -tags noasm ./pkg/internal/...
+	.tools/jupyter/bin/python -m unittest discover docker/tests
+
+lint: setup .tools/lint/.installed .tools/readers/.installed ## Run go vet, golangci-lint, ruff and mypy
+	for module in $$($(files) '*go.mod'); do \
+		(cd "$$(dirname $$module)" && go vet ./... && "$(tools)/lint/bin/golangci-lint" run) || exit; \
+	done
+	.tools/lint/bin/ruff check --config docker/pyproject.toml .
+	.tools/lint/bin/ruff format --config docker/pyproject.toml --diff .
+	$(call mypy,jupyter) docker/twomode_batch
+	$(call mypy,readers) --explicit-package-bases $$($(files) '*.py' ':!docker' ':!*/testdata/*')
+
+mypy = .tools/lint/bin/mypy --config-file docker/pyproject.toml --python-executable .tools/$(1)/bin/python
+
+bench: .tools/peers/.installed ## Time twomode beside its peers; TOPIC=… picks one of bench/
+	for topic in $(TOPIC); do PYTHON="$(tools)/peers/bin/python" go run ./bench/$$topic $(FLAGS) || exit; done
+
+lock: ## Pin the builds of the image's packages (needs micromamba and jq)
+	docker/lock-env.sh
+
+clean: ## Remove the installed tools
+	rm -rf .tools
+
+.PRECIOUS: .tools/%/.installed
+.tools/jupyter/.installed: $(wildcard docker/env/jupyter.*.lock)
+.tools/%/.installed: docker/env/%.txt
+	docker/install-env.sh $* "$(tools)/$*"
+	@touch $@
+
+.tools/jupyter/.kernel: .tools/jupyter/.installed docker/env/go-tools.txt docker/pyproject.toml docker/twomode_batch/kernelspec.py
+	GOBIN="$(tools)/jupyter/bin" go install $$(grep goimports docker/env/go-tools.txt)
+	docker/install-kernel.sh "$(tools)/jupyter"
+	@touch $@
+
+# gopls completes code in JupyterLab. It is slow to build, and batch runs have no use for it.
+.tools/gopls/gopls: docker/env/go-tools.txt
+	GOBIN="$(tools)/gopls" go install $$(grep gopls docker/env/go-tools.txt)
+	@touch $@

@@ -1,0 +1,23 @@
+"""Prepares an executed notebook for version control."""
+
+from nbformat import NotebookNode
+
+# gonbutil marks the output that carries the ECharts script with this type.
+SCRIPT_TYPE = "application/vnd.twomode.script+json"
+
+
+def tidy(notebook: NotebookNode) -> None:
+    """Remove the ECharts script, empty outputs, and papermill's paths and times."""
+    notebook.metadata = {key: notebook.metadata[key] for key in ("kernelspec", "language_info")}
+    notebook.metadata.language_info.pop("version", None)
+    for cell in notebook.cells:
+        for key in ("papermill", "execution"):
+            cell.metadata.pop(key, None)
+        if not cell.metadata.get("tags"):
+            cell.metadata.pop("tags", None)
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if _worth_keeping(output)]
+
+
+def _worth_keeping(output: NotebookNode) -> bool:
+    return "data" not in output or (SCRIPT_TYPE not in output.data and any(output.data.values()))
