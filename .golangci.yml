@@ -24,6 +24,13 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    gocritic:
+      disabled-checks:
+        - appendAssign # buffers are appended to in a local variable
+        - captLocal # N and M are the papers' names
+    modernize:
+      disable:
+        - slicesbackward # a closure call in a hot loop
     nolintlint:
       require-explanation: true
       require-specific: true

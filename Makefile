@@ -18,7 +18,7 @@ files = git ls-files --cached --others --exclude-standard
 export JUPYTER_CONFIG_DIR := $(tools)/home/config
 export JUPYTER_DATA_DIR := $(tools)/home/data
 
-.PHONY: help setup lab run reproduce notebook test lint bench dist lock clean
+.PHONY: help setup lab run reproduce notebook test lint bench dist check-release image check-image lock clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile
@@ -55,6 +55,18 @@ mypy = .tools/lint/bin/mypy --config-file docker/pyproject.toml --python-executa
 
 bench: .tools/peers/.installed ## Time twomode beside its peers; TOPIC=… picks one of bench/
 	for topic in $(TOPIC); do PYTHON="$(tools)/peers/bin/python" go run ./bench/$$topic $(FLAGS) || exit; done
+
+dist: ## Build a release archive for each system in dist/; also PLATFORMS=linux/amd64
+	docker/dist.sh dist $(PLATFORMS)
+
+check-release: ## Install and import the last commit from outside the checkout
+	docker/check-release.sh
+
+image: ## Build the Dockerfile with buildah on stand-in bases, as root
+	docker/image.sh build
+
+check-image: ## Run JupyterLab and every notebook in that image, offline
+	docker/image.sh check
 
 lock: ## Pin the builds of the image's packages (needs micromamba and jq)
 	docker/lock-env.sh

@@ -1,0 +1,77 @@
+"""Checks the image from inside. Its arguments are the image's default command."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+import nbformat
+from jupyter_client.manager import start_new_kernel
+from jupyter_server.serverapp import list_running_servers
+
+ANALYZE = Path.home() / "notebooks" / "analyze.ipynb"
+FIRST_CELL_LIMIT = 3  # seconds
+CHART_CELL = 'import _ "github.com/twomode-go/twomode/gonbutil"\n%%\nfmt.Println("ready")'
+
+
+def check_binder_rules() -> None:
+    assert os.getuid() == 1000
+    assert Path.home().stat().st_uid == ANALYZE.stat().st_uid == 1000
+    subprocess.run(["jupyter", "notebook", "--version"], check=True)
+
+
+def check_first_cell() -> None:
+    """Time a cell that links the charts and the library, from the start of the kernel."""
+    start = time.monotonic()
+    manager, client = start_new_kernel(kernel_name="gonb")
+    reply = client.execute_interactive(CHART_CELL)
+    elapsed = time.monotonic() - start
+    manager.shutdown_kernel()
+    print(f"kernel start and first cell: {elapsed:.1f} s")
+    assert reply["content"]["status"] == "ok"
+    assert elapsed < FIRST_CELL_LIMIT
+
+
+def check_lab(command: list[str]) -> None:
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as lab:
+        try:
+            deadline = time.monotonic() + 60
+            while not (servers := list(list_running_servers())):
+                assert lab.poll() is None and time.monotonic() < deadline, "JupyterLab did not start"
+                time.sleep(0.2)
+            time.sleep(1)
+            home, token = "http://127.0.0.1:8888", servers[0]["token"]
+            assert status(f"{home}/api/contents") == 403
+            assert status(f"{home}/api/contents?token={token}") == 200
+            assert "/lab/tree/notebooks/analyze.ipynb" in urllib.request.urlopen(f"{home}/?token={token}").url
+        finally:
+            lab.terminate()
+
+
+def status(url: str) -> int:
+    try:
+        return urllib.request.urlopen(url).status
+    except urllib.error.HTTPError as error:
+        return error.code
+
+
+def check_commands_in_another_folder() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "my.csv").write_text(
+            "".join(f"reader{i},book{i * j % 97}\n" for i in range(200) for j in (1, 2, 5))
+        )
+        papermill = ["papermill", "--no-progress-bar", ANALYZE, "out.ipynb", "-p", "input", "my.csv", "-p", "dim", "64"]
+        subprocess.run(papermill, cwd=folder, check=True)
+        assert "reader1" in nbformat.writes(nbformat.read(Path(folder, "out.ipynb"), as_version=4))
+        subprocess.run(["twomode", "stats", "my.csv"], cwd=folder, check=True)
+
+
+if __name__ == "__main__":
+    check_binder_rules()
+    check_first_cell()
+    check_lab(sys.argv[1:])
+    check_commands_in_another_folder()
