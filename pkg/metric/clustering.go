@@ -112,5 +112,9 @@ func coefficients(g *bigraph.Graph, cycles []int64, sample wedge.Sample) (c Coef
 	}
 	c.StdErr = residuals.stdErr() / nodes
 	c.ByDegree = ByDegree(g, func(node int) float64 { return c.ByNode[node] }).Between(2, math.Inf(1))
+	degrees := Degrees(g)
+	for i, p := range c.ByDegree {
+		c.ByDegree[i].Count = float64(degrees.At(int(p.X)).Count) // sampled or not
+	}
 	return c, count
 }

@@ -76,25 +76,3 @@ func (e *estimate) add(y, chance float64) {
 }
 
 func (e estimate) stdErr() float64 { return math.Sqrt(e.variance) }
-
-// A Pair is two top nodes, A before B, and their number of common neighbors.
-type Pair struct{ A, B, Common int }
-
-// Pairs calls visit with each pair of top nodes that has at least minCommon common
-// neighbors, and at least one: in order, one at a time, and without storing them.
-func Pairs(ctx context.Context, g *bigraph.Graph, minCommon int, visit func(Pair)) error {
-	return wedge.Sweep[[]Pair]{
-		Gather: func(batch *[]Pair, row wedge.Row) {
-			for i, other := range row.Others {
-				*batch = append(*batch, Pair{int(row.Node), int(other), int(row.Common[i])})
-			}
-		},
-		Emit: func(batch *[]Pair) error {
-			for _, pair := range *batch {
-				visit(pair)
-			}
-			*batch = (*batch)[:0]
-			return nil
-		},
-	}.Run(ctx, wedge.NewIndex(g, wedge.Query{Least: minCommon, Sorted: true}))
-}

@@ -1,6 +1,7 @@
 package metric
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -41,6 +42,20 @@ func (c Curve) LogBinned() Curve {
 		binned = append(binned, Point{sum.X / sum.Count, sum.Y / sum.Count, sum.Count})
 	}
 	return binned
+}
+
+// At reads the curve at x, along straight lines on log-log axes. It is NaN beyond the ends.
+func (c Curve) At(x float64) float64 {
+	at, found := slices.BinarySearchFunc(c, x, func(p Point, x float64) int { return cmp.Compare(p.X, x) })
+	switch {
+	case found:
+		return c[at].Y
+	case at == 0 || at == len(c):
+		return math.NaN()
+	}
+	a, b := c[at-1], c[at]
+	t := math.Log(x/a.X) / math.Log(b.X/a.X)
+	return math.Pow(a.Y, 1-t) * math.Pow(b.Y, t)
 }
 
 // Between returns the points whose X lies from lo to hi.

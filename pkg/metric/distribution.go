@@ -35,6 +35,22 @@ func Tally(values []int) Distribution {
 	return d.normalize()
 }
 
+// Pool adds up the counts of several distributions, such as those of an ensemble.
+func Pool(parts ...Distribution) Distribution {
+	all := slices.Concat(parts...)
+	slices.SortStableFunc(all, func(a, b Frequency) int { return a.Value - b.Value })
+	var d Distribution
+	for _, f := range all {
+		if last := len(d) - 1; last >= 0 && d[last].Value == f.Value {
+			d[last].Count += f.Count
+			d[last].StdErr = math.Hypot(d[last].StdErr, f.StdErr)
+		} else {
+			d = append(d, f)
+		}
+	}
+	return d.normalize()
+}
+
 func (d Distribution) normalize() Distribution {
 	total := float64(d.Total())
 	for i := range d {
@@ -82,6 +98,17 @@ func (d Distribution) Max() int {
 	return d[len(d)-1].Value
 }
 
+// Quantile is the least value that a share p of the observations do not exceed.
+func (d Distribution) Quantile(p float64) int {
+	rest := p * float64(d.Total())
+	for _, f := range d {
+		if rest -= float64(f.Count); rest <= 0 {
+			return f.Value
+		}
+	}
+	return d.Max()
+}
+
 // Mean is the mean value.
 func (d Distribution) Mean() float64 { return d.Moment(1) }
 
@@ -89,9 +116,21 @@ func (d Distribution) Mean() float64 { return d.Moment(1) }
 func (d Distribution) Moment(power float64) float64 {
 	sum := 0.0
 	for _, f := range d {
-		sum += f.Share * math.Pow(float64(f.Value), power)
+		sum += float64(f.Count) * math.Pow(float64(f.Value), power)
 	}
-	return sum
+	return sum / float64(max(d.Total(), 1))
+}
+
+// Dispersion is the variance over the mean: 1 for a Poisson law, and far more for a fat tail.
+func (d Distribution) Dispersion() float64 { return d.Moment(2)/d.Mean() - d.Mean() }
+
+// Counts returns the series of Count, and not Share, against Value.
+func (d Distribution) Counts() Curve {
+	c := make(Curve, len(d))
+	for i, f := range d {
+		c[i] = Point{float64(f.Value), float64(f.Count), float64(f.Count)}
+	}
+	return c
 }
 
 // LogBinned returns the mean share a value in bins of growing width, five to a

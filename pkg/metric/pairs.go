@@ -1,0 +1,70 @@
+package metric
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/wedge"
+)
+
+// A Pair is two top nodes, A before B, and their number of common neighbors.
+type Pair struct{ A, B, Common int }
+
+// Pairs calls visit with each pair of top nodes that has at least minCommon common
+// neighbors, and at least one: in order, one at a time, and without storing them.
+func Pairs(ctx context.Context, g *bigraph.Graph, minCommon int, visit func(Pair)) error {
+	return wedge.Sweep[[]Pair]{
+		Gather: func(batch *[]Pair, row wedge.Row) {
+			for i, other := range row.Others {
+				*batch = append(*batch, Pair{int(row.Node), int(other), int(row.Common[i])})
+			}
+		},
+		Emit: func(batch *[]Pair) error {
+			for _, pair := range *batch {
+				visit(pair)
+			}
+			*batch = (*batch)[:0]
+			return nil
+		},
+	}.Run(ctx, wedge.NewIndex(g, wedge.Query{Least: minCommon, Sorted: true}))
+}
+
+// A DegreePair counts the pairs of nodes that have two degrees.
+type DegreePair struct {
+	Smaller int   `json:"smaller_degree"`
+	Larger  int   `json:"larger_degree"`
+	Count   int64 `json:"count"`
+}
+
+// DegreePairs are in rising order of the smaller degree, and then of the larger.
+type DegreePairs []DegreePair
+
+// PairsByDegree counts the pairs of top nodes with at least minCommon common
+// neighbors by their degrees, as the paper's Fig. 1b does.
+func PairsByDegree(ctx context.Context, g *bigraph.Graph, minCommon int) (DegreePairs, error) {
+	counts := map[[2]int]int64{}
+	err := Pairs(ctx, g, minCommon, func(p Pair) {
+		a, b := g.Degree(p.A), g.Degree(p.B)
+		counts[[2]int{min(a, b), max(a, b)}]++
+	})
+	if err != nil {
+		return nil, err
+	}
+	pairs := make(DegreePairs, 0, len(counts))
+	for degrees, count := range counts {
+		pairs = append(pairs, DegreePair{degrees[0], degrees[1], count})
+	}
+	slices.SortFunc(pairs, func(a, b DegreePair) int { return cmp.Or(a.Smaller-b.Smaller, a.Larger-b.Larger) })
+	return pairs, nil
+}
+
+// Smaller returns the distribution, over the pairs, of the smaller of the two degrees.
+func (pairs DegreePairs) Smaller() Distribution {
+	d := make(Distribution, len(pairs))
+	for i, p := range pairs {
+		d[i] = Frequency{Value: p.Smaller, Count: p.Count}
+	}
+	return Pool(d)
+}
