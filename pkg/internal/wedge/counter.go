@@ -45,19 +45,18 @@ func (c *Counter) Row(node int32) Row {
 		floor = -1
 	}
 	c.middles = append(c.middles[:0], neighbors(x.rows, node)...)
-	walked := len(c.middles)
-	if x.Least > 1 {
+	walked, feasible := len(c.middles), len(c.middles) >= x.Least
+	if x.mostAside > 0 {
 		walked, _ = x.setHubsAside(c.middles)
 	}
 	ends, wedges := c.walk(x.back, c.middles[:walked], floor, x.work[node])
-	for _, hub := range c.middles[walked:] {
-		wedges += len(after(neighbors(x.back, hub), floor))
-		set := x.hubs[hub]
-		for _, end := range ends {
-			c.counts[end] += set.bit(end)
+	for _, middle := range c.middles[walked:] {
+		wedges += len(after(neighbors(x.back, middle), floor))
+		if feasible {
+			ends = x.hubs[middle].count(c.counts, ends)
 		}
 	}
-	if x.Share != nil {
+	if x.Share != nil && feasible {
 		c.addShares(walked, floor, ends)
 	}
 	if x.Full {
@@ -70,6 +69,20 @@ func (c *Counter) Row(node int32) Row {
 	row := c.collect(ends)
 	row.Node, row.Wedges = node, wedges
 	return row
+}
+
+// count adds the hub's wedges to the ends found so far, and to its stand-ins.
+func (h *hub) count(counts, ends []int32) []int32 {
+	for _, node := range h.standIns {
+		if counts[node] == 0 {
+			ends = append(ends, node)
+		}
+	}
+	set := h.neighbors
+	for _, end := range ends {
+		counts[end] += set.bit(end)
+	}
+	return ends
 }
 
 // addShares adds in rising order of degree, so that a pair's sum is the same to
@@ -86,7 +99,7 @@ func (c *Counter) addShares(walked int, floor int32, ends []int32) {
 			}
 			continue
 		}
-		set := x.hubs[middle]
+		set := x.hubs[middle].neighbors
 		for _, end := range ends {
 			sums[end] += share * float64(set.bit(end))
 		}

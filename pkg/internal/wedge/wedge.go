@@ -25,14 +25,25 @@ type Query struct {
 
 	// Share, if set, is what a common neighbor of the given degree adds to Row.Shared.
 	Share func(degree int) float64
+
+	// StandIns, if set, picks a few of a hub's neighbors. Of the nodes that share
+	// nothing but its largest hub with a row's node, the row then need hold only
+	// those. It goes with Full, and a Least of 1.
+	StandIns func(neighbors []int32) []int32
 }
 
 // An Index is a graph made ready for one query. It is safe for concurrent use.
 type Index struct {
 	Query
 	rows, back bigraph.Rows
-	hubs       map[int32]bitset // the neighbors of the largest bottom nodes
-	work       []int64          // about how many wedges each row walks
+	hubs       map[int32]*hub // the largest bottom nodes
+	mostAside  int            // how many of them a row may leave unwalked
+	work       []int64        // about how many wedges each row walks
+}
+
+type hub struct {
+	neighbors bitset
+	standIns  []int32
 }
 
 const (
@@ -45,8 +56,11 @@ const (
 func NewIndex(g *bigraph.Graph, query Query) *Index {
 	query.Least = max(query.Least, 1)
 	x := &Index{Query: query, rows: g.Rows(), back: g.Transpose().Rows(), work: make([]int64, g.NumTop())}
-	if query.Least > 1 {
-		x.hubs = hubSets(g)
+	if x.mostAside = query.Least - 1; query.StandIns != nil {
+		x.mostAside = 1
+	}
+	if x.mostAside > 0 {
+		x.hubs = largestHubs(g, query.StandIns)
 	}
 	var middles []int32
 	for node := range x.work {
@@ -59,8 +73,8 @@ func NewIndex(g *bigraph.Graph, query Query) *Index {
 	return x
 }
 
-// hubSets gives bit sets to as many of the largest hubs as fit in four bytes an edge.
-func hubSets(g *bigraph.Graph) map[int32]bitset {
+// largestHubs gives bit sets to as many of the largest hubs as fit in four bytes an edge.
+func largestHubs(g *bigraph.Graph, standIns func([]int32) []int32) map[int32]*hub {
 	back := g.Transpose()
 	var hubs []int32
 	for node := range back.NumTop() {
@@ -72,12 +86,16 @@ func hubSets(g *bigraph.Graph) map[int32]bitset {
 		return cmp.Or(cmp.Compare(back.Degree(int(b)), back.Degree(int(a))), cmp.Compare(a, b))
 	})
 	room := 4 * min(g.NumEdges(), mostHubBytes/4) / (g.NumTop()/8 + 1)
-	sets := map[int32]bitset{}
-	for _, hub := range hubs[:min(room, len(hubs))] {
-		sets[hub] = newBitset(g.NumTop())
-		sets[hub].add(back.Neighbors(int(hub)))
+	largest := map[int32]*hub{}
+	for _, node := range hubs[:min(room, len(hubs))] {
+		h := &hub{neighbors: newBitset(g.NumTop())}
+		h.neighbors.add(back.Neighbors(int(node)))
+		if standIns != nil {
+			h.standIns = standIns(back.Neighbors(int(node)))
+		}
+		largest[node] = h
 	}
-	return sets
+	return largest
 }
 
 // setHubsAside moves the hubs that are not worth walking to the end of middles,
@@ -89,7 +107,7 @@ func (x *Index) setHubsAside(middles []int32) (walked int, wedges int64) {
 	if len(middles) < x.Least {
 		return 0, 0
 	}
-	for walked = len(middles); len(middles)-walked < x.Least-1; walked-- {
+	for walked = len(middles); len(middles)-walked < x.mostAside; walked-- {
 		largest, size := 0, int64(0)
 		for at, middle := range middles[:walked] {
 			if d := degree(x.back, middle); d > size {

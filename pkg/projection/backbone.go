@@ -1,0 +1,139 @@
+package projection
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/internal/wedge"
+)
+
+// A Backbone names the null model that a pair's common neighbors are tested
+// against. Every pair of top nodes is one test, whether or not it has a common
+// neighbor, and Benjamini and Hochberg's rule sets the threshold. Nodes without
+// an edge are not counted, on either side.
+type Backbone string
+
+const (
+	// Hypergeometric lets each top node keep its degree and pick its neighbors
+	// uniformly. It takes a popular bottom node for as rare as any other.
+	Hypergeometric Backbone = "hypergeometric"
+
+	// Configuration is the bipartite configuration model (BiCM), in which the nodes
+	// of both sides keep their degrees on average.
+	Configuration Backbone = "bicm"
+)
+
+func (b Backbone) check() error {
+	if b != "" && b != Hypergeometric && b != Configuration {
+		return fmt.Errorf("there is no backbone %q: use %s or %s", b, Hypergeometric, Configuration)
+	}
+	return nil
+}
+
+// A backbone is the outcome of all the tests.
+type backbone struct {
+	classes
+	critical []int32 // for each two classes, the least significant m
+	least    int     // of those
+	links    float64
+}
+
+// An outcome is shared by all the pairs of classes a and b with m common neighbors.
+type outcome struct {
+	p       float64
+	pairs   int64
+	a, b, m int32
+}
+
+func validate(ctx context.Context, g *bigraph.Graph, options Options) (*backbone, error) {
+	top, bottom := degreeClasses(g), degreeClasses(g.Transpose())
+	rate := cmp.Or(options.FalseDiscovery, DefaultFalseDiscovery)
+	// The r-th smallest p-value is held against r·step.
+	step := rate / max(1, float64(top.nodes)*float64(top.nodes-1)/2)
+	negligible := step * 1e-8
+	newNull := func() null {
+		return &hypergeometric{degrees: top.degrees, bottoms: bottom.nodes, negligible: negligible}
+	}
+	if options.Backbone == Configuration {
+		chances, err := fitConfiguration(ctx, top, bottom)
+		if err != nil {
+			return nil, err
+		}
+		newNull = func() null { return &configuration{chances: chances, bottom: bottom.members, negligible: negligible} }
+	}
+
+	index := wedge.NewIndex(g, wedge.Query{Least: max(options.MinCommon, 2), Full: true})
+	n := len(top.degrees)
+	testers, byClass := make([]*tester, parallel.Workers()), make([][]outcome, n)
+	done := options.Progress.Counter("testing pairs", n)
+	err := parallel.For(ctx, n, 1, func(worker, class, _ int) {
+		if testers[worker] == nil {
+			testers[worker] = &tester{
+				classes: top, graph: g, counter: index.Counter(), null: newNull(),
+				pairs: make([][]int64, n), times: make([]int32, g.NumBottom()),
+			}
+		}
+		t := testers[worker]
+		t.countPairs(ctx, class)
+		if options.MinCommon == 1 {
+			t.countSingles(class)
+		}
+		byClass[class] = t.test(ctx, class, rate)
+		done.Add(1)
+	})
+	if err != nil {
+		return nil, err
+	}
+
+	b := &backbone{classes: top, least: math.MaxInt32, critical: slices.Repeat([]int32{math.MaxInt32}, n*n)}
+	threshold := benjaminiHochberg(byClass, step)
+	for _, outcomes := range byClass {
+		for _, o := range outcomes {
+			if ab, ba := int(o.a)*n+int(o.b), int(o.b)*n+int(o.a); o.p <= threshold {
+				b.critical[ab], b.critical[ba] = min(b.critical[ab], o.m), min(b.critical[ba], o.m)
+				b.least, b.links = min(b.least, int(o.m)), b.links+float64(o.pairs)
+			}
+		}
+	}
+	return b, nil
+}
+
+// benjaminiHochberg returns r·step for the largest r that many p-values stay within.
+// Lowering r to the number that do can never pass it, and needs no sorting.
+func benjaminiHochberg(byClass [][]outcome, step float64) float64 {
+	for threshold := 1.0; ; {
+		var within int64
+		for _, outcomes := range byClass {
+			for _, o := range outcomes {
+				if o.p <= threshold {
+					within += o.pairs
+				}
+			}
+		}
+		if float64(within)*step >= threshold {
+			return threshold
+		}
+		threshold = float64(within) * step
+	}
+}
+
+// filter drops, in place, the pairs that are not significant.
+func (b *backbone) filter(row wedge.Row) wedge.Row {
+	critical, kept := b.critical[int(b.of[row.Node])*len(b.degrees):], 0
+	for i, other := range row.Others {
+		if row.Common[i] >= critical[b.of[other]] {
+			row.Others[kept], row.Common[kept] = other, row.Common[i]
+			if row.Shared != nil {
+				row.Shared[kept] = row.Shared[i]
+			}
+			kept++
+		}
+	}
+	row.Others, row.Common, row.Shared = row.Others[:kept], row.Common[:kept], row.Shared[:min(kept, len(row.Shared))]
+	return row
+}

@@ -1,0 +1,153 @@
+// Package projection turns a bipartite network into a one-mode network of its top
+// nodes, linked where they have a neighbor in common.
+//
+// [New] checks the options and the size, and [Projection.Each] streams the links
+// in memory that does not grow with their number. For the bottom side, pass the
+// graph's Transpose. The weights of the graph's own edges play no part.
+//
+// A node of degree ℓ makes ℓ(ℓ − 1)/2 links, so most projections want thinning.
+// The three ways apply in this order: [Options.MinCommon], a statistically
+// validated [Backbone], and [Options.TopK].
+package projection
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/wedge"
+	"github.com/twomode-go/twomode/pkg/progress"
+)
+
+// The defaults of [Options].
+const (
+	DefaultMaxLinks       = 500_000_000 // 5 to 20 GB as text
+	DefaultFalseDiscovery = 0.05
+)
+
+// Options say which links a projection has, and how they are weighted. The zero
+// value links every pair that has a common neighbor, weighted by Count. Errors
+// name an option by its flag: --top-k is TopK.
+type Options struct {
+	Weight    Weight
+	MinCommon int // the fewest common neighbors that make a link
+
+	// Backbone keeps the pairs with significantly more common neighbors than a null
+	// model gives them. FalseDiscovery is the expected share of those that are due
+	// to chance: below 0.5, with 0 for DefaultFalseDiscovery.
+	Backbone       Backbone
+	FalseDiscovery float64
+
+	// TopK keeps a link if it is among the k heaviest of either end. Ties go to the
+	// earlier node. 0 keeps all.
+	TopK int
+
+	MaxLinks int64 // beyond about this many, New refuses; 0 for DefaultMaxLinks
+	Progress progress.Func
+}
+
+func (o Options) check() error {
+	switch {
+	case o.MinCommon < 0 || o.TopK < 0 || o.MaxLinks < 0:
+		return fmt.Errorf("--min-common, --top-k and --max-links are %d, %d and %d: none can be negative", o.MinCommon, o.TopK, o.MaxLinks)
+	case !(o.FalseDiscovery >= 0 && o.FalseDiscovery < 0.5):
+		return fmt.Errorf("--fdr is %v: a false discovery rate must lie between 0 and 0.5, such as 0.05", o.FalseDiscovery)
+	case o.FalseDiscovery != 0 && o.Backbone == "":
+		return fmt.Errorf("--fdr needs a --backbone: %s or %s", Hypergeometric, Configuration)
+	}
+	return cmp.Or(o.Weight.check(), o.Backbone.check())
+}
+
+// A Link joins two top nodes. It has no direction.
+type Link struct {
+	Source, Target int32
+	Weight         float64
+}
+
+// A Projection is a one-mode network that is computed as it is read.
+type Projection struct {
+	graph    *bigraph.Graph
+	options  Options
+	index    *wedge.Index
+	backbone *backbone // nil for none
+}
+
+// New prepares the projection of g onto its top nodes. If that would have more
+// than Options.MaxLinks links, the error is a [*TooLargeError].
+func New(ctx context.Context, g *bigraph.Graph, options Options) (*Projection, error) {
+	if err := options.check(); err != nil {
+		return nil, err
+	}
+	options.MinCommon = max(options.MinCommon, 1)
+	options.TopK = min(options.TopK, g.NumTop())
+	p := &Projection{graph: g, options: options}
+	query := wedge.Query{Least: options.MinCommon, Full: options.TopK > 0, Sorted: options.TopK == 0, Share: options.Weight.share()}
+	switch {
+	case options.Backbone != "":
+		var err error
+		if p.backbone, err = validate(ctx, g, options); err != nil {
+			return nil, err
+		}
+		query.Least = p.backbone.least
+	case options.TopK > 0 && query.Least == 1:
+		query.StandIns = p.standIns
+	}
+	p.index = wedge.NewIndex(g, query)
+	if err := p.checkSize(ctx); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Names names the nodes that links refer to.
+func (p *Projection) Names() *bigraph.Names { return p.graph.TopNames() }
+
+// Each calls emit once for each link, one call at a time, and stops at its first
+// error. Links come in order of source and then of target, and the source is the
+// earlier node. Under TopK the source is the first node that chose the link, and
+// its links come heaviest first.
+func (p *Projection) Each(ctx context.Context, emit func(source, target int, weight float64) error) error {
+	gather, repeats := p.appendLinks, func(Link) bool { return false }
+	if p.options.TopK > 0 {
+		choices := newChoices(p)
+		gather, repeats = choices.appendLinks, choices.repeats
+	}
+	return wedge.Sweep[[]Link]{
+		Stage: "projecting", Progress: p.options.Progress,
+		Gather: func(links *[]Link, row wedge.Row) { *links = gather(*links, row) },
+		Emit: func(links *[]Link) error {
+			for _, link := range *links {
+				if link.Target < link.Source && repeats(link) {
+					continue
+				}
+				if err := emit(int(link.Source), int(link.Target), link.Weight); err != nil {
+					return err
+				}
+			}
+			*links = (*links)[:0]
+			return nil
+		},
+	}.Run(ctx, p.index)
+}
+
+// Links returns all the links, in the order of Each. They take 16 bytes each.
+func (p *Projection) Links(ctx context.Context) ([]Link, error) {
+	var links []Link
+	err := p.Each(ctx, func(source, target int, weight float64) error {
+		links = append(links, Link{int32(source), int32(target), weight})
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return links, nil
+}
+
+// appendLinks appends the links of a row that the backbone keeps.
+func (p *Projection) appendLinks(links []Link, row wedge.Row) []Link {
+	if p.backbone != nil {
+		row = p.backbone.filter(row)
+	}
+	return p.options.Weight.appendLinks(links, p.graph, row)
+}

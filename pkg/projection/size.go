@@ -1,0 +1,94 @@
+package projection
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/twomode-go/twomode/pkg/internal/wedge"
+)
+
+// A TooLargeError says that a projection would exceed Options.MaxLinks.
+type TooLargeError struct {
+	Links float64 // an estimate, from a sample of the nodes
+	Bytes float64 // about what they take as text
+	Limit int64
+}
+
+func (e *TooLargeError) Error() string {
+	return fmt.Sprintf("the projection is too large: about %s links (%sB as text) against a limit of %s; "+
+		"shrink it with --min-common, --top-k or --backbone, or raise --max-links",
+		rounded(e.Links, "", " thousand", " million", " billion", " trillion"), rounded(e.Bytes, " ", " k", " M", " G", " T", " P"),
+		rounded(float64(e.Limit), "", " thousand", " million", " billion", " trillion"))
+}
+
+// rounded gives three digits, and the unit for that power of 1000.
+func rounded(x float64, units ...string) string {
+	for ; x >= 999.5 && len(units) > 1; units = units[1:] {
+		x /= 1000
+	}
+	return fmt.Sprintf("%.3g%s", x, units[0])
+}
+
+const sizeBudget = 5e7 // wedges, or about a tenth of a second
+
+func (p *Projection) checkSize(ctx context.Context) error {
+	limit := cmp.Or(p.options.MaxLinks, DefaultMaxLinks)
+	least, most := p.bounds()
+	if most <= float64(limit) {
+		return nil
+	}
+	links, err := p.estimate(ctx)
+	if links = min(max(links, least), most); err != nil || links <= float64(limit) {
+		return err
+	}
+	text, _ := p.Names().Packed()
+	line := 2*float64(len(text))/float64(p.graph.NumTop()) + 4
+	if cmp.Or(p.options.Weight, Count) != Count {
+		line += 16
+	}
+	return &TooLargeError{Links: links, Bytes: links * line, Limit: limit}
+}
+
+// bounds brackets the number of links without walking a wedge.
+func (p *Projection) bounds() (least, most float64) {
+	pairs := func(n int) float64 { return float64(n) * float64(n-1) / 2 }
+	back, o := p.graph.Transpose(), p.options
+	for node := range back.NumTop() {
+		least, most = max(least, pairs(back.Degree(node))), most+pairs(back.Degree(node))
+	}
+	most = min(most/float64(o.MinCommon), pairs(p.graph.NumTop()))
+	if o.MinCommon > 1 {
+		least = 0
+	}
+	if p.backbone != nil {
+		least, most = p.backbone.links, p.backbone.links
+	}
+	if o.TopK > 0 {
+		least, most = 0, min(most, float64(o.TopK)*float64(p.graph.NumTop()))
+	}
+	return least, most
+}
+
+// estimate counts the links of a sample of rows. Under TopK it errs on the high
+// side, by counting twice the links that both ends choose.
+func (p *Projection) estimate(ctx context.Context) (links float64, err error) {
+	var sample wedge.Sample
+	if p.index.TotalWork() > sizeBudget {
+		sample = p.index.Sample(sizeBudget, 0)
+	}
+	err = wedge.Sweep[float64]{
+		Nodes: sample.Nodes,
+		Gather: func(sum *float64, row wedge.Row) {
+			if p.backbone != nil {
+				row = p.backbone.filter(row)
+			}
+			*sum += float64(min(len(row.Others), cmp.Or(p.options.TopK, len(row.Others)))) / sample.Chance(row.Node)
+		},
+		Emit: func(sum *float64) error {
+			links, *sum = links+*sum, 0
+			return nil
+		},
+	}.Run(ctx, p.index)
+	return links, err
+}

@@ -1,0 +1,80 @@
+package projection
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/internal/wedge"
+)
+
+// choices picks each node's heaviest links. To know later whether a node chose a
+// link, it is enough to remember the lightest one that it did choose.
+type choices struct {
+	projection *Projection
+	lightest   []Link // of weight 0 for a node that chose all it had
+}
+
+func newChoices(p *Projection) choices { return choices{p, make([]Link, p.graph.NumTop())} }
+
+func heavier(a, b Link) bool {
+	return a.Weight > b.Weight || a.Weight == b.Weight && a.Target < b.Target
+}
+
+func (c choices) appendLinks(links []Link, row wedge.Row) []Link {
+	start, k := len(links), c.projection.options.TopK
+	links = c.projection.appendLinks(links, row)
+	chosen := heaviest(links[start:], k)
+	if len(chosen) == k {
+		c.lightest[row.Node] = chosen[k-1]
+	}
+	return links[:start+len(chosen)]
+}
+
+// repeats reports whether the target, whose row came earlier, chose the link too.
+func (c choices) repeats(link Link) bool {
+	return !heavier(c.lightest[link.Target], Link{link.Target, link.Source, link.Weight})
+}
+
+// heaviest moves the k heaviest links to the front, in order, and returns them.
+func heaviest(links []Link, k int) []Link {
+	// The front is a heap with the lightest link on top.
+	heap := links[:min(k, len(links))]
+	for at := len(heap)/2 - 1; at >= 0; at-- {
+		sink(heap, at)
+	}
+	for _, link := range links[len(heap):] {
+		if heavier(link, heap[0]) {
+			heap[0] = link
+			sink(heap, 0)
+		}
+	}
+	for last := len(heap) - 1; last > 0; last-- {
+		heap[0], heap[last] = heap[last], heap[0]
+		sink(heap[:last], 0)
+	}
+	return heap
+}
+
+func sink(heap []Link, at int) {
+	for child := 2*at + 1; child < len(heap); at, child = child, 2*child+1 {
+		if child+1 < len(heap) && heavier(heap[child], heap[child+1]) {
+			child++
+		}
+		if !heavier(heap[at], heap[child]) {
+			return
+		}
+		heap[at], heap[child] = heap[child], heap[at]
+	}
+}
+
+// standIns are the neighbors of a hub that would be chosen first, were the hub all
+// they had in common with a node. Each does at least that well, so no other
+// neighbor of the hub can be chosen for the hub alone. One may be the node itself.
+func (p *Projection) standIns(neighbors []int32) []int32 {
+	if p.options.Weight.fallsWithDegree() {
+		neighbors = slices.SortedStableFunc(slices.Values(neighbors), func(a, b int32) int {
+			return cmp.Compare(p.graph.Degree(int(a)), p.graph.Degree(int(b)))
+		})
+	}
+	return slices.Clone(neighbors[:min(p.options.TopK+1, len(neighbors))])
+}

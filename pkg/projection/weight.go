@@ -1,0 +1,68 @@
+package projection
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/wedge"
+)
+
+// A Weight says what a link weighs. The zero value is Count.
+type Weight string
+
+// The weights of a pair with degrees k₁ and k₂ and m common neighbors, whose own degrees are ℓ.
+const (
+	Count              Weight = "count"               // m
+	Jaccard            Weight = "jaccard"             // m/(k₁ + k₂ − m)
+	Cosine             Weight = "cosine"              // m/√(k₁k₂)
+	Newman             Weight = "newman"              // Σ 1/(ℓ − 1)
+	ResourceAllocation Weight = "resource-allocation" // Σ 1/ℓ
+)
+
+func (w Weight) check() error {
+	switch w {
+	case "", Count, Jaccard, Cosine, Newman, ResourceAllocation:
+		return nil
+	}
+	return fmt.Errorf("there is no weight %q: use %s, %s, %s, %s or %s", w, Count, Jaccard, Cosine, Newman, ResourceAllocation)
+}
+
+// share is what one common neighbor adds, for the weights that are sums over them.
+func (w Weight) share() func(degree int) float64 {
+	switch w {
+	case Newman:
+		return func(degree int) float64 { return 1 / float64(max(degree-1, 1)) }
+	case ResourceAllocation:
+		return func(degree int) float64 { return 1 / float64(degree) }
+	default:
+		return nil
+	}
+}
+
+// fallsWithDegree reports whether a link is the lighter for having a larger node at its end.
+func (w Weight) fallsWithDegree() bool { return w == Jaccard || w == Cosine }
+
+func (w Weight) appendLinks(links []Link, g *bigraph.Graph, row wedge.Row) []Link {
+	links = slices.Grow(links, len(row.Others))
+	added, own := links[len(links):][:len(row.Others)], float64(g.Degree(int(row.Node)))
+	for i, other := range row.Others {
+		added[i] = Link{row.Node, other, float64(row.Common[i])}
+	}
+	switch w {
+	case Jaccard:
+		for i, link := range added {
+			added[i].Weight /= own + float64(g.Degree(int(link.Target))) - link.Weight
+		}
+	case Cosine:
+		for i, link := range added { // with one rounding under the root, equal ratios tie exactly
+			added[i].Weight = math.Sqrt(link.Weight * link.Weight / (own * float64(g.Degree(int(link.Target)))))
+		}
+	default:
+		for i, sum := range row.Shared {
+			added[i].Weight = sum
+		}
+	}
+	return links[:len(links)+len(added)]
+}
