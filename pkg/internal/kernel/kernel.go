@@ -1,17 +1,24 @@
-// Package kernel holds the hot loops.
+// Package kernel holds the hot loops, on float32.
+//
+// Each has a plain Go twin, and assembly for AVX2 and AVX-512 that the program in
+// gen writes. The widest that the processor has is picked at start-up; the noasm
+// build tag keeps the twins, and GODEBUG=cpu.avx512f=off keeps to AVX2. The
+// versions round differently, so bytes repeat on one machine, not across kinds.
 package kernel
 
-// Dot is Σ x[i]·y[i].
-func Dot(x, y []float32) (sum float32) {
-	for i, v := range x {
-		sum += v * y[i]
-	}
-	return sum
-}
+// Lanes is the width of a panel: one cache line, and one AVX-512 register.
+const Lanes = 16
 
-// Axpy is y[i] += a·x[i].
-func Axpy(a float32, x, y []float32) {
-	for i, v := range x {
-		y[i] += a * v
-	}
-}
+// A level is an instruction set.
+type level int
+
+const (
+	plainGo level = iota
+	avx2
+	avx512
+)
+
+var (
+	widest    level         // what this processor and build can run
+	switchers []func(level) // one a kernel, for the tests to try each level
+)

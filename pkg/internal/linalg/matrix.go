@@ -1,7 +1,21 @@
 // Package linalg is float32 linear algebra on the vector kernels and all cores.
+//
+// It exists because gonum's float32 product and symmetric eigensolver are about
+// ten times slower than these, and either would outweigh the rest of an
+// embedding. Results are the same bytes on any number of threads.
 package linalg
 
-import "gonum.org/v1/gonum/mat"
+import (
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
+)
+
+const lanes = kernel.Lanes
 
 // A Matrix holds float32 rows end to end. It is a gonum mat.Matrix, so
 // mat.DenseCopyOf converts it.
@@ -11,10 +25,17 @@ type Matrix struct {
 }
 
 // NewMatrix returns a matrix of zeros.
-func NewMatrix(rows, cols int) Matrix { return Matrix{rows, cols, make([]float32, rows*cols)} }
+func NewMatrix(rows, cols int) Matrix {
+	data := make([]float32, rows*cols)
+	preferHugePages(data)
+	return Matrix{rows, cols, data}
+}
 
 // Row is a view of one row.
 func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Cols : (i+1)*m.Cols] }
+
+// Slice is a view of rows lo up to hi.
+func (m Matrix) Slice(lo, hi int) Matrix { return Matrix{hi - lo, m.Cols, m.Data[lo*m.Cols : hi*m.Cols]} }
 
 // Dims returns the numbers of rows and columns.
 func (m Matrix) Dims() (rows, cols int) { return m.Rows, m.Cols }
@@ -24,3 +45,91 @@ func (m Matrix) At(i, j int) float64 { return float64(m.Row(i)[j]) }
 
 // T returns a transposed view.
 func (m Matrix) T() mat.Matrix { return mat.Transpose{Matrix: m} }
+
+// FromMat copies a gonum matrix.
+func FromMat(a mat.Matrix) Matrix {
+	m := NewMatrix(a.Dims())
+	for i := range m.Rows {
+		for j := range m.Cols {
+			m.Data[i*m.Cols+j] = float32(a.At(i, j))
+		}
+	}
+	return m
+}
+
+// Transposed returns a transposed copy of m.
+func Transposed(m Matrix) Matrix {
+	t := NewMatrix(m.Cols, m.Rows)
+	kernel.Transpose(t.Data, t.Cols, m.Data, m.Cols, m.Rows, m.Cols)
+	return t
+}
+
+// Pick copies the given rows of m.
+func Pick(m Matrix, rows []int32) Matrix {
+	picked := NewMatrix(len(rows), m.Cols)
+	for i, row := range rows {
+		copy(picked.Row(i), m.Row(int(row)))
+	}
+	return picked
+}
+
+// Leading copies the first cols columns of m, unless that is all of them.
+func Leading(m Matrix, cols int) Matrix {
+	if cols == m.Cols {
+		return m
+	}
+	kept := NewMatrix(m.Rows, cols)
+	ForRows(m, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			copy(kept.Row(i), m.Row(i))
+		}
+	})
+	return kept
+}
+
+// ForRows calls body on chunks of m's rows that fit in cache, on all cores.
+func ForRows(m Matrix, body func(lo, hi int)) {
+	parallel.Do(m.Rows, 1+(1<<15)/(m.Cols+1), func(_, lo, hi int) { body(lo, hi) })
+}
+
+// ScaleRows sets row i of dst to scales[i] times row i of src. The two may be one matrix.
+func ScaleRows(dst, src Matrix, scales []float32) {
+	ForRows(src, func(lo, hi int) {
+		kernel.ScaleRows(dst.Slice(lo, hi).Data, src.Slice(lo, hi).Data, scales[lo:hi])
+	})
+}
+
+// ScaleColumns multiplies column j of m by scales[j].
+func ScaleColumns(m Matrix, scales []float32) {
+	ForRows(m, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			kernel.Multiply(scales, m.Row(i))
+		}
+	})
+}
+
+// Randomize fills m with uniform values from [−1, 1).
+func Randomize(m Matrix, seed uint64) {
+	ForRows(m, func(lo, hi int) {
+		rng := rand.NewPCG(seed, uint64(lo))
+		var bits uint64
+		for i, values := 0, m.Slice(lo, hi).Data; i < len(values); i, bits = i+1, bits>>16 {
+			if i%4 == 0 {
+				bits = rng.Uint64()
+			}
+			values[i] = float32(int16(bits)) / (1 << 15)
+		}
+	})
+}
+
+// Norm is the length of x, summed in float64 if its square would lose range.
+func Norm(x []float32) float64 {
+	square := float64(kernel.Dot(x, x))
+	if square < 1e-30 || square > 1e30 {
+		square = 0
+		for _, v := range x {
+			square += float64(v) * float64(v)
+		}
+	}
+	return math.Sqrt(square)
+}

@@ -1,0 +1,54 @@
+package kernel
+
+//go:generate go run -C gen . -group dense -out ../dense_amd64.s -stubs ../dense_amd64.go -pkg kernel
+
+// Tile adds a product to a Lanes × Lanes tile: for each i and j below Lanes,
+//
+//	c[i·cRow + j] += Σ a[i·aRow + k·aCol] · b[k·bRow + j]   over k < depth.
+func Tile(c []float32, cRow int, a []float32, aRow, aCol int, b []float32, bRow, depth int) {
+	const last = Lanes - 1
+	_, _, _ = c[last*cRow+last], a[last*aRow+(depth-1)*aCol], b[(depth-1)*bRow+last]
+	tile(c, cRow, a, aRow, aCol, b, bRow, depth)
+}
+
+// Transpose is dst[j·dstRow + i] = src[i·srcRow + j] for i < rows and j < cols.
+func Transpose(dst []float32, dstRow int, src []float32, srcRow, rows, cols int) {
+	wholeRows, wholeCols := rows&^7, cols&^7
+	for i := 0; i < wholeRows && wholeCols > 0; i += 8 {
+		_, _ = dst[(wholeCols-1)*dstRow+i+7], src[(i+7)*srcRow+wholeCols-1]
+		transpose8(dst[i:], dstRow, src[i*srcRow:], srcRow, wholeCols)
+	}
+	for i := range rows {
+		j := 0
+		if i < wholeRows {
+			j = wholeCols
+		}
+		for ; j < cols; j++ {
+			dst[j*dstRow+i] = src[i*srcRow+j]
+		}
+	}
+}
+
+var tile = func(c []float32, cRow int, a []float32, aRow, aCol int, b []float32, bRow, depth int) {
+	for i := range Lanes {
+		for j := 0; j < Lanes; j += 8 { // eight sums stay in registers
+			out := (*[8]float32)(c[i*cRow+j:])
+			s0, s1, s2, s3, s4, s5, s6, s7 := out[0], out[1], out[2], out[3], out[4], out[5], out[6], out[7]
+			for k := range depth {
+				w, x := a[i*aRow+k*aCol], (*[8]float32)(b[k*bRow+j:])
+				s0, s1, s2, s3 = s0+w*x[0], s1+w*x[1], s2+w*x[2], s3+w*x[3]
+				s4, s5, s6, s7 = s4+w*x[4], s5+w*x[5], s6+w*x[6], s7+w*x[7]
+			}
+			*out = [8]float32{s0, s1, s2, s3, s4, s5, s6, s7}
+		}
+	}
+}
+
+// transpose8 transposes 8 rows of cols columns, a positive multiple of 8.
+var transpose8 = func(dst []float32, dstRow int, src []float32, srcRow, cols int) {
+	for i := range 8 {
+		for j, v := range src[i*srcRow:][:cols] {
+			dst[j*dstRow+i] = v
+		}
+	}
+}

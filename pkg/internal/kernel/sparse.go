@@ -1,0 +1,67 @@
+package kernel
+
+//go:generate go run -C gen . -group sparse -out ../sparse_amd64.s -stubs ../sparse_amd64.go -pkg kernel
+
+// lookAhead is how many edges before its use a row of src is asked of memory.
+const lookAhead = 32
+
+// Gather multiplies sparse rows by a dense matrix of cols columns. For each row r
+// of offsets, which has one entry more than there are rows,
+//
+//	dst[r] = scales[r] · Σ weights[e] · src[columns[e]]   over offsets[r] ≤ e < offsets[r+1].
+//
+// Nil weights or scales are all 1. The columns are trusted to be rows of src.
+func Gather(dst, src []float32, cols int, offsets []int64, columns []int32, weights, scales []float32) {
+	rows := len(offsets) - 1
+	if rows == 0 || cols == 0 {
+		return
+	}
+	end := int(offsets[rows])
+	_, _ = dst[rows*cols-1], columns[:end]
+	weighted := 0
+	if weights != nil {
+		weighted, weights = 1, weights[:end]
+	}
+	if scales != nil {
+		scales = scales[:rows]
+	}
+	ahead := min(lookAhead, len(columns)-end)
+	at := 0
+	for ; at+4*Lanes <= cols; at += 4 * Lanes {
+		gather[1][weighted](dst[at:], src[at:], cols, offsets, columns, weights, scales, ahead)
+	}
+	for ; at+Lanes <= cols; at += Lanes {
+		gather[0][weighted](dst[at:], src[at:], cols, offsets, columns, weights, scales, ahead)
+	}
+	if at < cols && cols > Lanes { // one more panel, overlapping the last
+		gather[0][weighted](dst[cols-Lanes:], src[cols-Lanes:], cols, offsets, columns, weights, scales, ahead)
+	} else if at < cols {
+		gatherGo(cols)(dst, src, cols, offsets, columns, weights, scales, ahead)
+	}
+}
+
+type gatherFunc func(dst, src []float32, stride int, offsets []int64, columns []int32, weights, scales []float32, ahead int)
+
+// gather holds the loops for 16 and 64 columns, without weights and with them.
+var gather = [2][2]gatherFunc{{gatherGo(Lanes), gatherGo(Lanes)}, {gatherGo(4 * Lanes), gatherGo(4 * Lanes)}}
+
+func gatherGo(width int) gatherFunc {
+	return func(dst, src []float32, stride int, offsets []int64, columns []int32, weights, scales []float32, _ int) {
+		for r := range len(offsets) - 1 {
+			sum := dst[r*stride:][:width]
+			clear(sum)
+			for e := offsets[r]; e < offsets[r+1]; e++ {
+				w := float32(1)
+				if weights != nil {
+					w = weights[e]
+				}
+				for j, v := range src[int(columns[e])*stride:][:len(sum)] {
+					sum[j] += w * v
+				}
+			}
+			if scales != nil {
+				scale(scales[r], sum, sum)
+			}
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package linalg
+
+import (
+	"context"
+	"fmt"
+	"sort"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
+)
+
+// A Sparse matrix has a row for each top node of a graph and a column for each
+// bottom node, and an entry for each edge.
+type Sparse struct {
+	Graph   *bigraph.Graph
+	Weights []float32 // the entries, by edge index; nil for all 1
+	Scales  []float32 // a factor for each row; nil for all 1
+}
+
+// SparseOf is the matrix of g's own weights.
+func SparseOf(g *bigraph.Graph) Sparse { return Sparse{Graph: g, Weights: g.Rows().Weights} }
+
+// Mul sets dst, which must not be src, to s·src.
+func (s Sparse) Mul(dst, src Matrix) { _ = s.MulThen(context.Background(), dst, src, nil) }
+
+// MulThen is Mul that can be cancelled. Unless then is nil, it is called on each
+// band of rows of dst as soon as that is set, while it is in cache.
+func (s Sparse) MulThen(ctx context.Context, dst, src Matrix, then func(lo, hi int)) error {
+	// Bands hold equal work, not equal rows: a row costs about four edges.
+	const rowCost = 4
+	offsets, rows := s.Graph.Rows().Offsets, s.Graph.NumTop()
+	rowAt := func(work int) int {
+		return sort.Search(rows, func(row int) bool { return int(offsets[row])+rowCost*row >= work })
+	}
+	return parallel.For(ctx, s.Graph.NumEdges()+rowCost*rows, 1+(1<<19)/max(src.Cols, lanes), func(_, from, to int) {
+		lo, hi := rowAt(from), rowAt(to)
+		s.MulRows(dst, src, lo, hi)
+		if then != nil {
+			then(lo, hi)
+		}
+	})
+}
+
+// MulRows sets rows lo up to hi of dst to those of s·src, on the calling goroutine.
+func (s Sparse) MulRows(dst, src Matrix, lo, hi int) {
+	if src.Rows < s.Graph.NumBottom() || src.Cols != dst.Cols || len(src.Data) < src.Rows*src.Cols {
+		panic(fmt.Sprintf("linalg: %d columns times %d×%d is not %d wide", s.Graph.NumBottom(), src.Rows, src.Cols, dst.Cols))
+	}
+	scales, rows := s.Scales, s.Graph.Rows()
+	if scales != nil {
+		scales = scales[lo:hi]
+	}
+	kernel.Gather(dst.Slice(lo, hi).Data, src.Data, src.Cols, rows.Offsets[lo:hi+1], rows.Neighbors, s.Weights, scales)
+}
