@@ -43,6 +43,17 @@ type Vectorizer interface {
 	Vectors() *Embedding
 }
 
+// A Patched scorer is the dot product of its vectors, but for the nodes that
+// those miss, which it answers for in another way.
+type Patched interface {
+	Vectorizer
+	// Misses reports whether the vectors miss a node.
+	Misses(side bigraph.Side, node int) bool
+	// Similarities returns the nodes of its side that a missed node compares
+	// with, and how alike it is to each, on the scale of a cosine.
+	Similarities(ctx context.Context, side bigraph.Side, node int) ([]Scored, error)
+}
+
 // A Matrix holds float32 rows end to end: here, one vector a node.
 type Matrix = linalg.Matrix
 
@@ -65,9 +76,15 @@ func (e *Embedding) Score(top, bottom int) float32 {
 
 // ScoreRows implements Scorer.
 func (e *Embedding) ScoreRows(dst []float32, tops []int32) {
-	for i, top := range tops {
-		for bottom := range e.Bottom.Rows {
-			dst[i*e.Bottom.Rows+bottom] = e.Score(int(top), bottom)
-		}
+	scores := Matrix{Rows: len(tops), Cols: e.Bottom.Rows, Data: dst[:len(tops)*e.Bottom.Rows]}
+	clear(scores.Data)
+	linalg.MulTransposedAdd(scores, linalg.Pick(e.Top, tops), e.Bottom)
+}
+
+// Side returns the vectors of one side.
+func (e *Embedding) Side(side bigraph.Side) Matrix {
+	if side == bigraph.Bottom {
+		return e.Bottom
 	}
+	return e.Top
 }

@@ -1,0 +1,103 @@
+package embedding
+
+import (
+	"math"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+)
+
+// Scored is a node with its score.
+type Scored struct {
+	Node  int
+	Score float32
+}
+
+// compareScored puts the higher score first, and of two equal the lower node.
+func compareScored(a, b Scored) int {
+	switch {
+	case a.Score > b.Score:
+		return -1
+	case a.Score < b.Score:
+		return 1
+	}
+	return a.Node - b.Node
+}
+
+// Best returns the n highest of scores, best first, ties in node order. It leaves
+// out the nodes in hidden, which must be sorted, and those that allowed marks
+// false; either may be nil.
+func Best(scores []float32, n int, hidden []int32, allowed []bool) []Scored {
+	best := newShortlist(min(n, len(scores)), hidden, allowed)
+	best.offer(scores, nil)
+	return best.sorted()
+}
+
+// A shortlist keeps the best nodes it has been offered, in a heap with the worst on top.
+type shortlist struct {
+	heap    []Scored
+	bar     float32 // a score must pass this to be of interest
+	hidden  []int32
+	allowed []bool
+}
+
+func newShortlist(n int, hidden []int32, allowed []bool) shortlist {
+	list := shortlist{make([]Scored, 0, n), float32(math.Inf(-1)), hidden, allowed}
+	if n == 0 {
+		list.bar = float32(math.Inf(1))
+	}
+	return list
+}
+
+// offer offers scores[i] for nodes[i], or for node i if nodes is nil.
+func (s *shortlist) offer(scores []float32, nodes []int32) {
+	for i := kernel.FirstAbove(s.bar, scores); i < len(scores); i += 1 + kernel.FirstAbove(s.bar, scores[i+1:]) {
+		node := int32(i)
+		if nodes != nil {
+			node = nodes[i]
+		}
+		if s.allowed != nil && !s.allowed[node] {
+			continue
+		}
+		if _, seen := slices.BinarySearch(s.hidden, node); seen {
+			continue
+		}
+		if s.push(Scored{int(node), scores[i]}); len(s.heap) == cap(s.heap) {
+			s.bar = s.heap[0].Score
+			if nodes != nil { // a lower node may yet come, and wins a tie
+				s.bar = math.Nextafter32(s.bar, float32(math.Inf(-1)))
+			}
+		}
+	}
+}
+
+func (s *shortlist) push(candidate Scored) {
+	at := len(s.heap)
+	if at < cap(s.heap) {
+		s.heap = s.heap[:at+1]
+		for ; at > 0 && compareScored(candidate, s.heap[(at-1)/2]) > 0; at = (at - 1) / 2 {
+			s.heap[at] = s.heap[(at-1)/2]
+		}
+		s.heap[at] = candidate
+		return
+	}
+	if compareScored(candidate, s.heap[0]) > 0 {
+		return
+	}
+	for at = 0; ; {
+		worse := 2*at + 1
+		if worse+1 < len(s.heap) && compareScored(s.heap[worse+1], s.heap[worse]) > 0 {
+			worse++
+		}
+		if worse >= len(s.heap) || compareScored(s.heap[worse], candidate) < 0 {
+			break
+		}
+		s.heap[at], at = s.heap[worse], worse
+	}
+	s.heap[at] = candidate
+}
+
+func (s *shortlist) sorted() []Scored {
+	slices.SortFunc(s.heap, compareScored)
+	return s.heap
+}

@@ -1,0 +1,104 @@
+package embedding
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/progress"
+)
+
+// DefaultN is the length of a ranked list unless another is asked for.
+const DefaultN = 10
+
+// TopNOptions say what TopN lists.
+type TopNOptions struct {
+	N        int    // the most nodes a list; 0 for DefaultN
+	ShowSeen bool   // also list the bottom nodes that a top node is already joined to
+	Allowed  []bool // by bottom node, whether it may be listed; nil for all
+	Progress progress.Func
+}
+
+// TopN lists, for each of tops, the bottom nodes that scorer scores highest and
+// that it has no edge to in g: best first, ties in node order. A list is shorter
+// than N when there are fewer to choose from.
+func TopN(ctx context.Context, scorer Scorer, g *bigraph.Graph, tops []int32, options TopNOptions) ([][]Scored, error) {
+	if options.N < 0 {
+		return nil, fmt.Errorf("a list cannot hold %d nodes", options.N)
+	}
+	if options.Allowed != nil && len(options.Allowed) != g.NumBottom() {
+		return nil, fmt.Errorf("%d nodes are marked allowed or not, and there are %d", len(options.Allowed), g.NumBottom())
+	}
+	n := min(cmp.Or(options.N, DefaultN), g.NumBottom())
+	lists := make([]shortlist, len(tops))
+	var byVectors, byRows batch
+	vectors, misses := dotProductOf(scorer)
+	for i, top := range tops {
+		if top < 0 || int(top) >= g.NumTop() {
+			return nil, fmt.Errorf("there is no top node %d among %d", top, g.NumTop())
+		}
+		if lists[i] = newShortlist(n, g.Neighbors(int(top)), options.Allowed); options.ShowSeen {
+			lists[i].hidden = nil
+		}
+		if len(tops) >= searchPaysFrom && !misses(int(top)) {
+			byVectors.add(top, &lists[i])
+		} else {
+			byRows.add(top, &lists[i])
+		}
+	}
+	done := options.Progress.Counter("ranking", len(tops))
+	if err := byVectors.search(ctx, vectors, done); err != nil {
+		return nil, err
+	}
+	if err := byRows.scan(ctx, scorer, g.NumBottom(), done); err != nil {
+		return nil, err
+	}
+	ranked := make([][]Scored, len(tops))
+	parallel.Do(len(tops), 1024, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			ranked[i] = lists[i].sorted()
+		}
+	})
+	return ranked, nil
+}
+
+// dotProductOf returns the scorer's vectors, and the top nodes whose scores are not their dot product.
+func dotProductOf(scorer Scorer) (vectors *Embedding, misses func(top int) bool) {
+	switch scorer := scorer.(type) {
+	case *Embedding:
+		return scorer, func(int) bool { return false }
+	case Patched:
+		return scorer.Vectors(), func(top int) bool { return scorer.Misses(bigraph.Top, top) }
+	}
+	return nil, func(int) bool { return true }
+}
+
+// A batch is some top nodes, each with the list to fill for it.
+type batch struct {
+	tops  []int32
+	lists []*shortlist
+}
+
+func (b *batch) add(top int32, list *shortlist) {
+	b.tops, b.lists = append(b.tops, top), append(b.lists, list)
+}
+
+// scan fills the lists from whole rows of scores.
+func (b *batch) scan(ctx context.Context, scorer Scorer, bottoms int, done *progress.Counter) error {
+	const mostRows, mostScores = 64, 1 << 24
+	rows := max(1, min(mostRows, mostScores/(bottoms+1), len(b.tops)))
+	buffers := make([][]float32, parallel.Workers())
+	return parallel.For(ctx, len(b.tops), rows, func(worker, lo, hi int) {
+		if buffers[worker] == nil {
+			buffers[worker] = make([]float32, rows*bottoms)
+		}
+		scores := buffers[worker][:(hi-lo)*bottoms]
+		scorer.ScoreRows(scores, b.tops[lo:hi])
+		for i, list := range b.lists[lo:hi] {
+			list.offer(scores[i*bottoms:][:bottoms], nil)
+		}
+		done.Add(hi - lo)
+	})
+}
