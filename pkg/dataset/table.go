@@ -1,0 +1,92 @@
+package dataset
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+)
+
+// readTable reads a small table whose rows have at least the given number of
+// fields. Only a table with commas between its fields has quotes.
+func readTable(dir fs.FS, name, delimiter string, fields int) (rows [][]string, err error) {
+	text, err := fs.ReadFile(dir, name)
+	if err != nil {
+		return nil, err
+	}
+	if delimiter == "," {
+		reader := csv.NewReader(bytes.NewReader(text))
+		reader.LazyQuotes = true
+		if rows, err = reader.ReadAll(); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	} else {
+		for line := range strings.Lines(string(text)) {
+			rows = append(rows, strings.Split(strings.TrimRight(line, "\r\n"), delimiter))
+		}
+	}
+	for i, row := range rows {
+		if len(row) < fields {
+			return nil, fmt.Errorf("%s: line %d has %d fields, not %d", name, i+1, len(row), fields)
+		}
+	}
+	return rows, nil
+}
+
+// withLabels labels one side from rows of a name, a label and the attributes.
+func withLabels(g *bigraph.Graph, side bigraph.Side, rows [][]string, attributes ...string) (*bigraph.Graph, error) {
+	sides := [2]*bigraph.Names{bigraph.Top: g.TopNames(), bigraph.Bottom: g.BottomNames()}
+	labels := make([]string, sides[side].Len())
+	columns := make([]bigraph.Attribute, len(attributes))
+	for i, name := range attributes {
+		columns[i] = bigraph.Attribute{Name: name, Values: make([]string, len(labels))}
+	}
+	for _, row := range rows {
+		if node, found := sides[side].Index(row[0]); found {
+			labels[node] = strings.TrimSpace(row[1])
+			for i, column := range columns {
+				column.Values[node] = row[2+i]
+			}
+		}
+	}
+	var err error
+	if sides[side], err = sides[side].WithLabels(labels, columns...); err != nil {
+		return nil, err
+	}
+	return g.Renamed(sides[bigraph.Top], sides[bigraph.Bottom])
+}
+
+// labelsIn labels one side from a file with the columns that withLabels takes.
+func labelsIn(name, delimiter string, side bigraph.Side, attributes ...string) func(fs.FS, *bigraph.Graph) (*bigraph.Graph, error) {
+	return func(dir fs.FS, g *bigraph.Graph) (*bigraph.Graph, error) {
+		rows, err := readTable(dir, name, delimiter, 2+len(attributes))
+		if err != nil {
+			return nil, err
+		}
+		return withLabels(g, side, rows, attributes...)
+	}
+}
+
+// readPairs reads rows of two nodes of g and 1 or 0.
+func readPairs(dir fs.FS, name string, g *bigraph.Graph) (pairs bigraph.EdgeList, err error) {
+	rows, err := readTable(dir, name, "\t", 3)
+	if err != nil {
+		return pairs, err
+	}
+	pairs.Weights = make([]float32, len(rows))
+	for i, row := range rows {
+		top, knownTop := g.TopNames().Index(row[0])
+		bottom, knownBottom := g.BottomNames().Index(row[1])
+		if !knownTop || !knownBottom {
+			return pairs, fmt.Errorf("%s: line %d names a node that has no edge", name, i+1)
+		}
+		pairs.Top, pairs.Bottom = append(pairs.Top, int32(top)), append(pairs.Bottom, int32(bottom))
+		if row[2] == "1" {
+			pairs.Weights[i] = 1
+		}
+	}
+	return pairs, nil
+}
