@@ -16,6 +16,14 @@ type Cycles struct {
 	Top, Bottom Coefficients
 }
 
+// Of returns the coefficients of one side.
+func (c Cycles) Of(side bigraph.Side) Coefficients {
+	if side == bigraph.Bottom {
+		return c.Bottom
+	}
+	return c.Top
+}
+
 // Coefficients are the bipartite clustering coefficients of one side.
 type Coefficients struct {
 	ByNode   []float64 // 0 where Eq. 35 is 0/0, and NaN for a node outside the sample

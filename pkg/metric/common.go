@@ -57,9 +57,9 @@ func CommonNeighbors(ctx context.Context, g *bigraph.Graph, options Options) (Di
 	for m, e := range pairs {
 		count := int64(math.Round(e.sum))
 		if n := int64(g.NumTop()); m == 0 {
-			count = n*(n-1)/2 - count
+			count = max(0, n*(n-1)/2-count)
 		}
-		if count > 0 {
+		if count > 0 || e.variance > 0 {
 			d = append(d, Frequency{Value: m, Count: count, StdErr: e.stdErr()})
 		}
 	}

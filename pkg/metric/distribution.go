@@ -74,6 +74,11 @@ func (d Distribution) Total() int64 {
 	return total
 }
 
+// Estimated reports whether the counts came from a sample.
+func (d Distribution) Estimated() bool {
+	return slices.ContainsFunc(d, func(f Frequency) bool { return f.StdErr > 0 })
+}
+
 // At returns the frequency of one value, with a Count of 0 if it does not occur.
 func (d Distribution) At(value int) Frequency {
 	if tail := d.from(value); len(tail) > 0 && tail[0].Value == value {

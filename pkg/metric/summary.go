@@ -60,6 +60,16 @@ func summarizeSide(ctx context.Context, g *bigraph.Graph, clustering Coefficient
 	return s, err
 }
 
+// Estimated reports whether any count came from a sample. The largest number of
+// common neighbors is then the largest seen.
+func (s *Summary) Estimated() bool {
+	return s.FourCyclesStdErr > 0 || s.Top.estimated() || s.Bottom.estimated()
+}
+
+func (s SideSummary) estimated() bool {
+	return s.Clustering.StdErr > 0 || s.CommonNeighbors.Estimated()
+}
+
 // A Measure is one row of a summary.
 type Measure struct {
 	Name   string

@@ -47,7 +47,8 @@ type Options struct {
 	Progress progress.Func
 }
 
-func (o Options) check() error {
+// Validate reports what is wrong with the options, if anything.
+func (o Options) Validate() error {
 	switch {
 	case o.MinCommon < 0 || o.TopK < 0 || o.MaxLinks < 0:
 		return fmt.Errorf("--min-common, --top-k and --max-links are %d, %d and %d: none can be negative", o.MinCommon, o.TopK, o.MaxLinks)
@@ -76,7 +77,7 @@ type Projection struct {
 // New prepares the projection of g onto its top nodes. If that would have more
 // than Options.MaxLinks links, the error is a [*TooLargeError].
 func New(ctx context.Context, g *bigraph.Graph, options Options) (*Projection, error) {
-	if err := options.check(); err != nil {
+	if err := options.Validate(); err != nil {
 		return nil, err
 	}
 	options.MinCommon = max(options.MinCommon, 1)
@@ -103,22 +104,24 @@ func New(ctx context.Context, g *bigraph.Graph, options Options) (*Projection, e
 // Names names the nodes that links refer to.
 func (p *Projection) Names() *bigraph.Names { return p.graph.TopNames() }
 
-// Each calls emit once for each link, one call at a time, and stops at its first
-// error. Links come in order of source and then of target, and the source is the
-// earlier node. Under TopK the source is the first node that chose the link, and
-// its links come heaviest first.
-func (p *Projection) Each(ctx context.Context, emit func(source, target int, weight float64) error) error {
+// Each calls emit once for each link, one call at a time, and returns their number
+// or emit's first error. Links come in order of source and then of target, and the
+// source is the earlier node. Under TopK the source is the first node that chose
+// the link, and its links come heaviest first.
+func (p *Projection) Each(ctx context.Context, emit func(source, target int, weight float64) error) (count int, err error) {
 	gather, repeats := p.appendLinks, func(Link) bool { return false }
 	if p.options.TopK > 0 {
 		choices := newChoices(p)
 		gather, repeats = choices.appendLinks, choices.repeats
 	}
-	return wedge.Sweep[[]Link]{
+	err = wedge.Sweep[[]Link]{
 		Stage: "projecting", Progress: p.options.Progress,
 		Gather: func(links *[]Link, row wedge.Row) { *links = gather(*links, row) },
 		Emit: func(links *[]Link) error {
+			count += len(*links)
 			for _, link := range *links {
 				if link.Target < link.Source && repeats(link) {
+					count--
 					continue
 				}
 				if err := emit(int(link.Source), int(link.Target), link.Weight); err != nil {
@@ -129,12 +132,13 @@ func (p *Projection) Each(ctx context.Context, emit func(source, target int, wei
 			return nil
 		},
 	}.Run(ctx, p.index)
+	return count, err
 }
 
 // Links returns all the links, in the order of Each. They take 16 bytes each.
 func (p *Projection) Links(ctx context.Context) ([]Link, error) {
 	var links []Link
-	err := p.Each(ctx, func(source, target int, weight float64) error {
+	_, err := p.Each(ctx, func(source, target int, weight float64) error {
 		links = append(links, Link{int32(source), int32(target), weight})
 		return nil
 	})

@@ -146,13 +146,10 @@ func TestHubIsRefusedAndTheRemediesWork(t *testing.T) {
 
 func TestSizeIsEstimatedAfterFiltering(t *testing.T) {
 	g := fixture.Skewed(10_000, 1000, 200_000, 2)
-	options, links := projection.Options{MinCommon: 3}, 0.0
-	err := must(projection.New(t.Context(), g, options)).Each(t.Context(), func(_, _ int, _ float64) error { links++; return nil })
-	if err != nil {
-		t.Fatal(err)
-	}
+	options := projection.Options{MinCommon: 3}
+	links := float64(must(must(projection.New(t.Context(), g, options)).Each(t.Context(), func(_, _ int, _ float64) error { return nil })))
 	options.MaxLinks = int64(links * 0.8)
-	_, err = projection.New(t.Context(), g, options)
+	_, err := projection.New(t.Context(), g, options)
 	if large, ok := errors.AsType[*projection.TooLargeError](err); !ok || math.Abs(large.Links/links-1) > 0.1 {
 		t.Errorf("got %v for %v links", err, links)
 	}
@@ -165,11 +162,11 @@ func TestSizeIsEstimatedAfterFiltering(t *testing.T) {
 func TestEachStops(t *testing.T) {
 	p := must(projection.New(t.Context(), hubAndCouples(4000), projection.Options{}))
 	full, calls := errors.New("the disk is full"), 0
-	if err := p.Each(t.Context(), func(_, _ int, _ float64) error { calls++; return full }); !errors.Is(err, full) || calls != 1 {
+	if _, err := p.Each(t.Context(), func(_, _ int, _ float64) error { calls++; return full }); !errors.Is(err, full) || calls != 1 {
 		t.Errorf("got %v after %d calls", err, calls)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if err := p.Each(ctx, func(_, _ int, _ float64) error { calls++; cancel(); return nil }); !errors.Is(err, context.Canceled) || calls > 1e6 {
+	if _, err := p.Each(ctx, func(_, _ int, _ float64) error { calls++; cancel(); return nil }); !errors.Is(err, context.Canceled) || calls > 1e6 {
 		t.Errorf("got %v after %d calls", err, calls)
 	}
 }

@@ -30,7 +30,8 @@ type Options struct {
 	// 1/(Samples + 1). 0 means 99, falling to 19 as the network grows.
 	Samples int
 
-	Budget   float64 // of wedges for each count, as in metric.Options
+	Side     bigraph.Side // whose common neighbors and clustering by degree to measure
+	Budget   float64      // of wedges for each count, as in metric.Options
 	Seed     uint64
 	Progress progress.Func
 }
@@ -53,10 +54,10 @@ type Result struct {
 	Samples int
 
 	ClusteringTop, ClusteringBottom Comparison // the means of Eq. 35
-	ManyCommon                      Comparison // the top pairs in the tail of P(m)
+	ManyCommon                      Comparison // the pairs in the tail of P(m)
 
-	CommonNeighbors    Curves // P(m) among the top pairs with m ≥ 1
-	ClusteringByDegree Curves // of the top nodes
+	CommonNeighbors    Curves // P(m) among the pairs with m ≥ 1
+	ClusteringByDegree Curves
 }
 
 const (
@@ -89,12 +90,12 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 		if err != nil {
 			return nil, err
 		}
-		d, err := metric.CommonNeighbors(ctx, network, measure)
+		d, err := metric.CommonNeighbors(ctx, network.From(options.Side), measure)
 		if err != nil {
 			return nil, err
 		}
 		top, bottom = append(top, cycles.Top.Mean), append(bottom, cycles.Bottom.Mean)
-		common, byDegree = append(common, d.AtLeast(1)), append(byDegree, cycles.Top.ByDegree)
+		common, byDegree = append(common, d.AtLeast(1)), append(byDegree, cycles.Of(options.Side).ByDegree)
 	}
 	randomized := slices.Concat(byDegree[1:]...)
 	slices.SortStableFunc(randomized, func(a, b metric.Point) int { return cmp.Compare(a.X, b.X) })
@@ -102,7 +103,7 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 		Samples:            samples,
 		ClusteringTop:      compare("clustering of top nodes", top),
 		ClusteringBottom:   compare("clustering of bottom nodes", bottom),
-		ManyCommon:         compareTails(common),
+		ManyCommon:         compareTails(options.Side, common),
 		CommonNeighbors:    Curves{common[0].LogBinned(), metric.Pool(common[1:]...).LogBinned()},
 		ClusteringByDegree: Curves{byDegree[0].LogBinned(), randomized.LogBinned()},
 	}, nil
@@ -117,13 +118,13 @@ func affordableSamples(g *bigraph.Graph) int {
 
 // compareTails counts the pairs from a threshold up. The threshold treats all the
 // networks alike, which keeps the p-value exact.
-func compareTails(common []metric.Distribution) Comparison {
+func compareTails(side bigraph.Side, common []metric.Distribution) Comparison {
 	threshold := max(2, metric.Pool(common...).Quantile(1-tailShare))
 	counts := make([]float64, len(common))
 	for i, d := range common {
 		counts[i] = float64(d.AtLeast(threshold).Total())
 	}
-	return compare(fmt.Sprintf("top pairs with m ≥ %d", threshold), counts)
+	return compare(fmt.Sprintf("%v pairs with m ≥ %d", side, threshold), counts)
 }
 
 func compare(statistic string, values []float64) Comparison {
