@@ -2,43 +2,122 @@ package model
 
 import (
 	"cmp"
+	"context"
 	"math"
+	"math/bits"
 	"slices"
+
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
 // A site is a node as the sampler sees it.
 type site struct {
-	angle   uint64  // in 2⁻⁶⁴ of a turn, so that differences wrap around by themselves
-	inverse float64 // 1/κ
-	node    int32
+	angle uint64  // in 2⁻⁶⁴ of a turn, so that differences wrap around by themselves
+	ratio float32 // the band's ceiling over the node's hidden variable: from 1 to 2
+	node  int32
 }
 
 // A band holds the nodes of one side whose hidden variables lie within a factor
 // of 2, in order of angle.
 type band struct {
+	ceiling float64 // the largest hidden variable
 	sites   []site
-	inverse float64 // the least of the sites'
+	arcs    []int32 // the ring is cut into an arc a site; arc i begins at sites[arcs[i]]
 }
 
 func fixedAngle(theta float64) uint64 {
-	turns := theta / (2 * math.Pi)
-	return uint64((turns-math.Floor(turns))*0x1p63) << 1
+	turns := theta * (1 / (2 * math.Pi))
+	return uint64(int64((turns-math.Floor(turns))*0x1p62)) << 2
 }
 
-func bands(nodes Nodes) []band {
-	var byOctave [2048][]site
-	for node, kappa := range nodes.Kappa {
-		if kappa > 0 {
-			octave := math.Float64bits(kappa) >> 52
-			byOctave[octave] = append(byOctave[octave], site{fixedAngle(nodes.Theta[node]), 1 / kappa, int32(node)})
+// arc is the number of the arc that holds angle.
+func (b *band) arc(angle uint64) int {
+	arc, _ := bits.Mul64(angle, uint64(len(b.sites)))
+	return int(arc)
+}
+
+// search returns the position of the first site at or after angle.
+func (b *band) search(angle uint64) int {
+	arc := b.arc(angle)
+	lo, hi := int(b.arcs[arc]), int(b.arcs[arc+1])
+	for lo < hi {
+		middle := (lo + hi) / 2
+		before := -count(b.sites[middle].angle < angle)
+		lo, hi = lo+(middle+1-lo)&before, middle+(hi-middle)&before
+	}
+	return lo
+}
+
+// newBands sorts the nodes that can have edges into bands, in linear time when
+// their angles are spread out.
+func newBands(ctx context.Context, nodes Nodes) ([]*band, error) {
+	// Octaves count from the lightest node, which is where a power law has the most.
+	unit := 1 / nodes.Least()
+	octave := func(kappa float64) uint64 { return math.Float64bits(kappa*unit) >> 52 }
+	var sizes [1 << 12]int
+	var ceilings [1 << 12]float64
+	for _, kappa := range nodes.Kappa {
+		if o := octave(kappa); kappa > 0 {
+			sizes[o]++
+			if kappa > ceilings[o] {
+				ceilings[o] = kappa
+			}
 		}
 	}
-	var all []band
-	for _, sites := range byOctave {
-		if sites != nil {
+	var bands []*band
+	var byOctave [1 << 12]*band
+	for o, size := range sizes {
+		if size > 0 {
+			byOctave[o] = &band{ceiling: ceilings[o], sites: make([]site, size), arcs: make([]int32, size+1)}
+			bands = append(bands, byOctave[o])
+		}
+	}
+
+	// A counting sort by arc: count, sum up to each arc's end, and fill backwards.
+	for _, filling := range []bool{false, true} {
+		for node, kappa := range nodes.Kappa {
+			if node%nodeGrain == 0 && ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			if kappa == 0 {
+				continue
+			}
+			b, angle := byOctave[octave(kappa)], fixedAngle(nodes.Theta[node])
+			if cursor := &b.arcs[b.arc(angle)]; filling {
+				*cursor--
+				b.sites[*cursor] = site{angle, float32(b.ceiling / kappa), int32(node)}
+			} else {
+				*cursor++
+			}
+		}
+		for _, b := range bands {
+			for arc := 1; arc < len(b.arcs) && !filling; arc++ {
+				b.arcs[arc] += b.arcs[arc-1]
+			}
+		}
+	}
+	for _, b := range bands {
+		if err := parallel.For(ctx, len(b.sites), nodeGrain, func(_, lo, hi int) { b.sortArcs(lo, hi) }); err != nil {
+			return nil, err
+		}
+	}
+	return bands, nil
+}
+
+// sortArcs orders the sites within the arcs from lo up to hi. An insertion sort
+// does it, unless angles crowd together and it takes too many moves.
+func (b *band) sortArcs(lo, hi int) {
+	sites := b.sites[b.arcs[lo]:b.arcs[hi]]
+	moves := 0
+	for i, s := range sites {
+		j := i
+		for ; j > 0 && sites[j-1].angle > s.angle; j-- {
+			sites[j] = sites[j-1]
+		}
+		sites[j] = s
+		if moves += i - j; moves > 16*len(sites) {
 			slices.SortFunc(sites, func(a, b site) int { return cmp.Compare(a.angle, b.angle) })
-			all = append(all, band{sites, slices.MinFunc(sites, func(a, b site) int { return cmp.Compare(a.inverse, b.inverse) }).inverse})
+			return
 		}
 	}
-	return all
 }

@@ -3,61 +3,89 @@ package model
 import (
 	"context"
 	"math"
-	"math/rand/v2"
-	"sort"
+	"math/bits"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/model/internal/fermi"
 )
 
 // Connect joins each top and bottom node independently, with the probability of Eq. 4.
 func (r *Ring) Connect(ctx context.Context, options Options) (*bigraph.Graph, error) {
-	if err := r.check(); err != nil {
+	if err := r.checkConnectable(); err != nil {
 		return nil, err
 	}
-	if err := checkEdges(r.edgesByMu()(r.Mu)); err != nil {
+	var tops, bottoms []*band
+	var sides errgroup.Group
+	sides.Go(func() (err error) { tops, err = newBands(ctx, r.Top); return err })
+	sides.Go(func() (err error) { bottoms, err = newBands(ctx, r.Bottom); return err })
+	if err := sides.Wait(); err != nil {
 		return nil, err
 	}
-	var tasks []task
-	bottoms := bands(r.Bottom)
-	for _, top := range bands(r.Top) {
-		for _, bottom := range bottoms {
-			t := task{from: top.sites, to: bottom}
-			if len(bottom.sites) < len(top.sites) {
-				t = task{from: bottom.sites, to: top, fromBottom: true}
-			}
-			tasks = append(tasks, t)
+
+	tasks, curve := r.plan(tops, bottoms), newCurve(r.Beta)
+	walkers := make([]*walker, parallel.Workers())
+	edges := r.newEdgeSet(len(tasks))
+	done := options.Progress.Counter("connecting", len(tasks))
+	err := parallel.For(ctx, len(tasks), 1, func(worker, i, _ int) {
+		if walkers[worker] == nil {
+			walkers[worker] = newWalker(curve)
 		}
-	}
-	curve := newCurve(r.Beta)
-	scale := r.Radius() * 2 * math.Pi * 0x1p-64 / r.Mu
-	lists := make([]bigraph.EdgeList, len(tasks))
-	err := parallel.For(ctx, len(tasks), 1, func(_, i, _ int) {
-		source := stream(options.Seed, connecting, i)
-		w := walker{curve: curve, source: source, rng: rand.New(source)}
-		t := tasks[i]
-		var owners []int32
-		for _, s := range t.from {
-			start := sort.Search(len(t.to.sites), func(j int) bool { return t.to.sites[j].angle >= s.angle })
-			w.walk(t.to, s.angle, scale*s.inverse, start, 1)
-			w.walk(t.to, s.angle, scale*s.inverse, start-1, -1)
-			for len(owners) < len(w.found) {
-				owners = append(owners, s.node)
-			}
-		}
-		lists[i] = bigraph.EdgeList{Top: owners, Bottom: w.found}
+		w, t := walkers[worker], tasks[i]
+		w.random = *stream(options.Seed, connecting, i)
+		found := w.join(t.from, t.to, t.scale)
 		if t.fromBottom {
-			lists[i] = bigraph.EdgeList{Top: w.found, Bottom: owners}
+			for j, edge := range found {
+				found[j] = bits.RotateLeft64(edge, 32)
+			}
 		}
+		edges.put(i, found)
+		done.Add(1)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return bigraph.FromEdges(bigraph.Numbered("t", len(r.Top.Kappa)), bigraph.Numbered("b", len(r.Bottom.Kappa)), lists...)
+	return edges.graph(ctx)
 }
 
+// A task is to join some sites of one band to the whole of a band on the other side.
 type task struct {
 	from       []site
-	to         band
+	to         *band
+	scale      float64 // x for the heaviest nodes of both bands, one unit of angle apart
 	fromBottom bool
+}
+
+// plan cuts the work into tasks of about the same size. Each pair of bands is
+// walked from the one with fewer nodes, which keeps the number of walks linear.
+func (r *Ring) plan(tops, bottoms []*band) []task {
+	const edgesPerTask = 1 << 16
+	var tasks []task
+	for _, top := range tops {
+		for _, bottom := range bottoms {
+			from, to := top, bottom
+			if len(bottom.sites) < len(top.sites) {
+				from, to = bottom, top
+			}
+			farthest := math.Pi * r.Radius() / (r.Mu * top.ceiling * bottom.ceiling)
+			edgesPerSite := 2 + float64(len(to.sites))*fermi.Mean(farthest, r.Beta)
+			for sites := range slices.Chunk(from.sites, 1+int(edgesPerTask/edgesPerSite)) {
+				tasks = append(tasks, task{sites, to, farthest * 0x1p-63, from == bottom})
+			}
+		}
+	}
+	return tasks
+}
+
+func (r *Ring) checkConnectable() error {
+	if err := r.check(); err != nil {
+		return err
+	}
+	if pairs := float64(len(r.Top.Kappa)) * float64(len(r.Bottom.Kappa)); pairs <= MaxEdges {
+		return nil
+	}
+	return checkEdges(r.edgesByMu()(r.Mu))
 }

@@ -143,10 +143,10 @@ func (d *Disk) Connect(ctx context.Context, options Options) (*bigraph.Graph, er
 	}
 	keep, offsets := make([]bool, graph.NumEdges()), graph.Rows().Offsets
 	err = parallel.For(ctx, graph.NumTop(), 256, func(_, lo, hi int) {
-		source := stream(options.Seed, thinning, lo)
+		random := stream(options.Seed, thinning, lo)
 		for top := lo; top < hi; top++ {
 			for i, bottom := range graph.Neighbors(top) {
-				keep[int(offsets[top])+i] = uniform(source)*cover.Probability(top, int(bottom)) < d.Probability(top, int(bottom))
+				keep[int(offsets[top])+i] = random.uniform()*cover.Probability(top, int(bottom)) < d.Probability(top, int(bottom))
 			}
 		}
 	})

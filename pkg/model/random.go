@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"math"
+	"math/bits"
 	"math/rand/v2"
 
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
@@ -22,15 +23,31 @@ const (
 	trading
 )
 
+// A source is the wyrand generator. Unlike those of math/rand it is inlined, and
+// its state stays in a register.
+type source uint64
+
 // stream returns the generator for one piece of work. Pieces are cut without
 // regard to the number of threads, so the result does not depend on it.
-func stream(seed uint64, use purpose, piece int) *rand.PCG {
-	mixer := rand.NewPCG(seed, uint64(use)<<56|uint64(piece))
-	return rand.NewPCG(mixer.Uint64(), mixer.Uint64())
+func stream(seed uint64, use purpose, piece int) *source {
+	s := source(rand.NewPCG(seed, uint64(use)<<56|uint64(piece)).Uint64())
+	return &s
 }
 
-// uniform draws from [0, 1), without the interface call of rand.Rand.
-func uniform(source *rand.PCG) float64 { return float64(int64(source.Uint64()>>11)) * 0x1p-53 }
+func (s *source) Uint64() uint64 {
+	*s += 0xa0761d6478bd642f
+	high, low := bits.Mul64(uint64(*s), uint64(*s)^0xe7037ed1a0b428db)
+	return high ^ low
+}
+
+// uniform draws from [0, 1).
+func (s *source) uniform() float64 { return float64(int64(s.Uint64()>>11)) * 0x1p-53 }
+
+// below draws from [0, n), with a bias under n/2⁶⁴.
+func (s *source) below(n int) int {
+	high, _ := bits.Mul64(s.Uint64(), uint64(n))
+	return int(high)
+}
 
 // nodeGrain is how many nodes a thread takes at a time.
 const nodeGrain = 1 << 14
@@ -39,9 +56,9 @@ const nodeGrain = 1 << 14
 func draw(ctx context.Context, n int, quantile func(float64) float64, seed uint64, use purpose) ([]float64, error) {
 	values := make([]float64, n)
 	return values, parallel.For(ctx, n, nodeGrain, func(_, lo, hi int) {
-		source := stream(seed, use, lo)
+		random := stream(seed, use, lo)
 		for node := lo; node < hi; node++ {
-			values[node] = quantile(uniform(source))
+			values[node] = quantile(random.uniform())
 		}
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math/bits"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -78,23 +77,17 @@ func newMarket(g *bigraph.Graph) *market {
 	return m
 }
 
-// below draws from [0, n), with a bias under n/2⁶⁴.
-func below(source *rand.PCG, n int) int {
-	high, _ := bits.Mul64(source.Uint64(), uint64(n))
-	return int(high)
-}
-
 // pair orders the traders by log₂ degree plus a random number below spread.
 // Equals exchange the most edges, and unequals undo degree correlations. The
 // order never depends on the edges, so the chain's limit stays uniform.
-func (m *market) pair(source *rand.PCG, spread int) {
+func (m *market) pair(random *source, spread int) {
 	var starts [256]int
 	for i := range m.traders {
-		j := below(source, i+1)
+		j := random.below(i+1)
 		m.traders[i], m.traders[j] = m.traders[j], m.traders[i]
 	}
 	for i, node := range m.traders {
-		m.ranks[i] = uint8(bits.Len64(uint64(m.offsets[node+1]-m.offsets[node])) + below(source, spread))
+		m.ranks[i] = uint8(bits.Len64(uint64(m.offsets[node+1]-m.offsets[node])) + random.below(spread))
 		starts[m.ranks[i]]++
 	}
 	at := 0
@@ -108,19 +101,19 @@ func (m *market) pair(source *rand.PCG, spread int) {
 }
 
 // trade has every trader deal with one other.
-func (m *market) trade(ctx context.Context, source *rand.PCG, spread int) error {
-	m.pair(source, spread)
-	seed := source.Uint64()
+func (m *market) trade(ctx context.Context, random *source, spread int) error {
+	m.pair(random, spread)
+	seed := random.Uint64()
 	return parallel.For(ctx, len(m.paired)/2, 256, func(worker, lo, hi int) {
-		source := stream(seed, trading, lo)
+		random := stream(seed, trading, lo)
 		for i := lo; i < hi; i++ {
-			m.deal(m.paired[2*i], m.paired[2*i+1], m.marks[worker], source)
+			m.deal(m.paired[2*i], m.paired[2*i+1], m.marks[worker], random)
 		}
 	})
 }
 
 // deal shuffles between two nodes the neighbors that only one of them has.
-func (m *market) deal(a, b int32, marks []uint8, source *rand.PCG) {
+func (m *market) deal(a, b int32, marks []uint8, random *source) {
 	if m.offsets[a+1]-m.offsets[a] > m.offsets[b+1]-m.offsets[b] {
 		a, b = b, a
 	}
@@ -151,7 +144,7 @@ func (m *market) deal(a, b int32, marks []uint8, source *rand.PCG) {
 	first, end := int(m.offsets[a])+shared, int(m.offsets[a+1])
 	gap, extra := int(m.offsets[b])+shared-end, len(long)-shared
 	for i := first; i < end; i++ {
-		j := i + below(source, end-i+extra)
+		j := i + random.below(end-i+extra)
 		j += gap & ((end - 1 - j) >> 63) // past the short row lies the long one
 		m.neighbors[i], m.neighbors[j] = m.neighbors[j], m.neighbors[i]
 	}

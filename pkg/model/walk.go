@@ -1,95 +1,180 @@
 package model
 
 import (
-	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/twomode-go/twomode/pkg/model/internal/fermi"
 )
 
-// A cell bounds r(x) over a narrow range of x.
-type cell struct {
-	most, least float64
-	stride      float64 // −1/ln(1 − most): turns an exponential draw into a geometric skip
+// A walk goes from one node along half of the ring, through the sites of one band.
+//
+// No site ahead is likelier than the band's heaviest node would be at the site
+// last seen. So a walk can skip ahead as if all were that likely, and keep the
+// site that it lands on with the ratio of its true probability to that bound.
+type walk struct {
+	site  int32 // the walking node, within its batch
+	bound int32 // the cell that bounds the probability of the sites ahead
+	seen  int   // how many sites lie behind
 }
 
-// The cells cut x from 2⁻¹⁶ to 2⁴⁸ by its leading bits, 32 to an octave. The
-// first and the last also take all that lies beyond them.
-const (
-	cellShift = 52 - 5
-	firstCell = (1023 - 16) << 5
-	cellCount = 64 << 5
-)
+// batchSize is how many neighboring nodes walk together.
+const batchSize = 64
 
-// A curve decides against r(x) exactly, and seldom has to compute it.
-type curve struct {
-	beta  float64
-	near  float64 // up to this x, trying every node is faster than skipping
-	cells [cellCount]cell
-}
-
-func newCurve(beta float64) *curve {
-	c := &curve{beta: beta, near: math.Pow(7, 1/beta)}
-	most := 1.0
-	for i := range c.cells {
-		least := fermi.At(math.Float64frombits(uint64(firstCell+i+1)<<cellShift), beta)
-		c.cells[i], most = cell{most, least, 1 / math.Abs(math.Log1p(-most))}, least
-	}
-	c.cells[cellCount-1].least = 0
-	return c
-}
-
-func (c *curve) cell(x float64) *cell {
-	return &c.cells[max(0, min(cellCount-1, int(math.Float64bits(x)>>cellShift)-firstCell))]
-}
-
-// above reports whether r(x) > u.
-func (c *curve) above(x, u float64) bool {
-	bounds := c.cell(x)
-	return u < bounds.least || u < bounds.most && u < fermi.At(x, c.beta)
-}
-
-// A walker draws the edges between single nodes and a band.
+// A walker draws the edges between some nodes and a band. Its loops have no
+// branch that depends on chance, but for rare ones and the end of a walk's near part.
 type walker struct {
 	*curve
-	source *rand.PCG
-	rng    *rand.Rand // on source
-	found  []int32
+	random source
+	rng    *rand.Rand // on random
+	found  []uint64
+
+	batch  []site
+	starts [batchSize]int     // each node's first site
+	scales [batchSize]float64 // x is scale·distance·ratio
+	walks  [batchSize]walk
 }
 
-// walk visits the half of the ring that lies clockwise (step 1) or
-// counterclockwise (step −1) from angle, beginning with the site at start. A
-// site's x is scale·distance·inverse.
-//
-// No site beyond the current one is likelier than the band's heaviest node would
-// be here. So the walk skips ahead as if all were that likely, and keeps the
-// site it lands on with the ratio of its true probability to that bound.
-func (w *walker) walk(b band, angle uint64, scale float64, start, step int) {
-	n := len(b.sites)
-	flip := uint64(step >> 1) // complementing a difference reverses its direction
-	bound := &cell{most: 1}
-	for passed := 0; ; passed++ {
-		if bound.stride != 0 {
-			skip := w.rng.ExpFloat64() * bound.stride
-			if !(skip < float64(n)) {
-				return
+func newWalker(c *curve) *walker {
+	w := &walker{curve: c}
+	w.rng = rand.New(&w.random)
+	return w
+}
+
+// join returns the edges from the given sites to the band, valid until the next
+// call. A pair's x is scale·distance times the ratios of both its sites.
+func (w *walker) join(sites []site, b *band, scale float64) []uint64 {
+	w.found = w.found[:0]
+	for w.batch = range slices.Chunk(sites, batchSize) {
+		for i, s := range w.batch {
+			w.starts[i], w.scales[i] = b.search(s.angle), scale*float64(s.ratio)
+		}
+		for _, step := range []int{1, -1} {
+			walks, longest := w.begin(b.sites, step)
+
+			// The nodes walk on singly until they are so far off that they all look alike.
+			leader := (len(w.batch) - 1) * count(step > 0)
+			apart := max(w.starts[len(w.batch)-1]-w.starts[0], 2*longest)
+			for len(walks) > 0 {
+				walks = w.land(w.skip(walks, len(b.sites), step, step*w.starts[leader]+apart), b.sites, step)
 			}
-			passed += int(skip)
+			w.finish(b.sites, scale, step, leader, apart)
 		}
-		if passed >= n {
+	}
+	return w.found
+}
+
+// distance is how far a walk that goes by step, 1 or −1, has come from one angle
+// to another. It is negative past the far end of the ring, and each site is on
+// the near side for exactly one of the two directions.
+func distance(from, to uint64, step int) int64 { return int64(to-from) ^ int64(step>>1) }
+
+// position is that of the site which a walk from start meets after it has seen
+// so many of the n.
+func position(start, seen, step, n int) int {
+	at := start + (seen ^ step>>1)
+	at += n & (at >> 63)
+	return at - n&((n-1-at)>>63)
+}
+
+// begin tries every site near each node of the batch. It returns the walks that
+// go on, and the most sites that any node tried.
+func (w *walker) begin(sites []site, step int) (walks []walk, longest int) {
+	walks, random := w.walks[:0], w.random
+	found, edges := w.found[:cap(w.found)], len(w.found)
+	for i, s := range w.batch {
+		at, scale := w.starts[i]+step>>1, w.scales[i]
+		seen := 1
+		for ; seen <= len(sites); seen, at = seen+1, at+step {
+			if uint(at) >= uint(len(sites)) {
+				at -= step * len(sites)
+			}
+			t := &sites[at]
+			reach := scale * float64(distance(s.angle, t.angle, step))
+			if reach < 0 {
+				break
+			}
+			x, u := reach*float64(t.ratio), random.uniform()
+			bounds := &w.cells[cellOf(x)]
+			joined := count(u < bounds.least)
+			if joined != count(u < bounds.most) {
+				joined = count(u < fermi.At(x, w.beta))
+			}
+			if edges == len(found) {
+				found = slices.Grow(found, edges+1)[:2*edges+1]
+			}
+			found[edges] = edge(s.node, t.node)
+			edges += joined
+			if reach > w.near {
+				walks = append(walks, walk{int32(i), int32(cellOf(reach)), seen})
+				break
+			}
+		}
+		longest = max(longest, seen)
+	}
+	w.found, w.random = found[:edges], random
+	return walks, longest
+}
+
+// skip moves each walk ahead, and drops those that run out of the n sites or
+// come to the position step·end.
+func (w *walker) skip(walks []walk, n, step, end int) []walk {
+	going := 0
+	for _, k := range walks {
+		skip := w.rng.ExpFloat64() * w.cells[k.bound].stride
+		walks[going] = walk{k.site, k.bound, k.seen + int(skip)}
+		going += count(skip < float64(min(n, end-step*w.starts[k.site])-k.seen))
+	}
+	return walks[:going]
+}
+
+// land tries the site that each walk has come to, and drops the walks that are
+// past the far end of the ring.
+func (w *walker) land(walks []walk, sites []site, step int) []walk {
+	going, random := 0, w.random
+	found, edges := slices.Grow(w.found, len(walks))[:len(w.found)+len(walks)], len(w.found)
+	for _, k := range walks {
+		s, t := &w.batch[k.site], &sites[position(w.starts[k.site], k.seen, step, len(sites))]
+		reach := w.scales[k.site] * float64(distance(s.angle, t.angle, step))
+		x, u := reach*float64(t.ratio), random.uniform()*w.cells[k.bound].most
+		bounds := &w.cells[cellOf(x)]
+		joined := count(u < bounds.least)
+		if joined != count(u < bounds.most) {
+			joined = count(x >= 0 && u < fermi.At(x, w.beta))
+		}
+		found[edges] = edge(s.node, t.node)
+		edges += joined
+		walks[going] = walk{k.site, int32(cellOf(reach)), k.seen + 1}
+		going += count(reach >= 0)
+	}
+	w.found, w.random = found[:edges], random
+	return walks[:going]
+}
+
+// finish is one walk for the whole batch, over pairs of a site and a node, from
+// where the batch's leading node has seen so many sites. The leader is the
+// nearest to every site ahead, so it sets the bound.
+func (w *walker) finish(sites []site, scale float64, step, leader, seen int) {
+	n, nodes := len(sites), len(w.batch)
+	stride, most := 0.0, 1.0
+	for pair := seen * nodes; ; pair++ {
+		skip := w.rng.ExpFloat64() * stride
+		if skip >= float64(n*nodes-pair) {
 			return
 		}
-		s := &b.sites[(start+step*passed+n)%n]
-		distance := int64((s.angle - angle) ^ flip)
-		if distance < 0 {
+		pair += int(skip)
+		seen, i := pair/nodes, pair%nodes
+		t := &sites[position(w.starts[leader], seen, step, n)]
+		nearest := scale * float64(distance(w.batch[leader].angle, t.angle, step))
+		if nearest < 0 {
 			return
 		}
-		reach := scale * float64(distance)
-		if w.above(reach*s.inverse, uniform(w.source)*bound.most) {
-			w.found = append(w.found, s.node)
+		x := w.scales[i] * float64(distance(w.batch[i].angle, t.angle, step)) * float64(t.ratio)
+		u, fullCircle := w.random.uniform()*most, seen+step*(w.starts[leader]-w.starts[i]) >= n
+		if x >= 0 && !fullCircle && w.above(x, u) {
+			w.found = append(w.found, edge(w.batch[i].node, t.node))
 		}
-		if x := reach * b.inverse; x > w.near {
-			bound = w.cell(x)
-		}
+		bound := &w.cells[cellOf(nearest)]
+		stride, most = bound.stride, bound.most
 	}
 }
