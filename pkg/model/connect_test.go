@@ -203,7 +203,9 @@ func TestLargeNetworkHasTheRightEdgeLengths(t *testing.T) {
 	checkTallies(t, "probability", tallies)
 }
 
-func integrate(f func(float64) float64, from, to float64) float64 { return quad.Fixed(f, from, to, 64, nil, 0) }
+func integrate(f func(float64) float64, from, to float64) float64 {
+	return quad.Fixed(f, from, to, 64, nil, 0)
+}
 
 func TestNonMetricFollowsTheMeanOverDistances(t *testing.T) {
 	for _, beta := range []float64{1.1, 2, 10} {

@@ -20,21 +20,33 @@ const (
 	cellCount = 64 << 5
 )
 
+const (
+	limitSteps = 1 << 9
+	limitShift = 64 - 9
+)
+
 // A curve decides against r(x) exactly, and seldom has to compute it.
 type curve struct {
 	beta  float64
 	near  float64 // up to this x, trying every node is faster than skipping
 	cells [cellCount]cell
+
+	// The inverse of r at even steps: a uniform draw in step i joins a pair whose x
+	// is under limits[i+1], and no pair whose x is over limits[i].
+	limits [limitSteps + 1]float64
 }
 
 func newCurve(beta float64) *curve {
-	c := &curve{beta: beta, near: math.Pow(7, 1/beta)}
+	c := &curve{beta: beta, near: math.Pow(10, 1/beta)}
 	most := 1.0
 	for i := range c.cells {
 		least := fermi.At(math.Float64frombits(uint64(firstCell+i+1)<<cellShift), beta)
 		c.cells[i], most = cell{most, least, min(1e100, 1/math.Abs(math.Log1p(-most)))}, least
 	}
 	c.cells[cellCount-1].least = 0
+	for i := range c.limits {
+		c.limits[i] = math.Pow(limitSteps/float64(i)-1, 1/beta)
+	}
 	return c
 }
 

@@ -83,7 +83,7 @@ func newMarket(g *bigraph.Graph) *market {
 func (m *market) pair(random *source, spread int) {
 	var starts [256]int
 	for i := range m.traders {
-		j := random.below(i+1)
+		j := random.below(i + 1)
 		m.traders[i], m.traders[j] = m.traders[j], m.traders[i]
 	}
 	for i, node := range m.traders {

@@ -80,3 +80,13 @@ func checkAngles(angles []float64, nodes int) error {
 	}
 	return nil
 }
+
+// Model returns the model that has exactly this ring's hidden variables and μ, and
+// leaves only the angles to chance.
+func (r *Ring) Model() Model {
+	return Model{
+		N: len(r.Top.Kappa), Top: Values(r.Top.Kappa),
+		M: len(r.Bottom.Kappa), Bottom: Values(r.Bottom.Kappa),
+		Beta: r.Beta, Mu: r.Mu,
+	}
+}

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -80,40 +81,58 @@ func position(start, seen, step, n int) int {
 // begin tries every site near each node of the batch. It returns the walks that
 // go on, and the most sites that any node tried.
 func (w *walker) begin(sites []site, step int) (walks []walk, longest int) {
-	walks, random := w.walks[:0], w.random
-	found, edges := w.found[:cap(w.found)], len(w.found)
+	walks = w.walks[:0]
 	for i, s := range w.batch {
-		at, scale := w.starts[i]+step>>1, w.scales[i]
-		seen := 1
-		for ; seen <= len(sites); seen, at = seen+1, at+step {
-			if uint(at) >= uint(len(sites)) {
-				at -= step * len(sites)
-			}
-			t := &sites[at]
-			reach := scale * float64(distance(s.angle, t.angle, step))
-			if reach < 0 {
-				break
-			}
-			x, u := reach*float64(t.ratio), random.uniform()
-			bounds := &w.cells[cellOf(x)]
-			joined := count(u < bounds.least)
-			if joined != count(u < bounds.most) {
-				joined = count(u < fermi.At(x, w.beta))
-			}
-			if edges == len(found) {
-				found = slices.Grow(found, edges+1)[:2*edges+1]
-			}
-			found[edges] = edge(s.node, t.node)
-			edges += joined
-			if reach > w.near {
-				walks = append(walks, walk{int32(i), int32(cellOf(reach)), seen})
-				break
-			}
+		seen, last := w.tryNear(s, w.scales[i], sites, w.starts[i]+step>>1, step)
+		if last >= 0 {
+			walks = append(walks, walk{int32(i), int32(cellOf(w.scales[i] * float64(last))), seen})
 		}
 		longest = max(longest, seen)
 	}
-	w.found, w.random = found[:edges], random
 	return walks, longest
+}
+
+// tryNear tries sites from the given position until one is no longer near. It
+// returns how many it saw, and the distance to the last, or −1 if none are left.
+func (w *walker) tryNear(s site, scale float64, sites []site, at, step int) (seen int, last int64) {
+	near := int64(math.MaxInt64)
+	if reach := w.near / scale; reach < 0x1p63 {
+		near = int64(reach)
+	}
+	const burst = 64 // sites to try between checks for room and for the band's ends
+	for seen < len(sites) {
+		if uint(at) >= uint(len(sites)) {
+			at -= step * len(sites)
+		}
+		run := min(burst, len(sites)-seen, len(sites)-at)
+		if step < 0 {
+			run = min(burst, len(sites)-seen, at+1)
+		}
+		w.found = slices.Grow(w.found, burst)
+		found, edges, random := (*[burst]uint64)(w.found[len(w.found):cap(w.found)]), 0, w.random
+		for ; run > 0; run-- {
+			t := &sites[at]
+			if last = distance(s.angle, t.angle, step); last < 0 {
+				break
+			}
+			x, u := scale*float64(last)*float64(t.ratio), random.Uint64()
+			limits := w.limits[u>>limitShift:]
+			joined := count(x < limits[1])
+			if joined != count(x <= limits[0]) {
+				joined = count(float64(u)*0x1p-64 < fermi.At(x, w.beta))
+			}
+			found[edges&(burst-1)] = edge(s.node, t.node)
+			edges, seen, at = edges+joined, seen+1, at+step
+			if last > near {
+				break
+			}
+		}
+		w.found, w.random = w.found[:len(w.found)+edges], random
+		if run > 0 {
+			return seen, last
+		}
+	}
+	return seen, -1
 }
 
 // skip moves each walk ahead, and drops those that run out of the n sites or

@@ -1,0 +1,72 @@
+package model_test
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/twomode-go/twomode/pkg/model"
+)
+
+func TestDiskFollowsEquationD2(t *testing.T) {
+	for _, h := range []model.Hyperbolic{
+		{N: 200, M: 300, AlphaTop: 0.55, AlphaBottom: 0.75, Radius: 11, Zeta: 1, Beta: 1.1},
+		{N: 300, M: 100, AlphaTop: 1.5, AlphaBottom: math.Inf(1), Radius: 4, Zeta: 2, Beta: 10},
+		{N: 40, M: 50, AlphaTop: 0.1, AlphaBottom: 0.1, Radius: 1, Zeta: 1, Beta: 2}, // far from the ring's approximation
+	} {
+		disk := must(h.Place(t.Context(), model.Options{Seed: 1}))
+		disk.Top.Radius[0] = 0
+		probability := func(top, bottom int) float64 {
+			a, b := h.Zeta*disk.Top.Radius[top], h.Zeta*disk.Bottom.Radius[bottom]
+			x := math.Acosh(max(1, math.Cosh(a)*math.Cosh(b)-math.Sinh(a)*math.Sinh(b)*math.Cos(disk.Top.Theta[top]-disk.Bottom.Theta[bottom]))) / h.Zeta
+			return 1 / (1 + math.Exp(h.Beta*h.Zeta*(x-h.Radius)/2))
+		}
+		checkSampler(t, disk.Ring(1, 1), disk.Connect, probability, 100)
+	}
+}
+
+func TestMappingGoesBothWays(t *testing.T) {
+	m := model.Model{N: 5000, M: 8000, Top: model.ScaleFreeUpTo(2.5, 8, 100), Bottom: model.ScaleFreeUpTo(3, 5, 100), Beta: 2}
+	ring := must(m.Place(t.Context(), model.Options{}))
+	disk := ring.Disk(1.5)
+	back := disk.Ring(ring.Top.Least(), ring.Bottom.Least())
+	if !floats.EqualApprox(back.Top.Kappa, ring.Top.Kappa, 1e-9) || !floats.EqualApprox(back.Bottom.Kappa, ring.Bottom.Kappa, 1e-9) || math.Abs(back.Mu/ring.Mu-1) > 1e-9 {
+		t.Error("the ring does not come back from the disk")
+	}
+	for top := range 20 { // Eq. D5
+		for bottom := range m.M {
+			if a, b := ring.Probability(top, bottom), disk.Probability(top, bottom); math.Abs(a-b) > 1e-3 {
+				t.Fatalf("pair (%d, %d) has probability %v on the ring and %v in the disk", top, bottom, a, b)
+			}
+		}
+	}
+}
+
+func TestRadiiGiveTheDegreeExponent(t *testing.T) {
+	h := model.Hyperbolic{N: 50_000, M: 1, AlphaTop: 1.5, AlphaBottom: 1, Radius: 12, Zeta: 2, Beta: 2}
+	kappas := must(h.Place(t.Context(), model.Options{})).Ring(1, 1).Top.Kappa
+	if gamma := 1 + 1/math.Log(stat.GeometricMean(kappas, nil)); math.Abs(gamma-2.5) > 0.03 {
+		t.Errorf("gamma is %v, want 1 + 2α/ζ = 2.5", gamma)
+	}
+}
+
+func TestImpossibleDisksAreRefused(t *testing.T) {
+	for want, spoil := range map[string]func(*model.Disk){
+		"zeta is 0":            func(d *model.Disk) { d.Zeta = 0 },
+		"disk's radius is -1":  func(d *model.Disk) { d.Radius = -1 },
+		"beta is 0.5":          func(d *model.Disk) { d.Beta = 0.5 },
+		"node 0 has radius 9":  func(d *model.Disk) { d.Bottom.Radius[0] = 9 },
+		"node 0 has angle NaN": func(d *model.Disk) { d.Top.Theta[0] = math.NaN() },
+		"0 angles for 3 nodes": func(d *model.Disk) { d.Top.Theta = nil },
+	} {
+		disk := must(model.Hyperbolic{N: 3, M: 3, AlphaTop: 1, AlphaBottom: 1, Radius: 5, Zeta: 1, Beta: 2}.Place(t.Context(), model.Options{}))
+		spoil(disk)
+		if _, err := disk.Connect(t.Context(), model.Options{}); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("got error %v, want one that says %q", err, want)
+		}
+	}
+}
