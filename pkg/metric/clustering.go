@@ -36,6 +36,9 @@ type Coefficients struct {
 	MeanDefined float64
 }
 
+// Estimated reports whether the coefficients came from a sample.
+func (c Coefficients) Estimated() bool { return slices.ContainsFunc(c.ByNode, math.IsNaN) }
+
 // Clustering counts 4-cycles and returns, for both sides, the paper's Eq. 35:
 //
 //	c(i) = Σ (m_jl − 1) / Σ (k_j + k_l − m_jl − 1)

@@ -63,11 +63,11 @@ func summarizeSide(ctx context.Context, g *bigraph.Graph, clustering Coefficient
 // Estimated reports whether any count came from a sample. The largest number of
 // common neighbors is then the largest seen.
 func (s *Summary) Estimated() bool {
-	return s.FourCyclesStdErr > 0 || s.Top.estimated() || s.Bottom.estimated()
+	return s.Top.estimated() || s.Bottom.estimated()
 }
 
 func (s SideSummary) estimated() bool {
-	return s.Clustering.StdErr > 0 || s.CommonNeighbors.Estimated()
+	return s.Clustering.Estimated() || s.CommonNeighbors.Estimated()
 }
 
 // A Measure is one row of a summary.

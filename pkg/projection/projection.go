@@ -16,6 +16,7 @@ import (
 	"fmt"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
@@ -135,10 +136,19 @@ func (p *Projection) Each(ctx context.Context, emit func(source, target int, wei
 	return count, err
 }
 
-// Links returns all the links, in the order of Each. They take 16 bytes each.
+// Links returns all the links, in the order of Each. They take 16 bytes each, and
+// it is an error if they would not fit in memory.
 func (p *Projection) Links(ctx context.Context) ([]Link, error) {
-	var links []Link
-	_, err := p.Each(ctx, func(source, target int, weight float64) error {
+	size, err := p.estimate(ctx, p.index.TotalWork()/20)
+	if err != nil {
+		return nil, err
+	}
+	size *= 1.1 // to spare a copy
+	if err := memory.Check("holding the projection's links", 16*size); err != nil {
+		return nil, err
+	}
+	links := make([]Link, 0, int(size))
+	_, err = p.Each(ctx, func(source, target int, weight float64) error {
 		links = append(links, Link{int32(source), int32(target), weight})
 		return nil
 	})

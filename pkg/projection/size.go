@@ -38,7 +38,7 @@ func (p *Projection) checkSize(ctx context.Context) error {
 	if most <= float64(limit) {
 		return nil
 	}
-	links, err := p.estimate(ctx)
+	links, err := p.estimate(ctx, sizeBudget)
 	if links = min(max(links, least), most); err != nil || links <= float64(limit) {
 		return err
 	}
@@ -70,12 +70,12 @@ func (p *Projection) bounds() (least, most float64) {
 	return least, most
 }
 
-// estimate counts the links of a sample of rows. Under TopK it errs on the high
-// side, by counting twice the links that both ends choose.
-func (p *Projection) estimate(ctx context.Context) (links float64, err error) {
+// estimate counts the links of rows that walk about budget wedges. Under TopK it
+// errs on the high side, by counting twice the links that both ends choose.
+func (p *Projection) estimate(ctx context.Context, budget float64) (links float64, err error) {
 	var sample wedge.Sample
-	if p.index.TotalWork() > sizeBudget {
-		sample = p.index.Sample(sizeBudget, 0)
+	if p.index.TotalWork() > budget {
+		sample = p.index.Sample(budget, 0)
 	}
 	err = wedge.Sweep[float64]{
 		Nodes: sample.Nodes,
