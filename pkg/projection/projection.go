@@ -110,29 +110,15 @@ func (p *Projection) Names() *bigraph.Names { return p.graph.TopNames() }
 // source is the earlier node. Under TopK the source is the first node that chose
 // the link, and its links come heaviest first.
 func (p *Projection) Each(ctx context.Context, emit func(source, target int, weight float64) error) (count int, err error) {
-	gather, repeats := p.appendLinks, func(Link) bool { return false }
-	if p.options.TopK > 0 {
-		choices := newChoices(p)
-		gather, repeats = choices.appendLinks, choices.repeats
-	}
-	err = wedge.Sweep[[]Link]{
-		Stage: "projecting", Progress: p.options.Progress,
-		Gather: func(links *[]Link, row wedge.Row) { *links = gather(*links, row) },
-		Emit: func(links *[]Link) error {
-			count += len(*links)
-			for _, link := range *links {
-				if link.Target < link.Source && repeats(link) {
-					count--
-					continue
-				}
-				if err := emit(int(link.Source), int(link.Target), link.Weight); err != nil {
-					return err
-				}
+	err = p.sweep(ctx, func(links []Link) error {
+		for _, link := range links {
+			if err := emit(int(link.Source), int(link.Target), link.Weight); err != nil {
+				return err
 			}
-			*links = (*links)[:0]
-			return nil
-		},
-	}.Run(ctx, p.index)
+		}
+		count += len(links)
+		return nil
+	})
 	return count, err
 }
 
@@ -148,14 +134,31 @@ func (p *Projection) Links(ctx context.Context) ([]Link, error) {
 		return nil, err
 	}
 	links := make([]Link, 0, int(size))
-	_, err = p.Each(ctx, func(source, target int, weight float64) error {
-		links = append(links, Link{int32(source), int32(target), weight})
+	err = p.sweep(ctx, func(batch []Link) error {
+		links = append(links, batch...)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	return links, nil
+}
+
+func (p *Projection) sweep(ctx context.Context, emit func([]Link) error) error {
+	gather, distinct := p.appendLinks, func(links []Link) []Link { return links }
+	if p.options.TopK > 0 {
+		choices := newChoices(p)
+		gather, distinct = choices.appendLinks, choices.withoutRepeats
+	}
+	return wedge.Sweep[[]Link]{
+		Stage: "projecting", Progress: p.options.Progress,
+		Gather: func(links *[]Link, row wedge.Row) { *links = gather(*links, row) },
+		Emit: func(links *[]Link) error {
+			batch := distinct(*links)
+			*links = batch[:0]
+			return emit(batch)
+		},
+	}.Run(ctx, p.index)
 }
 
 // appendLinks appends the links of a row that the backbone keeps.

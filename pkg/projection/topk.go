@@ -30,9 +30,11 @@ func (c choices) appendLinks(links []Link, row wedge.Row) []Link {
 	return links[:start+len(chosen)]
 }
 
-// repeats reports whether the target, whose row came earlier, chose the link too.
-func (c choices) repeats(link Link) bool {
-	return !heavier(c.lightest[link.Target], Link{link.Target, link.Source, link.Weight})
+// withoutRepeats drops the links that their target, in an earlier row, chose too.
+func (c choices) withoutRepeats(links []Link) []Link {
+	return slices.DeleteFunc(links, func(link Link) bool {
+		return link.Target < link.Source && !heavier(c.lightest[link.Target], Link{link.Target, link.Source, link.Weight})
+	})
 }
 
 // heaviest moves the k heaviest links to the front, in order, and returns them.

@@ -22,7 +22,6 @@ type Counter struct {
 	index *Index
 	tally
 	sums    []float64
-	seen    bitset
 	middles []int32
 	row     Row
 }
@@ -30,7 +29,7 @@ type Counter struct {
 // Counter makes scratch space of 12 bytes a node, or 28 with Query.Share.
 func (x *Index) Counter() *Counter {
 	nodes := len(x.work)
-	c := &Counter{index: x, tally: newTally(nodes), seen: newBitset(nodes)}
+	c := &Counter{index: x, tally: newTally(nodes, x.Sorted)}
 	c.row.Common = make([]int32, nodes)
 	if x.Share != nil {
 		c.sums, c.row.Shared = make([]float64, nodes), make([]float64, nodes)
@@ -49,7 +48,10 @@ func (c *Counter) Row(node int32) Row {
 	if x.mostAside > 0 {
 		walked, _ = x.setHubsAside(c.middles)
 	}
-	ends, wedges := c.walk(x.back, c.middles[:walked], floor, x.work[node])
+	if x.Share != nil { // so that a pair's sum is the same to the last bit from either end
+		slices.SortFunc(c.middles[:walked], func(a, b int32) int { return cmp.Compare(degree(x.back, a), degree(x.back, b)) })
+	}
+	ends, wedges := c.walk(x.back, c.middles[:walked], floor)
 	for _, middle := range c.middles[walked:] {
 		wedges += len(after(neighbors(x.back, middle), floor))
 		if feasible {
@@ -57,14 +59,11 @@ func (c *Counter) Row(node int32) Row {
 		}
 	}
 	if x.Share != nil && feasible {
-		c.addShares(walked, floor, ends)
+		c.addShares(walked, ends)
 	}
 	if x.Full {
 		c.counts[node] = 0
 		wedges -= len(c.middles)
-	}
-	if x.Sorted {
-		c.sort(ends)
 	}
 	row := c.collect(ends)
 	row.Node, row.Wedges = node, wedges
@@ -85,16 +84,12 @@ func (h *hub) count(counts, ends []int32) []int32 {
 	return ends
 }
 
-// addShares adds in rising order of degree, so that a pair's sum is the same to
-// the last bit from either end.
-func (c *Counter) addShares(walked int, floor int32, ends []int32) {
+func (c *Counter) addShares(walked int, ends []int32) {
 	x, sums := c.index, c.sums
-	slices.SortFunc(c.middles[:walked], func(a, b int32) int { return cmp.Compare(degree(x.back, a), degree(x.back, b)) })
 	for at, middle := range c.middles {
-		list := neighbors(x.back, middle)
-		share := x.Share(len(list))
+		share := x.Share(int(degree(x.back, middle)))
 		if at < walked {
-			for _, end := range after(list, floor) {
+			for _, end := range c.lists[at] {
 				sums[end] += share
 			}
 			continue
@@ -104,15 +99,6 @@ func (c *Counter) addShares(walked int, floor int32, ends []int32) {
 			sums[end] += share * float64(set.bit(end))
 		}
 	}
-}
-
-func (c *Counter) sort(nodes []int32) {
-	if len(nodes) < len(c.seen)/32 {
-		slices.Sort(nodes)
-		return
-	}
-	c.seen.add(nodes)
-	c.seen.drain(nodes)
 }
 
 // collect keeps the ends with enough wedges, and clears the counts and sums.

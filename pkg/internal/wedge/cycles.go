@@ -44,7 +44,7 @@ func Cycles(ctx context.Context, g *bigraph.Graph, report progress.Func) ([2][]i
 		starts := batches(len(order[side]), func(node int) int64 { return degree(rows, int32(node)) * rowOverhead })
 		err := parallel.For(ctx, len(starts)-1, 1, func(worker, batch, _ int) {
 			if workers[worker] == nil {
-				workers[worker] = &cycleCounter{newTally(nodes), [2][]int64{make([]int64, g.NumTop()), make([]int64, g.NumBottom())}}
+				workers[worker] = &cycleCounter{newTally(nodes, false), [2][]int64{make([]int64, g.NumTop()), make([]int64, g.NumBottom())}}
 			}
 			for node := starts[batch]; node < starts[batch+1] && ctx.Err() == nil; node++ {
 				workers[worker].from(ranked, side, int32(node))
@@ -82,15 +82,15 @@ func (c *cycleCounter) from(ranked [2]bigraph.Rows, side int, start int32) {
 	if len(middles) < 2 {
 		return
 	}
-	ends, wedges := c.walk(back, middles, start, 0)
+	ends, wedges := c.walk(back, middles, start)
 	counts := c.counts
 	if wedges > len(ends) {
-		for _, middle := range middles {
-			list, others := neighbors(back, middle), int64(0)
-			for at := len(list) - 1; at >= 0 && list[at] > start; at-- {
-				others += int64(counts[list[at]] - 1)
+		for i, list := range c.lists {
+			others := -int64(len(list))
+			for _, end := range list {
+				others += int64(counts[end])
 			}
-			c.cycles[1-side][middle] += others
+			c.cycles[1-side][middles[i]] += others
 		}
 	}
 	cycles, total := c.cycles[side], int64(0)

@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
 // A Query says which pairs a node's row holds.
@@ -28,7 +29,7 @@ type Query struct {
 
 	// StandIns, if set, picks a few of a hub's neighbors. Of the nodes that share
 	// nothing but its largest hub with a row's node, the row then need hold only
-	// those. It goes with Full, and a Least of 1.
+	// those. It goes with Full and a Least of 1, and not with Sorted.
 	StandIns func(neighbors []int32) []int32
 }
 
@@ -62,14 +63,15 @@ func NewIndex(g *bigraph.Graph, query Query) *Index {
 	if x.mostAside > 0 {
 		x.hubs = largestHubs(g, query.StandIns)
 	}
-	var middles []int32
-	for node := range x.work {
-		middles = append(middles[:0], g.Neighbors(node)...)
-		_, x.work[node] = x.setHubsAside(middles)
-		if !query.Full {
-			x.work[node] /= 2
+	parallel.Do(len(x.work), 1<<12, func(_, lo, hi int) {
+		var middles []int32
+		for node := lo; node < hi; node++ {
+			middles = append(middles[:0], g.Neighbors(node)...)
+			if _, x.work[node] = x.setHubsAside(middles); !query.Full {
+				x.work[node] /= 2
+			}
 		}
-	}
+	})
 	return x
 }
 
@@ -101,11 +103,16 @@ func largestHubs(g *bigraph.Graph, standIns func([]int32) []int32) map[int32]*hu
 // setHubsAside moves the hubs that are not worth walking to the end of middles,
 // in rising order of degree. It returns how many middles remain, and their wedges.
 func (x *Index) setHubsAside(middles []int32) (walked int, wedges int64) {
-	for _, middle := range middles {
-		wedges += degree(x.back, middle)
-	}
 	if len(middles) < x.Least {
 		return 0, 0
+	}
+	var most int64
+	for _, middle := range middles {
+		d := degree(x.back, middle)
+		wedges, most = wedges+d, max(most, d)
+	}
+	if most < leastHubDegree {
+		return len(middles), wedges
 	}
 	for walked = len(middles); len(middles)-walked < x.mostAside; walked-- {
 		largest, size := 0, int64(0)
@@ -114,7 +121,7 @@ func (x *Index) setHubsAside(middles []int32) (walked int, wedges int64) {
 				largest, size = at, d
 			}
 		}
-		if size < leastHubDegree || size*lookupsPerStep < wedges-size || x.hubs[middles[largest]] == nil {
+		if size*lookupsPerStep < wedges-size || x.hubs[middles[largest]] == nil {
 			break
 		}
 		middles[largest], middles[walked-1] = middles[walked-1], middles[largest]
@@ -129,8 +136,11 @@ func neighbors(rows bigraph.Rows, node int32) []int32 {
 	return rows.Neighbors[rows.Offsets[node]:rows.Offsets[node+1]]
 }
 
-// after returns the part of a rising list that lies above floor.
+// after returns the part of a rising list, which is not empty, that lies above floor.
 func after(list []int32, floor int32) []int32 {
-	at, _ := slices.BinarySearch(list, floor+1)
-	return list[at:]
+	at := 0
+	for n := len(list); n > 1; n -= n >> 1 { // a binary search with no branch to mispredict
+		at += n >> 1 & -one(list[at+n>>1] <= floor)
+	}
+	return list[at+one(list[at] <= floor):]
 }
