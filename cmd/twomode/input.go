@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/dataset"
 	"github.com/twomode-go/twomode/pkg/graphio"
 )
 
@@ -55,7 +56,7 @@ func readNetwork(ctx context.Context, con *console, options graphio.Options, sou
 	if len(sources) == 1 && sources[0] == "-" {
 		g, summary, err = graphio.Decode(ctx, con.stdin, options)
 	} else {
-		g, summary, err = graphio.ReadAll(ctx, sources, options)
+		g, summary, err = dataset.OpenAll(ctx, sources, options)
 	}
 	if err != nil {
 		return nil, err

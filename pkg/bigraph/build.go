@@ -1,6 +1,8 @@
 package bigraph
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -22,87 +24,110 @@ type EdgeList struct {
 // FromEdges builds the graph of all the lists' edges. A repeated pair becomes one
 // edge with the summed weight and the earliest time.
 func FromEdges(top, bottom *Names, lists ...EdgeList) (*Graph, error) {
-	weighted, timed := false, false
-	counts := make([]int64, top.Len())
-	for _, list := range lists {
-		if err := list.check(top.Len(), bottom.Len()); err != nil {
-			return nil, err
-		}
-		weighted, timed = weighted || list.Weights != nil, timed || list.Times != nil
-		for _, node := range list.Top {
-			counts[node]++
-		}
-	}
-	rows := allocate(startsFromCounts([][]int64{counts}, top.Len()), weighted, timed)
-	for _, list := range lists {
-		listed := Rows{Weights: list.Weights}
-		for from, node := range list.Top {
-			to := counts[node]
-			counts[node]++
-			rows.Neighbors[to] = list.Bottom[from]
-			if weighted {
-				rows.Weights[to] = listed.Weight(from)
-			}
-			if list.Times != nil {
-				rows.Times[to] = list.Times[from]
-			}
-		}
-	}
-	rows.sort()
-	return FromRows(top, bottom, rows.merged())
+	return FromEdgesContext(context.Background(), top, bottom, lists...)
 }
 
-func (l EdgeList) check(tops, bottoms int) error {
-	n := len(l.Top)
-	if len(l.Bottom) != n || l.Weights != nil && len(l.Weights) != n || l.Times != nil && len(l.Times) != n {
-		return errors.New("the columns of an edge list differ in length")
+// FromEdgesContext is [FromEdges] for lists long enough to be worth cancelling.
+func FromEdgesContext(ctx context.Context, top, bottom *Names, lists ...EdgeList) (*Graph, error) {
+	rows, err := gather(ctx, top.Len(), bottom.Len(), lists)
+	if err != nil {
+		return nil, err
 	}
-	for i, top := range l.Top {
-		if bottom := l.Bottom[i]; uint(top) >= uint(tops) || uint(bottom) >= uint(bottoms) {
-			return fmt.Errorf("edge (%d, %d) lies outside a graph of %d × %d nodes", top, bottom, tops, bottoms)
+	repeats, err := rows.sort(ctx, bottom.Len())
+	if err != nil {
+		return nil, err
+	}
+	if !repeats {
+		return newGraph(top, bottom, rows), nil
+	}
+	if rows = rows.merged(); slices.Contains(rows.Weights, float32(math.Inf(1))) {
+		return FromRows(top, bottom, rows) // which names the pair
+	}
+	return newGraph(top, bottom, rows), nil
+}
+
+// gather is a counting sort by top node. Each worker takes a band of the edges and
+// has its own cursor into every row, so a row keeps the order of the lists.
+func gather(ctx context.Context, tops, bottoms int, lists []EdgeList) (Rows, error) {
+	var pieces []EdgeList
+	edges, weighted, timed := 0, false, false
+	for _, list := range lists {
+		n := len(list.Top)
+		if len(list.Bottom) != n || list.Weights != nil && len(list.Weights) != n || list.Times != nil && len(list.Times) != n {
+			return Rows{}, errors.New("the columns of an edge list differ in length")
 		}
-		if l.Weights != nil && !validWeight(l.Weights[i]) {
-			return fmt.Errorf("edge %d has weight %v: weights must be finite and not negative", i+1, l.Weights[i])
+		edges, weighted, timed = edges+n, weighted || list.Weights != nil, timed || list.Times != nil
+		for lo := 0; lo < n; lo += sortGrain {
+			pieces = append(pieces, list.slice(lo, min(lo+sortGrain, n)))
+		}
+	}
+	bands := max(1, min(parallel.Workers(), edges/(2*tops+sortGrain)))
+	cursors, failures := make([][]int64, bands), make([]error, bands)
+	eachPiece := func(visit func(piece EdgeList, cursors []int64) error) error {
+		parallel.Do(bands, 1, func(_, band, _ int) {
+			if cursors[band] == nil {
+				cursors[band] = make([]int64, tops)
+			}
+			for i := len(pieces) * band / bands; i < len(pieces)*(band+1)/bands && failures[band] == nil; i++ {
+				failures[band] = cmp.Or(visit(pieces[i], cursors[band]), ctx.Err())
+			}
+		})
+		return cmp.Or(failures...)
+	}
+	if err := eachPiece(func(piece EdgeList, counts []int64) error { return piece.count(counts, bottoms) }); err != nil {
+		return Rows{}, err
+	}
+	rows := allocate(startsFromCounts(cursors, tops), weighted, timed)
+	return rows, eachPiece(func(piece EdgeList, cursors []int64) error {
+		rows.place(piece, cursors)
+		return nil
+	})
+}
+
+func (l EdgeList) slice(lo, hi int) EdgeList {
+	l.Top, l.Bottom = l.Top[lo:hi], l.Bottom[lo:hi]
+	if l.Weights != nil {
+		l.Weights = l.Weights[lo:hi]
+	}
+	if l.Times != nil {
+		l.Times = l.Times[lo:hi]
+	}
+	return l
+}
+
+// count checks the edges, and adds them to their top nodes' counts.
+func (l EdgeList) count(counts []int64, bottoms int) error {
+	for i, top := range l.Top {
+		if bottom := l.Bottom[i]; uint(top) >= uint(len(counts)) || uint(bottom) >= uint(bottoms) {
+			return fmt.Errorf("edge (%d, %d) lies outside a graph of %d × %d nodes", top, bottom, len(counts), bottoms)
+		}
+		counts[top]++
+	}
+	for i, weight := range l.Weights {
+		if !validWeight(weight) {
+			return fmt.Errorf("edge (%d, %d) has weight %v: weights must be finite and not negative", l.Top[i], l.Bottom[i], weight)
 		}
 	}
 	return nil
 }
 
-func validWeight(w float32) bool { return w >= 0 && w <= math.MaxFloat32 }
-
-// sort orders each row by neighbor, keeping repeats in their order.
-func (r Rows) sort() {
-	parallel.Do(len(r.Offsets)-1, 1024, func(_, lo, hi int) {
-		var keys []uint64
-		var order []int
-		for row := lo; row < hi; row++ {
-			from, to := r.Offsets[row], r.Offsets[row+1]
-			neighbors := r.Neighbors[from:to]
-			if slices.IsSorted(neighbors) {
-				continue
-			}
-			if r.Weights == nil && r.Times == nil {
-				slices.Sort(neighbors)
-				continue
-			}
-			keys, order = keys[:0], order[:0]
-			for i, neighbor := range neighbors {
-				keys = append(keys, uint64(neighbor)<<32|uint64(i))
-			}
-			slices.Sort(keys)
-			for i, key := range keys {
-				neighbors[i] = int32(key >> 32)
-				order = append(order, int(from)+int(uint32(key)))
-			}
-			if r.Weights != nil {
-				copy(r.Weights[from:], pick(r.Weights, order))
-			}
-			if r.Times != nil {
-				copy(r.Times[from:], pick(r.Times, order))
-			}
+// place copies each edge to the cursor of its row.
+func (r Rows) place(l EdgeList, cursors []int64) {
+	listed := Rows{Weights: l.Weights}
+	for from, top := range l.Top {
+		to := cursors[top]
+		cursors[top]++
+		r.Neighbors[to] = l.Bottom[from]
+		if r.Weights != nil {
+			r.Weights[to] = listed.Weight(from)
 		}
-	})
+		if l.Times != nil {
+			r.Times[to] = l.Times[from]
+		}
+	}
 }
+
+func validWeight(w float32) bool { return w >= 0 && w <= math.MaxFloat32 }
 
 // merged folds the repeats in sorted rows, in place.
 func (r Rows) merged() Rows {

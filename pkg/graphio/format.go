@@ -52,6 +52,9 @@ func FormatOf(path string) Format {
 	return TSV
 }
 
+// IsTable reports whether [WriteTable] writes the format.
+func (f Format) IsTable() bool { return f == TSV || f == CSV || f == Parquet || f == XLSX }
+
 func (f Format) cannotHold(what, extensions string) error {
 	return fmt.Errorf("%s cannot be written as %s: end the file's name in %s", what, f, extensions)
 }

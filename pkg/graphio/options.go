@@ -1,8 +1,14 @@
 package graphio
 
 import (
+	"cmp"
 	"fmt"
+	"math"
+	"slices"
+	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/twomode-go/twomode/pkg/progress"
 )
@@ -90,4 +96,38 @@ func count(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprint(n, " ", noun)
+}
+
+// settle checks the options, and gives each setting one spelling.
+func (o *Options) settle() error {
+	if o.Format == TSV || o.Format == CSV {
+		o.Format, o.Delimiter = Edges, cmp.Or(o.Delimiter, map[Format]string{TSV: "\t", CSV: ","}[o.Format])
+	}
+	words := map[string]string{"tab": "\t", `\t`: "\t", "space": " ", "comma": ",", "semicolon": ";", "point": "."}
+	o.Delimiter, o.Decimal = cmp.Or(words[o.Delimiter], o.Delimiter), cmp.Or(words[o.Decimal], o.Decimal)
+	if o.Delimiter != "\t" && o.Delimiter != "" { // fields are trimmed anyway
+		o.Delimiter = cmp.Or(strings.Trim(o.Delimiter, " "), " ")
+	}
+	switch {
+	case !slices.Contains([]Format{"", Edges, AdjacencyList, Matrix, MatrixMarket, Pajek, Parquet, NPZ, XLSX}, o.Format):
+		return fmt.Errorf("--format %q cannot be read: use edges, adjlist, matrix, mtx, pajek, parquet, npz or xlsx", o.Format)
+	case strings.ContainsFunc(o.Delimiter, func(c rune) bool { return c == '"' || c == '\r' || c == '\n' || c == 0 || c > unicode.MaxASCII }):
+		return fmt.Errorf("--delimiter %q must be ASCII, with no quote or line end", o.Delimiter)
+	case o.Decimal != "" && o.Decimal != "." && o.Decimal != ",":
+		return fmt.Errorf("--decimal %q must be point or comma", o.Decimal)
+	case !(o.MinWeight >= 0 && o.MinWeight <= math.MaxFloat32):
+		return fmt.Errorf("--min-weight %v must be finite and not negative", o.MinWeight)
+	}
+	return nil
+}
+
+// needsWeights is false when the weights can be left unread, whatever they hold.
+func (o *Options) needsWeights() bool { return !o.Unweighted || o.MinWeight > 0 }
+
+// quote shows a cell in a message, cut short if it is long.
+func quote(cell string) string {
+	if utf8.RuneCountInString(cell) > 40 {
+		return fmt.Sprintf("%.40q…", cell)
+	}
+	return strconv.Quote(cell)
 }

@@ -54,6 +54,15 @@ func WriteTable(ctx context.Context, w io.Writer, format Format, columns []strin
 		if err := t.End(); err != nil {
 			return err
 		}
+	case Parquet:
+		t.sink = &parquetSink{w: w, columns: columns}
+	case XLSX:
+		sink, err := newWorkbookSink(w, columns)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = sink.book.Close() }()
+		t.sink = sink
 	default:
 		return format.cannotHold("a table", ".tsv, .csv, .parquet or .xlsx")
 	}

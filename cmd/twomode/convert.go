@@ -1,0 +1,42 @@
+package main
+
+import (
+	"context"
+	"io"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/graphio"
+)
+
+var _ = command("convert", "Write a network as TSV, CSV, Parquet, XLSX, MatrixMarket or GraphML.", &convertCommand{})
+
+type convertCommand struct {
+	Files []string `arg:"" name:"file" help:"A path, - or dataset:NAME. Several become one network."`
+	Times bool     `help:"Keep the time column, in a table."`
+	inputFlags
+	outputFlags
+}
+
+func (c *convertCommand) Run(ctx context.Context, con *console) error {
+	options := c.options(con)
+	options.Times = c.Times
+	g, err := readNetwork(ctx, con, options, c.Files...)
+	if err != nil {
+		return err
+	}
+	if graphio.FormatOf(c.Output).IsTable() {
+		if tops, bottoms := loneNodes(g), loneNodes(g.Transpose()); tops+bottoms > 0 {
+			con.note("a table leaves out the %d top and %d bottom nodes that have no edge: .mtx and .graphml keep them", tops, bottoms)
+		}
+	}
+	return c.write(con, func(w io.Writer, format graphio.Format) error { return graphio.WriteGraph(ctx, w, format, g) })
+}
+
+func loneNodes(g *bigraph.Graph) (n int) {
+	for top := range g.NumTop() {
+		if g.Degree(top) == 0 {
+			n++
+		}
+	}
+	return n
+}

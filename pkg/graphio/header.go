@@ -1,0 +1,230 @@
+package graphio
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// A role is what a column's name says that it holds.
+type role uint8
+
+const (
+	unknownRole role = iota
+	topRole
+	bottomRole
+	weightRole
+	timeRole
+)
+
+var usualNames = sync.OnceValue(func() map[string]role {
+	roles := map[string]role{}
+	for role, names := range map[role]string{
+		topRole: `top source src from head left node1 id1 fromnode sourcenode user uid reviewer customer client member
+			person author actor buyer visitor session student voter investor plant`,
+		bottomRole: `bottom target tgt dst dest destination to tail right node2 id2 tonode targetnode item iid product movie film book
+			isbn asin song track artist paper article business venue group event page tag game anime course pollinator`,
+		weightRole: `weight wt rating rate score count value strength frequency freq plays playcount stars quantity qty amount
+			clicks views visits overall`,
+		timeRole: `time timestamp ts date datetime unixtime epoch year month day created updated when`,
+	} {
+		for name := range strings.FieldsSeq(names) {
+			roles[name] = role
+		}
+	}
+	return roles
+})
+
+// words divides a name such as "userId", "User-ID" or RecBole's "user_id:token".
+func words(name string) []string {
+	name, _, _ = strings.Cut(name, ":")
+	var spaced strings.Builder
+	previous := ' '
+	for _, c := range name {
+		if unicode.IsUpper(c) && unicode.IsLower(previous) {
+			spaced.WriteByte(' ')
+		}
+		previous = c
+		spaced.WriteRune(unicode.ToLower(c))
+	}
+	return strings.FieldsFunc(spaced.String(), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+}
+
+// usualRole is the role of a name that is usual as a whole.
+func usualRole(name string) role {
+	joined := strings.Join(words(name), "")
+	for _, suffix := range []string{"", "s", "id", "ids", "idx", "index", "name", "key", "code", "no", "title"} {
+		if stem, found := strings.CutSuffix(joined, suffix); found && usualNames()[stem] != unknownRole {
+			return usualNames()[stem]
+		}
+	}
+	return unknownRole
+}
+
+// roleOf is the role of a name known to be in a header, such as Book-Rating or date_added.
+func roleOf(name string) role {
+	role, parts := usualRole(name), words(name)
+	if role != unknownRole || len(parts) == 0 {
+		return role
+	}
+	if last := parts[len(parts)-1]; usualNames()[last] >= weightRole {
+		return usualNames()[last]
+	} else if last == "at" || usualNames()[parts[0]] == timeRole {
+		return timeRole
+	}
+	if usualNames()[parts[0]] == weightRole {
+		return weightRole
+	}
+	return unknownRole
+}
+
+func namesBothSides(cells []string) bool {
+	has := func(r role) bool {
+		return slices.ContainsFunc(cells, func(cell string) bool { return usualRole(cell) == r })
+	}
+	return has(topRole) && has(bottomRole)
+}
+
+func isMissing(cell string) bool {
+	return slices.Contains([]string{"", "na", "n/a", "#n/a", "null", "none", "nil", `\n`, "-", "?"}, strings.ToLower(cell))
+}
+
+// isHeader reports whether cells name the columns of the rows below: they are
+// usual names, or text above numbers.
+func isHeader(cells []string, below rows) bool {
+	usual := countIf(cells, func(cell string) bool { return usualRole(cell) != unknownRole })
+	if namesBothSides(cells) {
+		return true
+	}
+	if numbered := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return cell == "" }); countsUp(numbered) {
+		// pandas numbers the columns that have no names.
+		return numbered[0] == "0" && len(below) > 0 && (cells[0] == "" || !slices.ContainsFunc(append(below.column(0), below.column(1)...), isNumber))
+	}
+	aboveNumbers := false
+	for i, cell := range cells {
+		column := below.column(i)
+		if cell != "" && (isNumber(cell) || looksLikeTime(cell) || slices.Contains(column, cell)) {
+			return false
+		}
+		isText := !isMissing(cell) && !looksLikeAmount(cell)
+		aboveNumbers = aboveNumbers || isText && (most(column, isNumber) && (i > 1 || all(column, isNumber)) || all(column, looksLikeTime))
+	}
+	return aboveNumbers || usual > 1 || usual == 1 && len(below) > 0
+}
+
+// looksLikeAmount also holds for the likes of $5, 50% and 3x, which are bad weights and not text.
+func looksLikeAmount(cell string) bool {
+	return isNumber(cell) || isNumber(strings.Trim(cell, "$€£¥%()x−– "))
+}
+
+// countsUp reports whether cells are 0, 1, 2 and so on, or 1, 2, 3.
+func countsUp(cells []string) bool {
+	for i, cell := range cells {
+		if cells[0] == "1" {
+			i++
+		}
+		if cell != strconv.Itoa(i) {
+			return false
+		}
+	}
+	return len(cells) > 1
+}
+
+// A heading is what stands above the data.
+type heading struct {
+	names  []string // nil without a header
+	titles int      // rows above the header or the data
+	body   rows
+	above  row // the last row that is not data
+}
+
+// maxTitles is the most rows that are looked through for a header.
+const maxTitles = 20
+
+// heading divides the sample into titles, a header and the body.
+func (t *sheet) heading(d dialect, sample rows) heading {
+	titles := 0
+	for at, current := range sample[:min(len(sample), maxTitles)] {
+		below := sample[at+1:].unmarked()
+		if names := t.header(current, below); names != nil {
+			return heading{names, titles, below, current}
+		}
+		if !current.marked {
+			if !mayBeTitle(current, below) {
+				break
+			}
+			titles++
+		}
+	}
+	h := heading{body: sample.unmarked()}
+	// With no header below it, only a lone cell above an empty row is a title.
+	if len(h.body) > 1 && h.body[0].filled == 1 && h.body[1].line > h.body[0].last+1 {
+		h = heading{titles: 1, body: h.body[1:], above: h.body[0]}
+	}
+	if len(h.body) > 0 && t.options.Header != No { // numpy.savetxt writes its header as a comment
+		s := &scanner{dialect: d}
+		s.reset([]byte(strings.TrimLeft(h.body[0].comment, "#%")+"\n"), true)
+		if s.next() && len(s.fields) == len(h.body[0].cells) && namesBothSides(s.strings()) {
+			h.names = s.strings()
+		}
+	}
+	return h
+}
+
+// mayBeTitle reports whether a row would be a title if a header followed: it is not
+// as wide as the table, or an empty row sets it off from a header of usual names.
+func mayBeTitle(current row, below rows) bool {
+	if len(below) == 0 {
+		return false
+	}
+	fitsTable := current.filled > 1 && slices.ContainsFunc(below[len(below)/2:], func(r row) bool { return r.filled == current.filled })
+	return !fitsTable || below[0].line > current.last+1 && namesBothSides(below[0].cells)
+}
+
+// header returns the names of the columns if a row gives them.
+func (t *sheet) header(current row, below rows) []string {
+	cells := slices.Clone(current.cells)
+	if current.marked {
+		cells[0] = cells[0][1:]
+	}
+	usual := namesBothSides(cells)
+	switch {
+	case t.options.Header == No, current.filled < 2, current.marked && !usual:
+		return nil
+	case len(below) > 0 && namesBothSides(below[0].cells) && (!usual || below[0].filled != current.filled):
+		return nil // it is a title
+	}
+	width, agreeing := below.width()
+	// R gives the column of row names no cell in the header.
+	if shifted := append([]string{""}, cells...); len(shifted) == width && agreeing == len(below) && below[0].filled == width {
+		if firsts := below.column(0); distinct(firsts) && (!usual || all(firsts, isInteger)) && isHeader(shifted, below) && !isHeader(below[0].cells, below[1:]) {
+			return shifted
+		}
+	}
+	fits := usual || len(below) == 0 || current.filled <= width && len(cells) >= below[0].filled
+	if fits && (t.options.Header == Yes || t.namedInColumns(cells) || isHeader(cells, below)) {
+		return cells
+	}
+	return nil
+}
+
+// namedInColumns reports whether the options pick a column by one of these names.
+func (t *sheet) namedInColumns(cells []string) bool {
+	return slices.ContainsFunc(t.options.Columns, func(name string) bool { return !isInteger(name) && columnNamed(cells, name) >= 0 })
+}
+
+// columnNamed finds a name in a header, exactly or else case aside.
+func columnNamed(names []string, name string) int {
+	if name = strings.TrimSpace(name); name == "" {
+		return -1
+	}
+	if at := slices.Index(names, name); at >= 0 {
+		return at
+	}
+	return slices.IndexFunc(names, func(cell string) bool {
+		untyped, _, _ := strings.Cut(cell, ":")
+		return strings.EqualFold(cell, name) || strings.EqualFold(untyped, name)
+	})
+}

@@ -1,0 +1,177 @@
+package graphio
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+)
+
+// A matrixReader reads an incidence matrix, in which 0 or an empty cell is no edge.
+type matrixReader struct {
+	notation
+	first         int // the first column of numbers: 1 if the rows have names
+	tops, bottoms []string
+	edges         bigraph.EdgeList
+	weights       []float32 // of the current row
+}
+
+func matrixCell(cell []byte, n notation) (float32, error) {
+	switch {
+	case len(cell) == 0, len(cell) == 1 && cell[0] == '0', len(cell) == 5 && bytes.EqualFold(cell, []byte("false")):
+		return 0, nil
+	case len(cell) == 4 && bytes.EqualFold(cell, []byte("true")):
+		return 1, nil
+	}
+	return n.parseWeight(cell)
+}
+
+func isMatrixCell(cell string) bool {
+	_, err := matrixCell([]byte(cell), notation{})
+	return err == nil || isNumber(cell)
+}
+
+func (c *collector) readMatrix(t *sheet) error {
+	d, err := t.dialect(true)
+	if err != nil {
+		return err
+	}
+	sample := t.sample(d, minSample)
+	d.settleMarks(sample)
+	sample = sample.unmarked()
+	var above row
+	titles := 0
+	for ; len(sample) > 1 && sample[0].filled == 1 && !isNumber(sample[0].cells[0]) && !all(sample[1].cells[min(1, sample[1].filled):], isMatrixCell); titles++ {
+		above, sample = sample[0], sample[1:]
+	}
+	if len(sample) == 0 {
+		return errNoEdges
+	}
+	m := &matrixReader{}
+	header, err := matrixHeader(t.options.Header, sample)
+	if err != nil {
+		return err
+	}
+	if header != nil {
+		above, sample = sample[0], sample[1:]
+	}
+	if err := m.layOut(t.options, d, header, sample); err != nil {
+		return err
+	}
+	c.note("%s matrix, %s, %s", t.describe(d), map[bool]string{true: "named columns", false: "numbered columns"}[header != nil],
+		[]string{"numbered rows", "named rows"}[m.first])
+	c.noteCount(titles, "title row")
+	t.skip(above.last, above.end)
+	if err := t.each(c.ctx, d, func(s *scanner) error { return c.tolerate(m.addRow(s)) }); err != nil {
+		return err
+	}
+	return c.addDeclared(listed(m.tops), listed(m.bottoms), m.edges)
+}
+
+func listed(names []string) declared {
+	return declared{len(names), func(node int) string { return names[node] }}
+}
+
+func numberedFrom(first, n int) declared {
+	return declared{n, func(node int) string { return strconv.Itoa(first + node) }}
+}
+
+// matrixHeader returns the first row if it names the columns, with a cell for each.
+func matrixHeader(choice Choice, sample rows) ([]string, error) {
+	cells, below := sample[0].cells, sample[1:]
+	if choice == No || len(below) == 0 && choice == Detect {
+		return nil, nil
+	}
+	if width, _ := below.width(); width == len(cells)+1 && below[0].filled > len(cells) { // as R writes it
+		return append([]string{""}, cells...), nil
+	}
+	rest := cells[1:max(1, sample[0].filled)]
+	switch isText := !isMatrixCell(cells[0]); {
+	case choice == Yes, len(rest) > 0 && !all(rest, isMatrixCell):
+		return cells, nil
+	case !distinct(rest) || slices.Contains(rest, ""):
+		return nil, nil
+	case cells[0] == "", usualRole(cells[0]) != unknownRole, isText && all(below.column(0), isNumber):
+		return cells, nil
+	case len(rest) > 2 && all(rest, isInteger) && (isText && !slices.Contains(rest, "0") || countsUp(cells)):
+		return nil, errors.New("the first row may hold the names of the columns or weights: pass --header or --no-header")
+	}
+	return nil, nil
+}
+
+// layOut decides whether the rows have names, and names the columns.
+func (m *matrixReader) layOut(options Options, d dialect, header []string, body rows) error {
+	firsts := body.column(0)
+	isBit := func(cell string) bool { return cell == "0" || cell == "1" }
+	switch {
+	case slices.Equal(options.Columns, []string{"0"}):
+	case slices.Equal(options.Columns, []string{"1"}), len(firsts) > 0 && !all(firsts, isMatrixCell):
+		m.first = 1
+	case options.Columns != nil:
+		return errors.New("for a matrix, --columns is 1 if the first column names the rows, and 0 if not")
+	case header != nil && (header[0] == "" || usualRole(header[0]) != unknownRole || slices.Contains(words(header[0]), "id")):
+		m.first = 1
+	case distinct(firsts) && len(firsts) == len(body) && all(firsts, isInteger) && !all(firsts, isBit) && (header != nil || len(firsts) > 3):
+		return errors.New("the first column may hold the names of the rows or weights: pass --columns 1 if names, and --columns 0 if weights")
+	}
+	width := len(header)
+	if header == nil {
+		width, _ = body.width()
+	}
+	for width > m.first && (header == nil || header[width-1] == "") && len(body.column(width-1)) == 0 { // a delimiter ends each row
+		width--
+	}
+	var cells []string
+	for i := m.first; i < width; i++ {
+		name := strconv.Itoa(i - m.first + 1)
+		if header != nil {
+			if name = header[i]; name == "" {
+				return fmt.Errorf("column %d of the matrix has no name", i+1)
+			}
+		}
+		if m.bottoms = append(m.bottoms, name); len(cells) < 1<<16 {
+			cells = append(cells, body.column(i)...)
+		}
+	}
+	m.notation = notationOf(options, d, cells)
+	return nil
+}
+
+func (m *matrixReader) addRow(s *scanner) error {
+	width := m.first + len(m.bottoms)
+	fits := len(s.fields) >= width && s.filled <= width
+	switch {
+	case s.marked && fits:
+		return errMarked
+	case s.marked:
+		return nil
+	case s.fault != nil:
+		return s.fault
+	case !fits:
+		return errWidth(s, width)
+	case m.first == 1 && len(s.field(0)) == 0:
+		return errEmptyName
+	}
+	m.weights = m.weights[:0]
+	for i := m.first; i < width; i++ {
+		weight, err := matrixCell(s.field(i), m.notation)
+		if err != nil {
+			return fmt.Errorf("column %d: %w", i+1, err)
+		}
+		m.weights = append(m.weights, weight)
+	}
+	for bottom, weight := range m.weights {
+		if weight > 0 {
+			addEdge(&m.edges, len(m.tops), bottom, weight)
+		}
+	}
+	name := strconv.Itoa(len(m.tops) + 1)
+	if m.first == 1 {
+		name = string(s.field(0))
+	}
+	m.tops = append(m.tops, name)
+	return nil
+}

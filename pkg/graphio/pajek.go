@@ -1,0 +1,175 @@
+package graphio
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+)
+
+// A pajekReader reads a two-mode network: "*Vertices N N1" makes the first N1 of N vertices the top side.
+type pajekReader struct {
+	section        string
+	vertices, tops int
+	weighted       bool
+	labels         map[int]string
+	cells          int // read so far in a *Matrix section
+	edges          bigraph.EdgeList
+}
+
+func (c *collector) readPajek(t *text) error {
+	p := &pajekReader{labels: map[int]string{}, weighted: c.options.needsWeights()}
+	err := t.each(c.ctx, dialect{" ", Detect, Yes}, func(s *scanner) error {
+		if s.fault != nil {
+			return c.tolerate(s.fault)
+		}
+		if first := s.field(0); len(first) > 0 && first[0] == '*' {
+			return p.startSection(s)
+		}
+		return c.tolerate(p.readRow(s))
+	})
+	if err == nil {
+		err = p.endSection()
+	}
+	if err != nil {
+		return err
+	}
+	c.note("Pajek, top = the first mode")
+	return c.addDeclared(p.side(0, p.tops), p.side(p.tops, p.vertices), p.edges)
+}
+
+// side names vertices by their labels. One that shares its label also gets its number.
+func (p *pajekReader) side(lo, hi int) declared {
+	uses := map[string]int{}
+	for vertex, label := range p.labels {
+		if lo <= vertex && vertex < hi {
+			uses[label]++
+		}
+	}
+	return declared{hi - lo, func(node int) string {
+		label, number := p.labels[lo+node], strconv.Itoa(lo+node+1)
+		switch {
+		case label == "":
+			return number
+		case uses[label] > 1:
+			return label + " (" + number + ")"
+		}
+		return label
+	}}
+}
+
+func (p *pajekReader) endSection() error {
+	if want := p.tops * (p.vertices - p.tops); p.section == "*matrix" && p.cells != want {
+		return fmt.Errorf("the *Matrix is cut off: it has %d of its %d cells", p.cells, want)
+	}
+	return nil
+}
+
+func (p *pajekReader) startSection(s *scanner) error {
+	if err := p.endSection(); err != nil {
+		return err
+	}
+	switch section := strings.ToLower(string(s.field(0))); section {
+	case "*partition", "*vector", "*permutation", "*cluster", "*hierarchy": // the other parts of a project file
+		p.section = "other"
+	case "*network":
+		if p.vertices > 0 {
+			return errors.New("a second network starts here: save each in a file of its own")
+		}
+		p.section = ""
+	case "*vertices":
+		if p.section == "other" {
+			return nil
+		}
+		if p.vertices > 0 {
+			return errors.New("the vertices are declared twice")
+		}
+		p.section, p.vertices, p.tops = section, s.integer(1), s.integer(2)
+		if p.tops < 1 || p.tops >= p.vertices {
+			return errors.New(`the network is not two-mode: "*Vertices" must give the number of all vertices, and then of those in the first mode`)
+		}
+		return checkDeclared(p.tops, p.vertices-p.tops, 0)
+	case "*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix":
+		if p.vertices == 0 {
+			return errors.New("edges come before *Vertices")
+		}
+		p.section, p.cells = strings.Replace(section, "arcs", "edges", 1), 0
+	default:
+		return fmt.Errorf("the section %s is not one of Pajek's", quote(string(s.field(0))))
+	}
+	return nil
+}
+
+func (p *pajekReader) readRow(s *scanner) (err error) {
+	switch p.section {
+	case "":
+		return errors.New("a row comes before *Vertices")
+	case "*vertices":
+		vertex, err := p.vertex(s, 0)
+		if err == nil && len(s.fields) > 1 {
+			p.labels[vertex] = string(s.field(1))
+		}
+		return err
+	case "*edges":
+		weight := float32(1)
+		// In place of a weight there may be a drawing attribute, such as "c Blue".
+		if p.weighted && len(s.fields) > 2 && (len(s.fields) == 3 || isNumber(string(s.field(2)))) {
+			if weight, err = (notation{mark: '.'}).parseWeight(s.field(2)); err != nil {
+				return err
+			}
+		}
+		return p.join(s, 1, weight)
+	case "*edgeslist":
+		for i := 1; i < len(s.fields) && err == nil; i++ {
+			err = p.join(s, i, 1)
+		}
+	case "*matrix":
+		return p.readCells(s)
+	}
+	return err
+}
+
+func (p *pajekReader) readCells(s *scanner) error {
+	bottoms := p.vertices - p.tops
+	for i := range s.fields {
+		weight, err := notation{mark: '.'}.parseWeight(s.field(i))
+		if p.cells == p.tops*bottoms {
+			err = fmt.Errorf("the *Matrix has more than %d × %d cells", p.tops, bottoms)
+		}
+		if err != nil {
+			return ambiguity{err} // without this row, every later cell would be out of place
+		}
+		if weight > 0 {
+			addEdge(&p.edges, p.cells/bottoms, p.cells%bottoms, weight)
+		}
+		p.cells++
+	}
+	return nil
+}
+
+func (p *pajekReader) vertex(s *scanner, field int) (int, error) {
+	number := s.integer(field)
+	if number < 1 || number > p.vertices {
+		return 0, fmt.Errorf("field %d is not a vertex number from 1 to %d", field+1, p.vertices)
+	}
+	return number - 1, nil
+}
+
+// join adds an edge between the vertices in the first field and another.
+func (p *pajekReader) join(s *scanner, field int, weight float32) error {
+	a, err := p.vertex(s, 0)
+	if err != nil {
+		return err
+	}
+	b, err := p.vertex(s, field)
+	if err != nil {
+		return err
+	}
+	if (a < p.tops) == (b < p.tops) {
+		return fmt.Errorf("vertices %d and %d are in the same mode", a+1, b+1)
+	}
+	addEdge(&p.edges, min(a, b), max(a, b)-p.tops, weight)
+	return nil
+}

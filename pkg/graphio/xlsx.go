@@ -1,0 +1,210 @@
+package graphio
+
+import (
+	"archive/zip"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/twomode-go/twomode/pkg/internal/memory"
+)
+
+// workbookRows opens a workbook, and returns a function that writes a sheet as TSV.
+func workbookRows(ctx context.Context, s *source, sheet string) (write func(io.Writer) error, err error) {
+	defer refusePanic(&err)
+	whole, err := s.all()
+	if err != nil {
+		return nil, err
+	}
+	limit := unpackedLimit(whole.Size())
+	if err := checkArchive(whole, limit); err != nil {
+		return nil, err
+	}
+	book, err := excelize.OpenReader(io.NewSectionReader(whole, 0, whole.Size()), excelize.Options{
+		UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit, // so that it leaves no temporary file
+		ShortDatePattern: "yyyy-mm-dd", LongDatePattern: "yyyy-mm-dd",
+	})
+	if err != nil {
+		return nil, damaged(err)
+	}
+	if sheet, err = pickSheet(book, sheet); err != nil {
+		return nil, err
+	}
+	return func(w io.Writer) (err error) {
+		defer refusePanic(&err)
+		// A sheet stores no empty cell at the end of a row, so every row is padded to the widest.
+		var rows [][]string
+		t := &Table{ctx: ctx, w: w, delimiter: '\t', columns: 1}
+		err = sheetRows(book, sheet, func(cells []string) error {
+			rows, t.columns = append(rows, cells), max(t.columns, len(cells))
+			return ctx.Err()
+		})
+		for i := 0; i < len(rows) && err == nil; i++ {
+			for column := range t.columns {
+				if column >= len(rows[i]) {
+					t.Text("")
+				} else if cell := rows[i][column]; column == 0 && !strings.ContainsAny(cell, "\"\t\r\n") {
+					t.delimit(append(t.buffer, cell...)) // bare, since it may start a comment
+				} else {
+					t.Text(cell)
+				}
+			}
+			err = t.End()
+		}
+		if err != nil {
+			return err
+		}
+		return t.flush()
+	}, nil
+}
+
+// checkArchive holds the sizes that a zip archive declares, and is later held to, to the limits.
+func checkArchive(whole *io.SectionReader, limit int64) error {
+	archive, err := zip.NewReader(whole, whole.Size())
+	if err != nil {
+		return damaged(err)
+	}
+	unpacked := 0.0
+	for _, member := range archive.File {
+		unpacked += float64(member.UncompressedSize64)
+	}
+	if unpacked > float64(limit) {
+		return errUnpacked
+	}
+	if err := memory.Check("reading the workbook", 4*unpacked); err != nil {
+		return err
+	}
+	for _, member := range archive.File { // excelize takes a part that fails its checksum for a shorter one
+		part, err := member.Open()
+		if err == nil {
+			_, err = io.CopyN(io.Discard, part, limit+1)
+		}
+		if !errors.Is(err, io.EOF) {
+			return damaged(err)
+		}
+	}
+	return nil
+}
+
+// pickSheet returns the sheet asked for, or the only one that is not empty.
+func pickSheet(book *excelize.File, name string) (string, error) {
+	sheets := book.GetSheetList()
+	if name != "" {
+		if !slices.Contains(sheets, name) {
+			return "", fmt.Errorf("--sheet names %s, but the sheets are %s", quote(name), listNames(sheets))
+		}
+		return name, nil
+	}
+	errFilled := errors.New("filled")
+	if len(sheets) > 1 {
+		sheets = slices.DeleteFunc(sheets, func(sheet string) bool {
+			return !errors.Is(errFilled, sheetRows(book, sheet, func(cells []string) error {
+				if len(cells) > 1 {
+					return errFilled
+				}
+				return nil
+			}))
+		})
+	}
+	switch len(sheets) {
+	case 0:
+		return "", errNoEdges
+	case 1:
+		return sheets[0], nil
+	}
+	return "", fmt.Errorf("the workbook has tables on the sheets %s: pass one as --sheet", listNames(sheets))
+}
+
+// sheetRows visits the cells of each row. Numbers come as they are stored, since a
+// format may round them, unless they are shown as dates, as truth values or with leading zeros.
+func sheetRows(book *excelize.File, sheet string, visit func([]string) error) error {
+	stored, storedErr := book.Rows(sheet)
+	shown, shownErr := book.Rows(sheet)
+	if err := cmp.Or(storedErr, shownErr); err != nil {
+		return damaged(err)
+	}
+	for stored.Next() && shown.Next() {
+		cells, storedErr := stored.Columns(excelize.Options{RawCellValue: true})
+		texts, shownErr := shown.Columns()
+		if err := cmp.Or(storedErr, shownErr); err != nil {
+			return damaged(err)
+		}
+		for i, text := range texts[:min(len(texts), len(cells))] {
+			if text == cells[i] {
+				continue
+			}
+			serial, err := strconv.ParseFloat(cells[i], 64)
+			switch {
+			case err != nil:
+			case !isNumber(text) && !looksLikeAmount(text) && (looksLikeTime(text) || strings.ContainsAny(text, "/:") || strings.Count(text, "-") == 2):
+				if date, err := excelize.ExcelDateToTime(serial, false); err == nil {
+					cells[i] = strings.TrimSuffix(date.Format("2006-01-02 15:04:05"), " 00:00:00")
+				}
+			case text == "TRUE", text == "FALSE", isInteger(text) && strings.TrimLeft(text, "0") == cells[i]:
+				cells[i] = text
+			}
+		}
+		if err := visit(cells); err != nil {
+			return err
+		}
+	}
+	if err := stored.Error(); err != nil {
+		return damaged(err)
+	}
+	return nil
+}
+
+// A workbookSink writes text as text cells, which no spreadsheet takes for formulas or numbers.
+type workbookSink struct {
+	w      io.Writer
+	book   *excelize.File
+	stream *excelize.StreamWriter
+	rows   int
+}
+
+func newWorkbookSink(w io.Writer, columns []string) (s *workbookSink, err error) {
+	s = &workbookSink{w: w, book: excelize.NewFile()}
+	if s.stream, err = s.book.NewStreamWriter(s.book.GetSheetName(0)); err != nil {
+		return nil, err
+	}
+	header := make([]any, len(columns))
+	for i, column := range columns {
+		header[i] = column
+	}
+	return s, s.add(header)
+}
+
+func (s *workbookSink) add(row []any) error {
+	if s.rows++; s.rows > excelize.TotalRows {
+		return fmt.Errorf("a sheet cannot hold more than %d rows: write .csv or .parquet", excelize.TotalRows)
+	}
+	for i, cell := range row {
+		switch cell := cell.(type) {
+		case string:
+			if !fitsXML(cell) || len(cell) > excelize.TotalCellChars && len(utf16.Encode([]rune(cell))) > excelize.TotalCellChars {
+				return fmt.Errorf("a cell cannot hold %s, which is too long or has control characters: write .tsv or .parquet", quote(cell))
+			}
+		case float64:
+			if math.IsNaN(cell) || math.IsInf(cell, 0) {
+				row[i] = fmt.Sprint(cell)
+			}
+		}
+	}
+	return s.stream.SetRow("A"+strconv.Itoa(s.rows), row)
+}
+
+func (s *workbookSink) finish() error {
+	if err := s.stream.Flush(); err != nil {
+		return err
+	}
+	return s.book.Write(s.w)
+}
