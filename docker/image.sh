@@ -51,9 +51,10 @@ check() {
 
 	quick=(twomode-batch reproduce notebooks --scale quick)
 	echo "== Every notebook, with the datasets"
-	offline --volume "$(realpath "$TWOMODE_DATA"):/datasets:ro" --env TWOMODE_DATA=/datasets "$container" -- "${quick[@]}"
+	offline --volume "$(realpath "$TWOMODE_DATA"):/datasets:ro" --env TWOMODE_DATA=/datasets --env TWOMODE_REQUIRE_DATA=1 \
+		"$container" -- "${quick[@]}"
 	echo "== Every notebook, with none"
-	offline "$container" -- "${quick[@]}" --data generated
+	offline --env TWOMODE_CELL_CACHE=/tmp/cells "$container" -- "${quick[@]}" --data generated
 	echo "== A missing dataset fails the run"
 	if offline "$container" -- twomode-batch run notebooks/analyze.ipynb -p input dataset:dblp; then
 		exit 1

@@ -21,19 +21,28 @@ INDEX = """<!DOCTYPE html>
   table { border-collapse: collapse; width: 100%; }
   th, td { text-align: left; vertical-align: top; padding: 0.35rem 0.7rem; border-bottom: 1px solid #ddd; }
   tbody th { background: #f3f4f6; }
+  small { display: block; color: #555; }
+  .verdict { font-weight: 600; white-space: nowrap; }
+  [data-verdict="reproduced"] { color: #0a6b4b; }
+  [data-verdict="not reproduced"] { color: #b3261e; }
   .failure { color: #b3261e; white-space: pre-wrap; }
 </style>
 <h1>The papers' claims</h1>
-<p>{% for name, value in settings.items() %}{{ name }}: <b>{{ value }}</b>. {% endfor %}
+<p>Run at <b>{{ settings.scale }}</b> scale on <b>{{ settings.data }}</b> data.
+{% if settings.scale != "paper" or settings.data != "real" %}That shows the methods; it does not test the papers.{% endif %}
+{% for verdict, same in runs | sum(attribute="claims", start=[]) | groupby("verdict") | reverse %}
+{{ same | length }} {{ verdict }}{{ "." if loop.last else "," }}
+{% endfor %}
 Each notebook's name opens its report.</p>
 <table>
-<thead><tr><th>Claim<th>The paper's value<th>Ours<th>Verdict</thead>
+<thead><tr><th>Where<th>Claim<th>The paper's value<th>Ours<th>Test<th>Verdict</thead>
 {% for run in runs %}
 <tbody>
-<tr><th colspan="4"><a href="{{ quote(run.notebook) }}.html">{{ run.notebook }}</a>
-{% for c in run.claims %}<tr><td>{{ c.claim }}<td>{{ c.paper }}<td>{{ c.ours }}<td>{{ c.verdict }}
+<tr><th colspan="6"><a href="{{ quote(run.notebook) }}.html">{{ run.notebook }}</a>
+{% for c in run.claims %}<tr><td>{{ c.figure }}<td>{{ c.claim }}<small>{{ c.note }}</small><td>{{ c.paper }}
+<td>{{ c.ours }}<td>{{ c.test }}<td class="verdict" data-verdict="{{ c.verdict }}">{{ c.verdict }}
 {% endfor %}
-{% if run.failure %}<tr><td colspan="4" class="failure">{{ run.failure }}{% endif %}
+{% if run.failure %}<tr><td colspan="6" class="failure">{{ run.failure }}{% endif %}
 </tbody>
 {% endfor %}
 </table>

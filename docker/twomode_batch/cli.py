@@ -78,7 +78,7 @@ def reproduce(source: Path, scale: str, data: str, folder: Path) -> None:
     runs = []
     for notebook in notebooks:
         start, name = time.monotonic(), notebook.relative_to(source)
-        declared = papermill.inspect_notebook(notebook)
+        declared = papermill.inspect_notebook(_verbatim(notebook))
         executed, failure = _execute(notebook, {key: value for key, value in settings.items() if key in declared})
         _save(executed, folder / name, notebook)
         runs.append({"notebook": name.with_suffix("").as_posix(), "claims": claims.of(executed), "failure": failure})
@@ -95,10 +95,15 @@ def _execute(notebook: Path, parameters: dict[str, str]) -> tuple[NotebookNode, 
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "executed.ipynb")
         try:
-            papermill.execute_notebook(notebook, output, parameters, progress_bar=sys.stderr.isatty())
+            papermill.execute_notebook(_verbatim(notebook), output, parameters, progress_bar=sys.stderr.isatty())
         except papermill.PapermillExecutionError as error:
             failure = "\n".join([f"{notebook}: cell [{error.exec_count}] failed:", *error.traceback])
         return nbformat.read(output, as_version=4), failure
+
+
+def _verbatim(path: Path) -> str:
+    """Escape a path, which papermill takes for a format string."""
+    return str(path).replace("{", "{{").replace("}", "}}")
 
 
 def _save(executed: NotebookNode, path: Path, source: Path) -> None:

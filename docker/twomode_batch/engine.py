@@ -1,5 +1,6 @@
 """papermill's engine for GoNB: every failure fails the run, with its cause, and nothing waits for a person."""
 
+import asyncio
 import re
 from typing import Any
 
@@ -11,6 +12,7 @@ from papermill.engines import NBClientEngine, NotebookExecutionManager, papermil
 from papermill.log import logger
 from papermill.translators import papermill_translators
 
+from . import declarations
 from .translator import GoTranslator
 
 # GoNB gives a cell a standard input that never ends.
@@ -31,15 +33,26 @@ class GoClient(PapermillNotebookClient):
     def execute_cell(self, cell: NotebookNode, index: int) -> None:
         if cell.cell_type == "code" and PROMPT.search(cell.source):
             raise _failure(cell, "a batch run cannot answer a prompt")
+        if overridden := self._declared_again(index):
+            raise _failure(cell, f"this cell declares {overridden[0]} again, which would drop the value given for it")
         super().execute_cell(cell, index)
         if cell.cell_type == "code" and SHELL_LINE.search(cell.source):
             for text in _stderr(cell):
                 if SHELL_FAILURE.fullmatch(text):
                     raise _failure(cell, f"a shell line failed with {text.strip()}")
 
+    def _declared_again(self, index: int) -> list[str]:
+        """Return the injected parameters that a cell after the injection declares."""
+        cell, earlier = self.nb.cells[index], self.nb.cells[:index]
+        if cell.cell_type != "code" or not any("injected-parameters" in c.metadata.tags for c in earlier):
+            return []
+        return [name for name in declarations.parse(cell.source) if name in self.nb.metadata.papermill.parameters]
+
     def process_message(self, message: dict[str, Any], cell: NotebookNode, index: int) -> NotebookNode | None:
         content = message["content"]
         if content.get("transient", {}).get("display_id", "").startswith("gonb_websocket_"):
+            # nbclient reports the error below only when the cell has ended.
+            self._interruption = asyncio.ensure_future(self.km.interrupt_kernel())
             raise _failure(cell, "a GoNB widget needs a browser, which a batch run does not have")
         if message["msg_type"] == "error":  # it has only the exit status, and papermill shows nothing else
             content["traceback"] = "".join(_stderr(cell)).splitlines() or content["traceback"]

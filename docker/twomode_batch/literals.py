@@ -41,8 +41,15 @@ def _braces(items: list[str]) -> str:
 
 def _items(value: Any) -> list[Any]:
     if isinstance(value, str):
-        value = _structure(value) if value.startswith("[") else next(csv.reader([value], skipinitialspace=True))
+        value = _structure(value) if value.startswith("[") else _fields(value)
     return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _fields(text: str) -> list[str]:
+    try:
+        return next(csv.reader([text], skipinitialspace=True, strict=True))
+    except csv.Error as error:
+        raise ValueError(f"{text!r} is not a list with commas between its items") from error
 
 
 def _structure(text: str) -> Any:

@@ -7,7 +7,7 @@ SCRIPT_TYPE = "application/vnd.twomode.script+json"
 
 
 def tidy(notebook: NotebookNode) -> None:
-    """Remove the ECharts script, empty outputs, and papermill's paths and times."""
+    """Keep of each chart its still alone, and remove empty outputs and papermill's paths and times."""
     notebook.metadata = {key: notebook.metadata[key] for key in ("kernelspec", "language_info")}
     notebook.metadata.language_info.pop("version", None)
     for cell in notebook.cells:
@@ -17,6 +17,9 @@ def tidy(notebook: NotebookNode) -> None:
             cell.metadata.pop("tags", None)
         if cell.cell_type == "code":
             cell.outputs = [output for output in cell.outputs if _worth_keeping(output)]
+            for output in cell.outputs:
+                if "image/png" in output.get("data", {}):
+                    output.data.pop("text/html", None)
 
 
 def _worth_keeping(output: NotebookNode) -> bool:
