@@ -18,7 +18,12 @@ files = git ls-files --cached --others --exclude-standard
 export JUPYTER_CONFIG_DIR := $(tools)/home/config
 export JUPYTER_DATA_DIR := $(tools)/home/data
 
-.PHONY: help setup lab run reproduce notebook test lint bench dist check-release image check-image lock clean
+.PHONY: all help setup lab run reproduce notebook test lint bench dist check-release image check-image lock clean
+
+all: setup ## Put twomode, papermill, jupyter and twomode-batch in .tools/bin
+	GOBIN="$(tools)/bin" go install ./cmd/twomode
+	@ln -sf ../jupyter/bin/papermill ../jupyter/bin/jupyter ../jupyter/bin/twomode-batch .tools/bin
+	@echo 'Ready. `make help` lists the targets. To use the commands: export PATH="$(tools)/bin:$$PATH"'
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' Makefile

@@ -1,5 +1,8 @@
 """Plain papermill, with the real kernel."""
 
+import os
+from unittest import mock
+
 from support import FolderTest
 
 PAPERMILL = ("papermill", "in.ipynb", "out.ipynb")
@@ -46,5 +49,9 @@ class PapermillTest(FolderTest):
     def test_a_notebook_of_ones_own_imports_twomode(self) -> None:
         imports = 'import "github.com/twomode-go/twomode/pkg/bigraph"\n'
         self.write("in.ipynb", "", "%env GOPROXY off", imports + "%%\nfmt.Println(bigraph.Bottom)")
+        other_kernel = self.folder / "jupyter/kernels/gonb/kernel.json"
+        other_kernel.parent.mkdir(parents=True)
+        other_kernel.write_text('{"argv": ["false"], "display_name": "Go", "language": "go"}')
+        self.enterContext(mock.patch.dict(os.environ, JUPYTER_DATA_DIR=str(self.folder / "jupyter")))
         self.succeed(*PAPERMILL)
         self.assertIn("bottom\n", self.printed("out.ipynb"))

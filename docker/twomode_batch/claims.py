@@ -29,7 +29,9 @@ INDEX = """<!DOCTYPE html>
 </style>
 <h1>The papers' claims</h1>
 <p>Run at <b>{{ settings.scale }}</b> scale on <b>{{ settings.data }}</b> data.
-{% if settings.scale != "paper" or settings.data != "real" %}That shows the methods; it does not test the papers.{% endif %}
+{% if settings.scale != "paper" or settings.data != "real" %}
+That shows the methods; it does not test the papers.
+{% endif %}
 {% for verdict, same in runs | sum(attribute="claims", start=[]) | groupby("verdict") | reverse %}
 {{ same | length }} {{ verdict }}{{ "." if loop.last else "," }}
 {% endfor %}

@@ -48,7 +48,8 @@ def _declarations(source: str) -> Iterator[Declaration]:
 
 def _statements(source: str) -> Iterator[tuple[str, str]]:
     """Split source at the line ends outside brackets. Each statement comes with the comment above or after it."""
-    code, comments, depth = "", [], 0
+    code, depth = "", 0
+    comments: list[str] = []
     for token in TOKEN.findall(source + "\n"):
         if depth == 0 and token in ("\n", ";"):
             if code.strip():

@@ -1,6 +1,7 @@
 """papermill's engine for GoNB: every failure fails the run, with its cause, and nothing waits for a person."""
 
 import asyncio
+import os
 import re
 from typing import Any
 
@@ -88,5 +89,7 @@ class GoEngine(NBClientEngine):
         return client.execute()
 
 
+# A GoNB kernel in the user's own Jupyter folder cannot import the checkout, so ours comes first.
+os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
 papermill_translators.register("go", GoTranslator)
 papermill_engines.register(None, GoEngine)

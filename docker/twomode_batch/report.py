@@ -3,9 +3,10 @@
 import html
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from jinja2 import DictLoader, pass_context
-from latex2mathml.converter import convert
+from latex2mathml.converter import convert_to_element
 from nbconvert import HTMLExporter
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
@@ -41,9 +42,12 @@ class MathMLRenderer(IPythonRenderer):
 
 def _mathml(latex: str, display: str) -> str:
     try:
-        return convert(latex, display=display)
+        formula = convert_to_element(latex, display=display)
     except Exception:  # latex2mathml's errors have no common base, and a bad formula must not cost the report
         return f'<code class="bad-formula">{html.escape(latex)}</code>'
+    for element in formula.iter():  # latex2mathml's own writer leaves a < in \text unescaped
+        element.text = html.unescape(element.text or "")
+    return ElementTree.tostring(formula, encoding="unicode", method="html")
 
 
 class OfflineExporter(HTMLExporter):
