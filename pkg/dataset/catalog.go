@@ -43,7 +43,7 @@ var catalog = []entry{
 		Name: "wikipedia", About: "editors and pages",
 		Top: 15_000, Bottom: 3_214, Edges: 64_095, Credit: "Gao et al., BiNE", Terms: noTerms,
 		sources: wikipediaSources, train: []string{"rating_train.dat"}, test: []string{"ratindg_test.dat"}, // so spelled at the source
-	}, layout: columns("\t", graphio.No, "1", "2"), trainPairs: "case_train.dat", testPairs: "case_test.dat"},
+	}, layout: columns("\t", graphio.No, "1", "2"), pairs: []string{"case_train.dat", "case_test.dat"}},
 	{Info: Info{
 		Name: "gowalla", About: "users and the places they checked in at",
 		Top: 29_858, Bottom: 40_981, Edges: 1_027_370, Credit: "He et al., LightGCN", Terms: noTerms,

@@ -31,9 +31,9 @@ var ErrUnavailable = errors.New("not available")
 // A Split is a network's edges as its makers divided them. Both parts have all nodes.
 type Split struct {
 	Train, Test *bigraph.Graph
-	// TrainPairs and TestPairs are the makers' cases for link prediction, if there
-	// are any: weight 1 marks an edge, and 0 a non-edge.
-	TrainPairs, TestPairs bigraph.EdgeList
+	// TrainPairs and TestPairs are the makers' cases for link prediction, or nil:
+	// weight 1 marks an edge, and 0 a non-edge.
+	TrainPairs, TestPairs *bigraph.Graph
 }
 
 // Load returns a network of the catalogue from the default Store.
@@ -134,17 +134,17 @@ func (s Store) readSplit(ctx context.Context, e *entry, dir string) (split Split
 	if err := e.checkRows(dir, trainRows+testRows); err != nil {
 		return split, err
 	}
-	parts, err := bigraph.Align(train, test)
-	if err != nil {
+	parts := []*bigraph.Graph{train, test}
+	for _, name := range e.pairs {
+		pairs, _, err := graphio.Read(ctx, filepath.Join(dir, name), columns("\t", graphio.No, "1", "2", "3"))
+		if err != nil {
+			return split, err
+		}
+		parts = append(parts, pairs)
+	}
+	if parts, err = bigraph.Align(parts...); err != nil {
 		return split, err
 	}
-	split.Train, split.Test = parts[0], parts[1]
-	if e.trainPairs == "" {
-		return split, nil
-	}
-	if split.TrainPairs, err = readPairs(os.DirFS(dir), e.trainPairs, split.Train); err != nil {
-		return split, err
-	}
-	split.TestPairs, err = readPairs(os.DirFS(dir), e.testPairs, split.Train)
-	return split, err
+	parts = append(parts, nil, nil)
+	return Split{parts[0], parts[1], parts[2], parts[3]}, nil
 }

@@ -83,13 +83,17 @@ func TestPublishedSplits(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			got := [4]int{split.Train.NumEdges(), split.Test.NumEdges(), len(split.TrainPairs.Top), len(split.TestPairs.Top)}
-			if got != want {
-				t.Errorf("got %v edges and pairs, want %v", got, want)
+			for i, part := range []*bigraph.Graph{split.Train, split.Test, split.TrainPairs, split.TestPairs} {
+				if (part == nil) != (want[i] == 0) || part != nil && part.NumEdges() != want[i] {
+					t.Fatalf("part %d is %v, want %d edges", i, part, want[i])
+				}
 			}
-			for i, label := range split.TestPairs.Weights {
-				if split.Test.HasEdge(int(split.TestPairs.Top[i]), int(split.TestPairs.Bottom[i])) != (label == 1) {
-					t.Fatalf("test pair %d has the label %v, against the test edges", i, label)
+			if split.TestPairs == nil {
+				return
+			}
+			for _, pair := range split.TestPairs.Edges() {
+				if split.Test.HasEdge(pair.Top, pair.Bottom) != (pair.Weight == 1) {
+					t.Fatalf("the test pair %v is at odds with the test edges", pair)
 				}
 			}
 		})

@@ -37,10 +37,10 @@ func (i Info) Checksummed() bool {
 // An entry says how to read a network: by parse, or else by layout and label.
 type entry struct {
 	Info
-	parse                 func(ctx context.Context, dir fs.FS) (*bigraph.Graph, error)
-	layout                graphio.Options
-	label                 func(dir fs.FS, g *bigraph.Graph) (*bigraph.Graph, error)
-	trainPairs, testPairs string
+	parse  func(ctx context.Context, dir fs.FS) (*bigraph.Graph, error)
+	layout graphio.Options
+	label  func(dir fs.FS, g *bigraph.Graph) (*bigraph.Graph, error)
+	pairs  []string // the files of Split.TrainPairs and Split.TestPairs
 }
 
 // A source is one download: a single file, or an archive to take files from.

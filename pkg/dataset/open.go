@@ -46,21 +46,10 @@ func OpenAll(ctx context.Context, sources []string, options graphio.Options) (*b
 	if options.Times && g.Rows().Times == nil {
 		return nil, graphio.Summary{}, fmt.Errorf("%s: %w", sources[at], bigraph.ErrNoTimes)
 	}
-	return refine(g, options)
+	return graphio.Refine(ctx, g, options)
 }
 
 func describesLayout(o graphio.Options) bool {
 	return o.Format != "" || len(o.Columns) > 0 || o.Delimiter+o.Decimal+o.Encoding+o.Sheet != "" ||
 		o.Header != graphio.Detect || o.Comments != graphio.Detect || o.Quotes != graphio.Detect
-}
-
-func refine(g *bigraph.Graph, options graphio.Options) (*bigraph.Graph, graphio.Summary, error) {
-	all := g.NumEdges()
-	if options.MinWeight > 0 {
-		g = g.FilterEdges(func(_ int, e bigraph.Edge) bool { return e.Weight >= float32(options.MinWeight) }).Threshold(1, 1)
-	}
-	if options.Unweighted {
-		g = g.Unweighted()
-	}
-	return g, graphio.Summary{Top: g.NumTop(), Bottom: g.NumBottom(), Edges: g.NumEdges(), Light: all - g.NumEdges()}, nil
 }

@@ -69,24 +69,3 @@ func labelsIn(name, delimiter string, side bigraph.Side, attributes ...string) f
 		return withLabels(g, side, rows, attributes...)
 	}
 }
-
-// readPairs reads rows of two nodes of g and 1 or 0.
-func readPairs(dir fs.FS, name string, g *bigraph.Graph) (pairs bigraph.EdgeList, err error) {
-	rows, err := readTable(dir, name, "\t", 3)
-	if err != nil {
-		return pairs, err
-	}
-	pairs.Weights = make([]float32, len(rows))
-	for i, row := range rows {
-		top, knownTop := g.TopNames().Index(row[0])
-		bottom, knownBottom := g.BottomNames().Index(row[1])
-		if !knownTop || !knownBottom {
-			return pairs, fmt.Errorf("%s: line %d names a node that has no edge", name, i+1)
-		}
-		pairs.Top, pairs.Bottom = append(pairs.Top, int32(top)), append(pairs.Bottom, int32(bottom))
-		if row[2] == "1" {
-			pairs.Weights[i] = 1
-		}
-	}
-	return pairs, nil
-}

@@ -1,0 +1,139 @@
+package eval
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/optimize"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/progress"
+)
+
+// A regression minimizes Σ log-loss + ‖w‖²/2c by L-BFGS, with a free intercept.
+//
+// The solver sees centered features, each scaled so that the curvature along it
+// is about 1. That changes its path, and not the minimum.
+type regression struct {
+	c           float64
+	standardize bool // penalize the weights of the features scaled to variance 1
+	report      *progress.Counter
+
+	x                      features
+	pairs                  bigraph.Rows
+	mean, scale, stiffness []float64 // by feature; the penalty is ½ Σ stiffness·w², over the number of pairs
+	work                   []float32 // by pair: its logit, and then its residual
+
+	at, gradient []float64 // the last point that was evaluated
+	loss         float64
+}
+
+const (
+	mostIterations = 200
+	settledLoss    = 1e-5 // the gain in mean loss, over five iterations, at which to stop
+)
+
+// fit returns the weights of the features.
+func (m *regression) fit(ctx context.Context, describe featureMap, vectors *embedding.Embedding, pairs *bigraph.Graph) ([]float32, error) {
+	m.x, m.pairs = describe(vectors, pairs), pairs.Rows()
+	m.work = slices.Repeat([]float32{1}, pairs.NumEdges())
+	m.measure(describe(&embedding.Embedding{Top: squared(vectors.Top), Bottom: squared(vectors.Bottom)}, pairs))
+	result, err := optimize.Minimize(optimize.Problem{
+		Func:   func(point []float64) float64 { m.evaluate(point); return m.loss },
+		Grad:   func(gradient, point []float64) { m.evaluate(point); copy(gradient, m.gradient) },
+		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
+	}, make([]float64, len(m.mean)+1), &optimize.Settings{
+		MajorIterations:   mostIterations,
+		GradientThreshold: 1e-6,
+		Converger:         &optimize.FunctionConverge{Absolute: settledLoss, Iterations: 5},
+	}, &optimize.LBFGS{})
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	// A line search fails when it meets float32's rounding, which is as near as it can get.
+	if result == nil || math.IsInf(result.F, 0) || math.IsNaN(result.F) {
+		return nil, fmt.Errorf("logistic regression failed on these vectors: %w", err)
+	}
+	weights, _ := m.weights(result.X)
+	return weights, nil
+}
+
+func squared(m embedding.Matrix) embedding.Matrix {
+	m.Data = slices.Clone(m.Data)
+	kernel.Multiply(m.Data, m.Data)
+	return m
+}
+
+// measure finds each feature's mean, scale and stiffness. The work must be all ones.
+func (m *regression) measure(squares features) {
+	n := float64(len(m.work))
+	m.mean = m.x.sum(m.work)
+	m.scale, m.stiffness = make([]float64, len(m.mean)), make([]float64, len(m.mean))
+	for j, sumOfSquares := range squares.sum(m.work) {
+		m.mean[j] /= n
+		variance := sumOfSquares/n - m.mean[j]*m.mean[j]
+		if !(variance > 1e-6*sumOfSquares/n) { // constant but for rounding: its weight stays 0
+			continue
+		}
+		if m.stiffness[j] = 1 / (m.c * n); m.standardize {
+			m.stiffness[j] *= variance
+		}
+		m.scale[j] = 1 / math.Sqrt(variance/4+m.stiffness[j])
+	}
+}
+
+// weights turns the solver's point into weights and an intercept.
+func (m *regression) weights(point []float64) (weights []float32, intercept float64) {
+	weights, intercept = make([]float32, len(m.mean)), point[len(m.mean)]
+	for j := range weights {
+		weights[j] = float32(point[j] * m.scale[j])
+		intercept -= float64(weights[j]) * m.mean[j]
+	}
+	return weights, intercept
+}
+
+func (m *regression) evaluate(point []float64) {
+	if slices.Equal(point, m.at) {
+		return
+	}
+	weights, intercept := m.weights(point)
+	m.x.apply(m.work, weights)
+	loss, residual := m.residuals(intercept)
+	n := float64(len(m.work))
+	m.at, m.loss, m.gradient = slices.Clone(point), loss/n, append(m.x.sum(m.work), residual/n)
+	for j, w := range weights {
+		pull := m.stiffness[j] * float64(w)
+		m.loss += pull * float64(w) / 2
+		m.gradient[j] = m.scale[j] * ((m.gradient[j]-m.mean[j]*residual)/n + pull)
+	}
+	m.report.Add(1)
+}
+
+// residuals turns each logit into its probability less its label. It returns the
+// sums of the log-losses and of the residuals.
+func (m *regression) residuals(intercept float64) (loss, residual float64) {
+	const chunk = 1000 // so that a product of factors up to 2 stays finite, and one logarithm serves them all
+	losses := make([]float64, parallel.Chunks(len(m.work), chunk))
+	residuals := make([]float64, len(losses))
+	parallel.Do(len(m.work), chunk, func(_, lo, hi int) {
+		product, linear, sum := 1.0, 0.0, 0.0
+		for i := lo; i < hi; i++ {
+			logit, label := float64(m.work[i])+intercept, 0.0
+			if m.pairs.Weight(i) > 0 {
+				label = 1
+			}
+			factor := 1 + math.Exp(-math.Abs(logit))
+			r := 0.5 + math.Copysign(1/factor-0.5, logit) - label
+			product, linear, sum = product*factor, linear+max(logit, 0)-label*logit, sum+r
+			m.work[i] = float32(r)
+		}
+		losses[lo/chunk], residuals[lo/chunk] = linear+math.Log(product), sum
+	})
+	return floats.Sum(losses), floats.Sum(residuals)
+}

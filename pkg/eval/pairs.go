@@ -1,0 +1,125 @@
+package eval
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
+)
+
+var errNoNonEdges = errors.New("the graph is too small or too dense to draw non-edges from: rank its edges instead")
+
+// UniformPairs returns the edges of each part of a split, with as many uniformly
+// random non-edges. No non-edge is an edge of either part, and none is drawn twice.
+// If there are too few, the parts share all of them.
+func UniformPairs(ctx context.Context, split Split) (train, test *bigraph.Graph, err error) {
+	return drawPairs(ctx, split, (*sampler).uniform)
+}
+
+// MatchedPairs is UniformPairs with non-edges that have the degrees of the edges:
+// two edges (a, x) and (b, y) give the non-edges (a, y) and (b, x). Every node is
+// then in as many non-edges as edges, so no bias of a node tells them apart. An
+// edge that finds no such partner is left out.
+func MatchedPairs(ctx context.Context, split Split) (train, test *bigraph.Graph, err error) {
+	return drawPairs(ctx, split, (*sampler).matched)
+}
+
+type pair struct{ top, bottom int32 }
+
+// A sampler draws pairs that are neither edges of a split nor drawn before.
+type sampler struct {
+	Split
+	rng   *rand.Rand
+	drawn map[pair]struct{}
+}
+
+type drawFunc func(s *sampler, ctx context.Context, edges []pair) (kept, nonEdges []pair)
+
+func drawPairs(ctx context.Context, split Split, draw drawFunc) (train, test *bigraph.Graph, err error) {
+	const bytesAnEdge = 80 // with its non-edge: in the set, in lists and in the result
+	if err := split.check(); err != nil {
+		return nil, nil, err
+	}
+	edges := split.Train.NumEdges() + split.Test.NumEdges()
+	if err := memory.Check("drawing non-edges", bytesAnEdge*float64(edges)); err != nil {
+		return nil, nil, err
+	}
+	s := &sampler{split, rand.New(rand.NewPCG(split.Seed, nonEdgeStream)), make(map[pair]struct{}, edges)}
+	if test, err = s.cases(ctx, split.Test, draw); err != nil {
+		return nil, nil, err
+	}
+	train, err = s.cases(ctx, split.Train, draw)
+	return train, test, err
+}
+
+func (s *sampler) cases(ctx context.Context, part *bigraph.Graph, draw drawFunc) (*bigraph.Graph, error) {
+	edges := make([]pair, part.NumEdges())
+	for index, e := range part.Edges() {
+		edges[index] = pair{int32(e.Top), int32(e.Bottom)}
+	}
+	edges, nonEdges := draw(s, ctx, edges)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if len(nonEdges) == 0 {
+		return nil, errNoNonEdges
+	}
+	zeros := edgeList(nonEdges)
+	zeros.Weights = make([]float32, len(nonEdges))
+	return bigraph.FromEdges(part.TopNames(), part.BottomNames(), edgeList(edges), zeros)
+}
+
+func edgeList(pairs []pair) bigraph.EdgeList {
+	list := bigraph.EdgeList{Top: make([]int32, len(pairs)), Bottom: make([]int32, len(pairs))}
+	for i, p := range pairs {
+		list.Top[i], list.Bottom[i] = p.top, p.bottom
+	}
+	return list
+}
+
+func (s *sampler) free(p pair) bool {
+	_, drawn := s.drawn[p]
+	return !drawn && !s.Train.HasEdge(int(p.top), int(p.bottom)) && !s.Test.HasEdge(int(p.top), int(p.bottom))
+}
+
+func (s *sampler) take(list []pair, p pair) []pair {
+	s.drawn[p] = struct{}{}
+	return append(list, p)
+}
+
+func (s *sampler) uniform(ctx context.Context, edges []pair) (kept, nonEdges []pair) {
+	tops, bottoms, all := s.Train.NumTop(), s.Train.NumBottom(), s.Train.NumEdges()+s.Test.NumEdges()
+	wanted := len(edges)
+	if available := tops*bottoms - all; available < all {
+		wanted = wanted * available / all
+	}
+	for len(nonEdges) < wanted && ctx.Err() == nil {
+		if p := (pair{int32(s.rng.IntN(tops)), int32(s.rng.IntN(bottoms))}); s.free(p) {
+			nonEdges = s.take(nonEdges, p)
+		}
+	}
+	return edges, nonEdges
+}
+
+func (s *sampler) matched(ctx context.Context, single []pair) (kept, nonEdges []pair) {
+	const rounds = 32
+	for range rounds {
+		s.rng.Shuffle(len(single), func(i, j int) { single[i], single[j] = single[j], single[i] })
+		waiting := single
+		for single = single[:0]; len(waiting) > 1 && ctx.Err() == nil; waiting = waiting[2:] {
+			e, f := waiting[0], waiting[1]
+			if p, q := (pair{e.top, f.bottom}), (pair{f.top, e.bottom}); s.free(p) && s.free(q) {
+				kept, nonEdges = append(kept, e, f), s.take(s.take(nonEdges, p), q)
+			} else {
+				single = append(single, e, f)
+			}
+		}
+		if ctx.Err() != nil {
+			break
+		}
+		single = append(single, waiting...)
+	}
+	return kept, nonEdges
+}
