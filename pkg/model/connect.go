@@ -84,8 +84,10 @@ func (r *Ring) checkConnectable() error {
 	if err := r.check(); err != nil {
 		return err
 	}
-	if pairs := float64(len(r.Top.Kappa)) * float64(len(r.Bottom.Kappa)); pairs <= MaxEdges {
-		return nil
+	tops, bottoms := len(r.Top.Kappa), len(r.Bottom.Kappa)
+	edges := float64(tops) * float64(bottoms)
+	if edges > 1e7 { // worth a better estimate
+		edges = r.edgesByMu()(r.Mu)
 	}
-	return checkEdges(r.edgesByMu()(r.Mu))
+	return checkMemory(tops, bottoms, edges)
 }

@@ -16,6 +16,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
+	"github.com/twomode-go/twomode/pkg/metric"
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
@@ -166,20 +167,8 @@ func checkSameLaw(t *testing.T, what string, got, want []float64) {
 	}
 }
 
-func fourCycles(g *bigraph.Graph) (cycles float64) {
-	common := make([]int, g.NumTop())
-	for top := range g.NumTop() {
-		clear(common)
-		for _, bottom := range g.Neighbors(top) {
-			for _, other := range g.Transpose().Neighbors(int(bottom)) {
-				if int(other) < top {
-					cycles += float64(common[other])
-					common[other]++
-				}
-			}
-		}
-	}
-	return cycles
+func fourCycles(g *bigraph.Graph) float64 {
+	return must(metric.Clustering(context.Background(), g, metric.Options{})).Count
 }
 
 // A large graph is cut into many tasks and blocks, and has edges far longer than a small one.

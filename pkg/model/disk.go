@@ -28,7 +28,10 @@ func (h Hyperbolic) Place(ctx context.Context, options Options) (*Disk, error) {
 	if err := disk.checkShape(h.N, h.M); err != nil {
 		return nil, err
 	}
-	var err error
+	err := checkMemory(h.N, h.M, 0)
+	if err != nil {
+		return nil, err
+	}
 	if disk.Top, err = h.place(ctx, h.N, h.AlphaTop, options.Seed, bigraph.Top); err != nil {
 		return nil, err
 	}
@@ -79,17 +82,6 @@ func (r *Ring) Disk(zeta float64) *Disk {
 		return Points{radii, nodes.Theta}
 	}
 	return &Disk{points(r.Top, kappa0), points(r.Bottom, lambda0), rim, zeta, r.Beta}
-}
-
-// Least is κ₀, the least hidden variable above 0.
-func (n Nodes) Least() float64 {
-	least := math.Inf(1)
-	for _, kappa := range n.Kappa {
-		if kappa > 0 {
-			least = min(least, kappa)
-		}
-	}
-	return least
 }
 
 // Ring is the inverse of [Ring.Disk]. Nodes on the rim get the hidden variables

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/model/internal/fermi"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
@@ -53,6 +55,9 @@ func (m Model) Sample(ctx context.Context, options Options) (*Network, error) {
 // Place draws the nodes' angles and hidden variables, and settles μ.
 func (m Model) Place(ctx context.Context, options Options) (*Ring, error) {
 	if err := m.Validate(); err != nil {
+		return nil, err
+	}
+	if err := checkMemory(m.N, m.M, m.MeanDegree*float64(m.N)); err != nil {
 		return nil, err
 	}
 	ring := &Ring{Beta: m.Beta, Mu: m.NominalMu()}
@@ -136,27 +141,17 @@ func (m Model) Validate() error {
 	if err := checkLaw(m.Bottom, m.M); err != nil {
 		return fmt.Errorf("bottom side: %w", err)
 	}
-	if m.Mu != 0 {
-		return nil
-	}
-	degree := m.MeanDegree
-	if degree == 0 {
-		degree = m.Top.Mean()
-	}
-	if degree > float64(m.M) {
+	if degree := cmp.Or(m.MeanDegree, m.Top.Mean()); m.Mu == 0 && degree > float64(m.M) {
 		return fmt.Errorf("a mean degree of %.6g is impossible with %d bottom nodes: lower it, or add bottom nodes", degree, m.M)
 	}
-	return checkEdges(degree * float64(m.N))
+	return nil
 }
 
-// MaxEdges is the most edges that a sampler will set out to draw.
-const MaxEdges = 2_000_000_000
-
-func checkEdges(expected float64) error {
-	if expected > MaxEdges {
-		return fmt.Errorf("the graph would have about %.3g edges and the limit is %.3g: lower the sizes or the mean degree", expected, float64(MaxEdges))
-	}
-	return nil
+// checkMemory refuses a network that cannot be sampled in the memory that is free.
+func checkMemory(tops, bottoms int, edges float64) error {
+	const bytesPerNode, bytesPerEdge = 70, 13
+	nodes := float64(tops) + float64(bottoms)
+	return memory.Check("generating this network", bytesPerNode*nodes+bytesPerEdge*edges)
 }
 
 func checkSizes(tops, bottoms int) error {

@@ -71,8 +71,8 @@ func TestImpossibleModelsAreRefused(t *testing.T) {
 		"node 1 has hidden variable -1":    func(m *model.Model) { m.N, m.Top = 2, model.Values{5, -1} },
 		"give one":                         func(m *model.Model) { m.Mu = 1 },
 		"no mu gives":                      func(m *model.Model) { m.N, m.Top, m.MeanDegree = 2, model.Values{5, 0}, 60 },
-		"1e+10 edges":                      func(m *model.Model) { m.N = 1e9 },
-		"the limit is 2e+09":               func(m *model.Model) { m.N, m.M, m.MeanDegree, m.Mu = 1e5, 1e5, 0, 1e9 },
+		"not enough memory":                func(m *model.Model) { m.N, m.M, m.MeanDegree = 1e9, 1e9, 1e5 },
+		"network needs about":              func(m *model.Model) { m.N, m.M, m.MeanDegree, m.Mu = 1e6, 1e6, 0, 1e9 },
 	} {
 		m := scaleFree(100, 2.5, 2)
 		spoil(&m)

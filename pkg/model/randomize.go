@@ -24,27 +24,29 @@ const defaultSweeps = 8
 // Randomize returns a random simple graph in which every node has exactly the
 // degree that it has in g (Appendix B). Names are kept; weights and times are not.
 //
-// It runs the Curveball chain (Strona et al., 2014), whose limit is uniform over
-// all such graphs: two nodes of one side pool the neighbors that they do not
-// share, and deal them out again. Trades alternate between the sides, because a hub
-// has no equal to trade with, but all its neighbors can trade it away at once.
+// It runs the Curveball chain, whose limit is uniform over all such graphs: two
+// nodes of one side pool the neighbors that they do not share, and deal them out
+// again. So that hubs mix as fast as the rest, a node trades in each round with
+// enough partners to match its degree, and the two sides take turns.
 func Randomize(ctx context.Context, g *bigraph.Graph, options RandomizeOptions) (*bigraph.Graph, error) {
 	if options.Sweeps < 0 {
 		return nil, fmt.Errorf("there are %d sweeps: give a positive number, or 0 for the default", options.Sweeps)
 	}
 	sweeps := cmp.Or(options.Sweeps, defaultSweeps)
 	top, bottom := newMarket(g), newMarket(g.Transpose())
-	round := 0
+	random := stream(options.Seed, pairing, 0)
 	for sweep := range sweeps {
 		options.Progress.Report("randomizing", sweep, sweeps)
 		for _, sides := range [][2]*market{{top, bottom}, {bottom, top}} {
-			for _, spread := range []int{4, 32} {
-				round++
-				if err := sides[0].trade(ctx, stream(options.Seed, pairing, round), spread); err != nil {
+			m := sides[0]
+			m.shuffle(random)
+			// Partners of any degree undo degree correlations, and equals free the edges between hubs.
+			for _, guests := range [][]int32{m.shuffled, m.ranked} {
+				if err := m.trade(ctx, guests, random); err != nil {
 					return nil, err
 				}
 			}
-			if err := sides[0].transposeInto(ctx, sides[1]); err != nil {
+			if err := m.transposeInto(ctx, sides[1]); err != nil {
 				return nil, err
 			}
 		}
@@ -56,97 +58,127 @@ func Randomize(ctx context.Context, g *bigraph.Graph, options RandomizeOptions) 
 type market struct {
 	offsets   []int64
 	neighbors []int32
-	traders   []int32 // the nodes that have an edge
-	paired    []int32 // the traders in this round's order: 0 meets 1, 2 meets 3, …
-	ranks     []uint8
-	cursors   []int64
-	marks     [][]uint8 // for each worker, a zero for each node of the other side
+
+	shuffled []int32 // the nodes that have an edge
+	ranked   []int32 // the same, by falling octave of degree
+	seated   []bool
+	seats    []int32 // the tables, end to end: a host and then its guests
+	tables   []int   // where each begins in seats
+
+	places  [][]int32 // for each worker and neighbor, 1 + its place in the host's row, or 0
+	cursors []int64
 }
 
 func newMarket(g *bigraph.Graph) *market {
-	m := &market{offsets: g.Rows().Offsets, neighbors: slices.Clone(g.Rows().Neighbors), cursors: make([]int64, g.NumTop())}
+	m := &market{
+		offsets: g.Rows().Offsets, neighbors: slices.Clone(g.Rows().Neighbors),
+		seated: make([]bool, g.NumTop()), cursors: make([]int64, g.NumTop()),
+	}
 	for node := range g.NumTop() {
 		if g.Degree(node) > 0 {
-			m.traders = append(m.traders, int32(node))
+			m.shuffled = append(m.shuffled, int32(node))
 		}
 	}
-	m.paired, m.ranks = make([]int32, len(m.traders)), make([]uint8, len(m.traders))
+	m.ranked = make([]int32, len(m.shuffled))
 	for range parallel.Workers() {
-		m.marks = append(m.marks, make([]uint8, g.NumBottom()))
+		m.places = append(m.places, make([]int32, g.NumBottom()))
 	}
 	return m
 }
 
-// pair orders the traders by log₂ degree plus a random number below spread.
-// Equals exchange the most edges, and unequals undo degree correlations. The
-// order never depends on the edges, so the chain's limit stays uniform.
-func (m *market) pair(random *source, spread int) {
-	var starts [256]int
-	for i := range m.traders {
+func (m *market) degree(node int32) int { return int(m.offsets[node+1] - m.offsets[node]) }
+
+// shuffle draws new orders of the nodes.
+func (m *market) shuffle(random *source) {
+	rank := func(node int32) int { return bits.LeadingZeros32(uint32(m.degree(node))) }
+	var starts [34]int
+	for i, node := range m.shuffled {
 		j := random.below(i + 1)
-		m.traders[i], m.traders[j] = m.traders[j], m.traders[i]
+		m.shuffled[i], m.shuffled[j] = m.shuffled[j], node
+		starts[rank(node)+1]++
 	}
-	for i, node := range m.traders {
-		m.ranks[i] = uint8(bits.Len64(uint64(m.offsets[node+1]-m.offsets[node])) + random.below(spread))
-		starts[m.ranks[i]]++
+	for r := 1; r < len(starts); r++ {
+		starts[r] += starts[r-1]
 	}
-	at := 0
-	for rank := len(starts) - 1; rank >= 0; rank-- { // from the top, so that the odd one out is no hub
-		starts[rank], at = at, at+starts[rank]
-	}
-	for i, node := range m.traders {
-		m.paired[starts[m.ranks[i]]] = node
-		starts[m.ranks[i]]++
+	for _, node := range m.shuffled {
+		m.ranked[starts[rank(node)]] = node
+		starts[rank(node)]++
 	}
 }
 
-// trade has every trader deal with one other.
-func (m *market) trade(ctx context.Context, random *source, spread int) error {
-	m.pair(random, spread)
+// seat makes each node in turn, from the heaviest down, the host of the next
+// guests in line. Seating never depends on the edges, so the limit stays uniform.
+func (m *market) seat(guests []int32, random *source) {
+	clear(m.seated)
+	m.seats, m.tables = m.seats[:0], m.tables[:0]
+	for _, host := range m.ranked {
+		if m.seated[host] {
+			continue
+		}
+		m.seated[host] = true
+		if random.below(32) == 0 { // a host that sits out lets any two nodes meet
+			continue
+		}
+		m.tables, m.seats = append(m.tables, len(m.seats)), append(m.seats, host)
+		for wanted := (2*m.degree(host) + 2) / 3; wanted > 0 && len(guests) > 0; guests = guests[1:] {
+			if guest := guests[0]; !m.seated[guest] {
+				m.seated[guest], m.seats = true, append(m.seats, guest)
+				wanted -= m.degree(guest)
+			}
+		}
+	}
+	m.tables = append(m.tables, len(m.seats))
+}
+
+// trade is one round, in which every host deals with each of its guests.
+func (m *market) trade(ctx context.Context, guests []int32, random *source) error {
+	m.seat(guests, random)
 	seed := random.Uint64()
-	return parallel.For(ctx, len(m.paired)/2, 256, func(worker, lo, hi int) {
-		random := stream(seed, trading, lo)
-		for i := lo; i < hi; i++ {
-			m.deal(m.paired[2*i], m.paired[2*i+1], m.marks[worker], random)
+	return parallel.For(ctx, len(m.tables)-1, 64, func(worker, lo, hi int) {
+		random, places := stream(seed, trading, lo), m.places[worker]
+		for table := lo; table < hi; table++ {
+			host := m.seats[m.tables[table]]
+			row := m.neighbors[m.offsets[host]:m.offsets[host+1]]
+			for i, neighbor := range row {
+				places[neighbor] = int32(i + 1)
+			}
+			for _, guest := range m.seats[m.tables[table]+1 : m.tables[table+1]] {
+				m.deal(host, guest, places, random)
+			}
+			for _, neighbor := range row {
+				places[neighbor] = 0
+			}
 		}
 	})
 }
 
-// deal shuffles between two nodes the neighbors that only one of them has.
-func (m *market) deal(a, b int32, marks []uint8, random *source) {
-	if m.offsets[a+1]-m.offsets[a] > m.offsets[b+1]-m.offsets[b] {
-		a, b = b, a
-	}
-	short, long := m.neighbors[m.offsets[a]:m.offsets[a+1]], m.neighbors[m.offsets[b]:m.offsets[b+1]]
+// deal shuffles between two nodes the neighbors that only one of them has, in time
+// proportional to the guest's degree.
+func (m *market) deal(host, guest int32, places []int32, random *source) {
+	neighbors := m.neighbors
+	hostStart, first, end := int(m.offsets[host]), int(m.offsets[guest]), int(m.offsets[guest+1])
 
 	// Move the shared neighbors to the front of both rows.
-	for _, neighbor := range short {
-		marks[neighbor] = 1
-	}
 	shared := 0
-	for i, neighbor := range long {
-		if marks[neighbor] != 0 {
-			marks[neighbor] = 0
-			long[i], long[shared] = long[shared], neighbor
+	for i := first; i < end; i++ {
+		if neighbor := neighbors[i]; places[neighbor] != 0 {
+			place, displaced := places[neighbor], neighbors[hostStart+shared]
+			neighbors[i], neighbors[first+shared] = neighbors[first+shared], neighbor
+			neighbors[hostStart+int(place)-1], neighbors[hostStart+shared] = displaced, neighbor
 			shared++
+			places[displaced], places[neighbor] = place, int32(shared)
 		}
-	}
-	shared = 0
-	for i, neighbor := range short {
-		if marks[neighbor] == 0 {
-			short[i], short[shared] = short[shared], neighbor
-			shared++
-		}
-		marks[neighbor] = 0
 	}
 
-	// A Fisher–Yates shuffle of the rest of both, stopped once the short row is full.
-	first, end := int(m.offsets[a])+shared, int(m.offsets[a+1])
-	gap, extra := int(m.offsets[b])+shared-end, len(long)-shared
-	for i := first; i < end; i++ {
+	// A Fisher–Yates shuffle of the rest of both, stopped once the guest's row is full.
+	gap, extra := hostStart+shared-end, m.degree(host)-shared
+	for i := first + shared; i < end; i++ {
 		j := i + random.below(end-i+extra)
-		j += gap & ((end - 1 - j) >> 63) // past the short row lies the long one
-		m.neighbors[i], m.neighbors[j] = m.neighbors[j], m.neighbors[i]
+		hosts := -count(j >= end) // past the guest's row lies the host's
+		j += gap & hosts
+		given, taken := neighbors[i], neighbors[j]
+		neighbors[i], neighbors[j] = taken, given
+		places[given], places[taken] = int32((j-hostStart+1)&hosts), 0
 	}
 }
 

@@ -77,18 +77,18 @@ func TestRandomizeIsUniformOverAllGraphs(t *testing.T) {
 }
 
 // With hubs that reach nearly every node, the default must give what a chain
-// ten times as long does: in 4-cycles, degree correlations and edges left in place.
+// five times as long does: in 4-cycles, degree correlations and edges left in place.
 func TestRandomizeMixesAroundGiantHubs(t *testing.T) {
-	m := scaleFree(500, 2.05, 10)
+	m := scaleFree(2000, 2.05, 10)
 	m.MeanDegree = 4
 	ring := must(m.Place(t.Context(), model.Options{Seed: 1}))
-	for i, kappa := range []float64{20_000, 500, 60} {
+	for i, kappa := range []float64{100_000, 3000, 500} {
 		ring.Top.Kappa[i], ring.Bottom.Kappa[i] = kappa, kappa
 	}
 	g := must(ring.Connect(t.Context(), model.Options{}))
 	var statistics [3][2][]float64
-	for seed := range uint64(100) {
-		for i, sweeps := range []int{0, 80} {
+	for seed := range uint64(40) {
+		for i, sweeps := range []int{0, 40} {
 			null := must(model.Randomize(t.Context(), g, model.RandomizeOptions{Seed: 2*seed + uint64(i), Sweeps: sweeps}))
 			var correlation, unmoved float64
 			for _, edge := range null.Edges() {

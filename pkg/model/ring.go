@@ -90,3 +90,14 @@ func (r *Ring) Model() Model {
 		Beta: r.Beta, Mu: r.Mu,
 	}
 }
+
+// Least is κ₀, the least hidden variable above 0.
+func (n Nodes) Least() float64 {
+	least := math.Inf(1)
+	for _, kappa := range n.Kappa {
+		if kappa > 0 {
+			least = min(least, kappa)
+		}
+	}
+	return least
+}
