@@ -129,15 +129,6 @@ func (d Distribution) Moment(power float64) float64 {
 // Dispersion is the variance over the mean: 1 for a Poisson law, and far more for a fat tail.
 func (d Distribution) Dispersion() float64 { return d.Moment(2)/d.Mean() - d.Mean() }
 
-// Counts returns the series of Count, and not Share, against Value.
-func (d Distribution) Counts() Curve {
-	c := make(Curve, len(d))
-	for i, f := range d {
-		c[i] = Point{float64(f.Value), float64(f.Count), float64(f.Count)}
-	}
-	return c
-}
-
 // LogBinned returns the mean share a value in bins of growing width, five to a
 // decade. It leaves out 0, and bins in which nothing occurs.
 func (d Distribution) LogBinned() Curve {

@@ -22,8 +22,8 @@ import (
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
-// DefaultBudget is about a minute of one core's time.
-const DefaultBudget = 5e10
+// DefaultBudget is a minute or two of one core's time.
+const DefaultBudget = 2e10
 
 // Options choose between an exact count and an estimate.
 type Options struct {

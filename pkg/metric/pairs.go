@@ -39,6 +39,7 @@ type DegreePair struct {
 }
 
 // DegreePairs are in rising order of the smaller degree, and then of the larger.
+// As a series they are points of those two degrees, with Count as height.
 type DegreePairs []DegreePair
 
 // PairsByDegree counts the pairs of top nodes with at least minCommon common
@@ -58,6 +59,20 @@ func PairsByDegree(ctx context.Context, g *bigraph.Graph, minCommon int) (Degree
 	}
 	slices.SortFunc(pairs, func(a, b DegreePair) int { return cmp.Or(a.Smaller-b.Smaller, a.Larger-b.Larger) })
 	return pairs, nil
+}
+
+// Len is the number of points.
+func (pairs DegreePairs) Len() int { return len(pairs) }
+
+// XY returns the two degrees.
+func (pairs DegreePairs) XY(i int) (x, y float64) {
+	return float64(pairs[i].Smaller), float64(pairs[i].Larger)
+}
+
+// XYZ returns the two degrees and the count.
+func (pairs DegreePairs) XYZ(i int) (x, y, z float64) {
+	x, y = pairs.XY(i)
+	return x, y, float64(pairs[i].Count)
 }
 
 // Smaller returns the distribution, over the pairs, of the smaller of the two degrees.

@@ -77,7 +77,7 @@ func FitTail(d Distribution) (Tail, error) {
 // FitTailFrom is FitTail with the start given, and a standard error from the
 // curvature of the likelihood.
 func FitTailFrom(d Distribution, least int) (Tail, error) {
-	tail, found := newTailSums(d).fit(max(least, 1))
+	tail, found := newTailSums(d).fit(max(least, 1), 1)
 	if !found {
 		return Tail{}, ErrNoTail
 	}
@@ -86,12 +86,13 @@ func FitTailFrom(d Distribution, least int) (Tail, error) {
 
 func bestTail(d Distribution) (best Tail, found bool) {
 	sums, next := newTailSums(d), 0
+	best.Distance = 1
 	for _, f := range sums.d {
 		if f.Value < next {
 			continue
 		}
 		next = f.Value + f.Value/10 // starts closer than a tenth give the same fit
-		if tail, ok := sums.fit(f.Value); ok && (!found || tail.Distance < best.Distance) {
+		if tail, ok := sums.fit(f.Value, best.Distance); ok && tail.Distance < best.Distance {
 			best, found = tail, true
 		}
 	}
@@ -116,8 +117,9 @@ func newTailSums(d Distribution) tailSums {
 }
 
 // fit runs Newton's method on the negative log-likelihood of one observation,
-// ln ζ(γ, least) + γ·mean(ln x), which is convex in γ.
-func (s tailSums) fit(least int) (Tail, bool) {
+// ln ζ(γ, least) + γ·mean(ln x), which is convex in γ. The distance is not
+// measured beyond limit.
+func (s tailSums) fit(least int, limit float64) (Tail, bool) {
 	first := len(s.d) - len(s.d.from(least))
 	n := s.counts[first]
 	if n < leastTailCount || len(s.d)-first < leastTailValues {
@@ -137,7 +139,7 @@ func (s tailSums) fit(least int) (Tail, bool) {
 		if exponent = max(exponent-step, (1+exponent)/2); math.Abs(step) < 1e-4 {
 			return Tail{
 				Exponent: exponent, StdErr: 1 / math.Sqrt(n*curvature), Min: least,
-				Count: int64(n), Share: n / s.total, Distance: s.distance(first, start, exponent),
+				Count: int64(n), Share: n / s.total, Distance: s.distance(first, start, exponent, limit),
 			}, true
 		}
 	}
@@ -145,9 +147,9 @@ func (s tailSums) fit(least int) (Tail, bool) {
 }
 
 // distance is the largest gap between the observed and the fitted share of values from x up.
-func (s tailSums) distance(first int, start, exponent float64) float64 {
+func (s tailSums) distance(first int, start, exponent, limit float64) float64 {
 	n, whole, gap := s.counts[first], mathext.Zeta(exponent, start), 0.0
-	for i := first; i < len(s.d); i++ {
+	for i := first; i < len(s.d) && gap < limit; i++ {
 		x := float64(s.d[i].Value)
 		from := mathext.Zeta(exponent, x) / whole
 		beyond := from - math.Pow(x, -exponent)/whole

@@ -55,6 +55,7 @@ type Result struct {
 
 	ClusteringTop, ClusteringBottom Comparison // the means of Eq. 35
 	ManyCommon                      Comparison // the pairs in the tail of P(m)
+	MostCommon                      Comparison // the largest m
 
 	CommonNeighbors    Curves // P(m) among the pairs with m ≥ 1
 	ClusteringByDegree Curves
@@ -73,7 +74,7 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 	}
 	samples := cmp.Or(options.Samples, affordableSamples(g))
 	// Each list holds the real network and then the randomized ones.
-	var top, bottom []float64
+	var top, bottom, most []float64
 	var common []metric.Distribution
 	var byDegree []metric.Curve
 	seeds := rand.New(rand.NewPCG(options.Seed, 0))
@@ -94,7 +95,7 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 		if err != nil {
 			return nil, err
 		}
-		top, bottom = append(top, cycles.Top.Mean), append(bottom, cycles.Bottom.Mean)
+		top, bottom, most = append(top, cycles.Top.Mean), append(bottom, cycles.Bottom.Mean), append(most, float64(d.Max()))
 		common, byDegree = append(common, d.AtLeast(1)), append(byDegree, cycles.Of(options.Side).ByDegree)
 	}
 	randomized := slices.Concat(byDegree[1:]...)
@@ -104,6 +105,7 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 		ClusteringTop:      compare("clustering of top nodes", top),
 		ClusteringBottom:   compare("clustering of bottom nodes", bottom),
 		ManyCommon:         compareTails(options.Side, common),
+		MostCommon:         compare(fmt.Sprintf("largest m of %v pairs", options.Side), most),
 		CommonNeighbors:    Curves{common[0].LogBinned(), metric.Pool(common[1:]...).LogBinned()},
 		ClusteringByDegree: Curves{byDegree[0].LogBinned(), randomized.LogBinned()},
 	}, nil
@@ -144,9 +146,9 @@ func compare(statistic string, values []float64) Comparison {
 	return c
 }
 
-// Comparisons lists the three statistics.
+// Comparisons lists the four statistics.
 func (r *Result) Comparisons() []Comparison {
-	return []Comparison{r.ClusteringTop, r.ClusteringBottom, r.ManyCommon}
+	return []Comparison{r.ClusteringTop, r.ClusteringBottom, r.ManyCommon, r.MostCommon}
 }
 
 // PValue is the larger of the two sides' p-values for clustering.
@@ -170,6 +172,6 @@ func (r *Result) String() string {
 	case float64(r.Samples+1)*significance < 1:
 		verdict = "Too few randomized networks to tell"
 	}
-	return fmt.Sprintf("%s: clustering is %.3g (top) and %.3g (bottom) times that of %d randomized networks, p = %.2g.",
+	return fmt.Sprintf("%s: clustering is %.1f (top) and %.1f (bottom) times that of %d randomized networks, p = %.2g.",
 		verdict, r.ClusteringTop.Ratio, r.ClusteringBottom.Ratio, r.Samples, r.PValue())
 }
