@@ -203,7 +203,8 @@ func (t *sheet) header(current row, below rows) []string {
 			return shifted
 		}
 	}
-	fits := usual || len(below) == 0 || current.filled <= width && len(cells) >= below[0].filled
+	fits := usual || len(below) == 0 ||
+		current.filled <= width && slices.ContainsFunc(below[len(below)/2:], func(r row) bool { return r.filled <= current.filled })
 	if fits && (t.options.Header == Yes || t.namedInColumns(cells) || isHeader(cells, below)) {
 		return cells
 	}

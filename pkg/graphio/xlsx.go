@@ -50,12 +50,13 @@ func workbookRows(ctx context.Context, s *source, sheet string) (write func(io.W
 		})
 		for i := 0; i < len(rows) && err == nil; i++ {
 			for column := range t.columns {
-				if column >= len(rows[i]) {
+				switch cells := rows[i]; {
+				case column >= len(cells):
 					t.Text("")
-				} else if cell := rows[i][column]; column == 0 && !strings.ContainsAny(cell, "\"\t\r\n") {
-					t.delimit(append(t.buffer, cell...)) // bare, since it may start a comment
-				} else {
-					t.Text(cell)
+				case len(cells) == 1 && !strings.ContainsAny(cells[0], "\"\t\r\n"):
+					t.delimit(append(t.buffer, cells[0]...)) // bare, since it may be a comment
+				default:
+					t.Text(cells[column])
 				}
 			}
 			err = t.End()

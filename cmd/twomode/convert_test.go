@@ -1,0 +1,40 @@
+package main
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestConvertThroughEveryReadableFormat(t *testing.T) {
+	const want = "top\tbottom\tweight\n007\t=x\t1.5\nNA\t7\t0\n"
+	file := tempFile(t, "in.csv", "item;user;rating\r\n=x;007;1,5\r\n7;NA;0\r\n")
+	for _, name := range []string{"g.csv.gz", "g.mtx", "g.parquet", "g.xlsx", "g.tsv.zst"} {
+		next := filepath.Join(t.TempDir(), name)
+		succeed(t, "convert", file, "-o", next)
+		file = next
+	}
+	if got := succeed(t, "convert", file); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestInputFlagsReachTheReader(t *testing.T) {
+	stdout, stderr, _ := twomode(t, "p|q|r\nx|caf\xe9|2\ny|b|1\nz\n", "convert", "-", "--header", "--columns", "2,1,3",
+		"--encoding", "latin1", "--skip-bad-rows", "--min-weight", "2", "--unweighted")
+	if stdout != "top\tbottom\ncafé\tx\n" || !strings.Contains(stderr, "1 bad row skipped") || strings.Count(stderr, "\n") != 1 {
+		t.Errorf("got %q and %q", stdout, stderr)
+	}
+}
+
+func TestConvertSaysWhatATableLeavesOut(t *testing.T) {
+	if _, stderr, _ := twomode(t, "a x\nb\n", "convert", "-", "--format", "adjlist"); !strings.Contains(stderr, "leaves out the 1 top and 0 bottom") {
+		t.Errorf("got %q", stderr)
+	}
+}
+
+func TestConvertRefuses(t *testing.T) {
+	refuse(t, "cannot read missing.tsv", "convert", "missing.tsv")
+	refuse(t, "is a folder", "convert", t.TempDir())
+	refuse(t, ".graphml", "convert", tempFile(t, "in.tsv", "a\tx\n"), "-o", filepath.Join(t.TempDir(), "g.json"))
+}

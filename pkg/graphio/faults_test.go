@@ -1,0 +1,126 @@
+package graphio
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/twomode-go/twomode/pkg/internal/fixture"
+)
+
+// saved returns the bytes that Save puts in a file of the given name.
+func saved(t testing.TB, name string, write func(io.Writer, Format) error) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := Save(path, write); err != nil {
+		t.Fatal(err)
+	}
+	return string(must(os.ReadFile(path)))
+}
+
+func writing(text string) func(io.Writer, Format) error {
+	return func(w io.Writer, _ Format) error { _, err := io.WriteString(w, text); return err }
+}
+
+// bzipped is "a x 1\nb y 2\n". Go has no bzip2 writer.
+const bzipped = "BZh91AY\x26SY\xf9c1b\x00\x00\x04Y\x80\x00\x10\x40\x000\x000\x00\x00\x60\x20\x00\x21\xa1\xa3j\x10\xc0\x86\xe1\x01\x0a\xd7\x8b\xb9\x22\x9c\x28H\x7c\xb1\x98\xb1\x00"
+
+func TestACutOffArchiveIsAnError(t *testing.T) {
+	g := fixture.Parse("a x; b y 2")
+	files := map[string]string{"bzip2": bzipped, "zip": zipped("g", "a x 1\nb y 2\n")}
+	for _, name := range []string{"g.tsv.gz", "g.csv.zst", "g.mtx.gz", "g.parquet", "g.xlsx"} {
+		files[name] = saved(t, name, func(w io.Writer, format Format) error { return WriteGraph(t.Context(), w, format, g) })
+	}
+	for name, file := range files {
+		check(t, readCase{name, file, none, spell(g)})
+		for length := len(file) - 1; length > 0; length -= 1 + len(file)/200 {
+			check(t, readCase{fmt.Sprint(name, " cut to ", length), file[:length], Options{SkipBadRows: true}, "error: "})
+		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	check(t, []readCase{
+		{"line", "a x\n" + strings.Repeat("b", maxLine+9), none, "error: longer than the limit"},
+		{"unpacked size", saved(t, "bomb.zst", writing("a x\n"+strings.Repeat(strings.Repeat(" ", 999)+"\n", 1<<16))), none, "error: unpacks to more"},
+		{"rows", market + "coordinate pattern general\n9000000000 2 1\n1 1\n", none, "error: limit"},
+		{"entries", market + "coordinate pattern general\n2 2 900000000000000\n1 1\n", none, "error: not enough memory"},
+		{"vertices", "*Vertices 9000000000 2\n", none, "error: limit"},
+		{"shape", sparseFile("coo", []int64{1 << 40, 1}, nil, nil), none, "error: limit"},
+	}...)
+}
+
+func TestTheFirstFaultIsReported(t *testing.T) {
+	file := strings.Repeat("a x 1\r\n", 5000) + strings.Repeat("a x -1\r\n", 5000)
+	for _, threads := range []int{1, 8} {
+		got := fixture.WithThreads(threads, func() string { return withChunkSize(100, func() string { return outcome(t, file, none) }) })
+		if !strings.HasPrefix(got, "error: line 5001:") {
+			t.Errorf("%d threads: %s", threads, got)
+		}
+	}
+}
+
+func TestCancellingEndsAWaitOnAPipe(t *testing.T) {
+	r, w, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _, _ = r.Close(), w.Close() }()
+	ctx, cancel := context.WithCancel(t.Context())
+	must(w.WriteString("a x\n"))
+	if _, _, err := Decode(ctx, r, Options{Progress: func(string, int, int) { go cancel() }}); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAFailedWriteLeavesTheOldFile(t *testing.T) {
+	path := tempFile(t, "out.tsv", "old")
+	full := errors.New("no space left")
+	err := WriteFile(path, func(w io.Writer) error { must(io.WriteString(w, "new")); return full })
+	if left := must(os.ReadDir(filepath.Dir(path))); !errors.Is(err, full) || string(must(os.ReadFile(path))) != "old" || len(left) != 1 {
+		t.Errorf("got %v, and the folder holds %v", err, left)
+	}
+	err = Save(filepath.Join(path+"-missing", "out.tsv"), writing("new"))
+	if !errors.Is(err, os.ErrNotExist) || strings.Contains(err.Error(), draftSuffix) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAKilledWriterLeavesTheOldFile(t *testing.T) {
+	const variable = "TWOMODE_TEST_DIE_WRITING"
+	if path := os.Getenv(variable); path != "" {
+		_ = WriteFile(path, func(w io.Writer) error {
+			must(io.WriteString(w, "new"))
+			_ = must(os.FindProcess(os.Getpid())).Kill()
+			select {}
+		})
+	}
+	path := tempFile(t, "out.tsv", "old")
+	child := exec.CommandContext(t.Context(), must(os.Executable()), "-test.run", t.Name())
+	child.Env = append(os.Environ(), variable+"="+path)
+	if err := child.Run(); err == nil || string(must(os.ReadFile(path))) != "old" {
+		t.Errorf("the child ended with %v, and left %q", err, must(os.ReadFile(path)))
+	}
+	if drafts := must(filepath.Glob(filepath.Join(filepath.Dir(path), ".*"+draftSuffix))); len(drafts) != 1 {
+		t.Errorf("the child did not die while writing: it left %v", drafts)
+	}
+}
+
+func TestWriteFileKeepsLinksAndModes(t *testing.T) {
+	target := tempFile(t, "target", "old")
+	link := target + "-link"
+	if err := os.Symlink(target, link); err != nil {
+		t.Skip(err)
+	}
+	before := must(os.Stat(target)).Mode()
+	must(0, Save(link, writing("new")))
+	if after := must(os.Stat(target)).Mode(); string(must(os.ReadFile(target))) != "new" || after != before {
+		t.Errorf("the target holds %q, and its mode went from %v to %v", must(os.ReadFile(target)), before, after)
+	}
+}

@@ -1,0 +1,106 @@
+package graphio
+
+import (
+	"io"
+	"os"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/fixture"
+)
+
+// fuzzReader holds any file to three things: no panic, a valid graph or an error of
+// one line, and the same graph wherever the chunks are cut.
+func fuzzReader(f *testing.F, format Format, seeds ...string) {
+	for i, seed := range seeds {
+		f.Add(seed, uint8(i))
+	}
+	f.Fuzz(func(t *testing.T, file string, flags uint8) {
+		options := Options{Format: format, SkipBadRows: flags&1 > 0, Unweighted: flags&2 > 0, Header: Choice(flags >> 2 % 3), Times: flags > 240}
+		if claimsMuch(file) {
+			t.Skip("a few bytes can declare millions of nodes, which take seconds to name")
+		}
+		g, _, err := Decode(t.Context(), strings.NewReader(file), options)
+		if err != nil {
+			if strings.Contains(err.Error(), "\n") {
+				t.Errorf("the error has several lines: %q", err)
+			}
+			return
+		}
+		must(bigraph.FromRows(g.TopNames(), g.BottomNames(), g.Rows()))
+		if got := withChunkSize(1+int(flags), func() string { return outcome(t, file, options) }); got != spell(g) || !utf8.ValidString(got) {
+			t.Errorf("read %q whole, and %q in chunks", spell(g), got)
+		}
+	})
+}
+
+func claimsMuch(file string) bool {
+	if !strings.ContainsAny(file, "%*") {
+		return false
+	}
+	for digits := range strings.FieldsFuncSeq(file, isNotDigit) {
+		if len(digits) > 4 && len(digits) < 10 {
+			return true
+		}
+	}
+	return false
+}
+
+func FuzzEdges(f *testing.F) {
+	fuzzReader(f, "", "a x 1\nb y 2.5\n", "Title\r\n\r\n,user,item,rating,date\r\n0,\"a\"\"\",\"x\ny\",1,2001-01-01\r\n",
+		"sep=;\n# user;item\na;\"\\\"x\";1.234,5\r", "top,bottom\n'=a,x\n#b,y\n", "1::2::3::978300760", "\xff\xfea\x00\t\x00x\x00")
+}
+
+func FuzzAdjacencyList(f *testing.F) {
+	fuzzReader(f, AdjacencyList, "a x y\nb\n#c z\n", "user,items,\na,\"x,\",\n")
+}
+
+func FuzzMatrix(f *testing.F) {
+	fuzzReader(f, Matrix, "Title,,\n,x,y\na,1,\nb,True,2.5\n", "1 0\n0 1\n", "x y\na 1 0\n")
+}
+
+func FuzzMatrixMarket(f *testing.F) {
+	fuzzReader(f, MatrixMarket, market+"coordinate real general\n% row \"a\"\n1 2 1\n1 2 2.5\n", market+"array real symmetric\n2 2\n0\n2\n3\n")
+}
+
+func FuzzPajek(f *testing.F) {
+	fuzzReader(f, Pajek, "*Network n\n*Vertices 3 1\n1 \"a b\"\n*Edges\n1 2 2\n*Arcslist\n1 2 3\n*Matrix\n1 0\n*Vector\n*Vertices 3\n")
+}
+
+func FuzzSparseMatrix(f *testing.F) {
+	f.Add("csr", uint8(2), []byte{0, 1, 2}, []byte{1, 0})
+	f.Add("coo", uint8(2), []byte{0, 1}, []byte{1, 0})
+	f.Fuzz(func(t *testing.T, layout string, size uint8, first, second []byte) {
+		numbers := func(bytes []byte) (array []int32) {
+			for _, b := range bytes {
+				array = append(array, int32(int8(b)))
+			}
+			return array
+		}
+		file := sparseFile(layout, []int64{int64(int8(size)), 3}, make([]float32, len(second)),
+			map[string][]int32{"indptr": numbers(first), "row": numbers(first), "indices": numbers(second), "col": numbers(second)})
+		if g, summary, err := Decode(t.Context(), strings.NewReader(file), none); err == nil && g.NumEdges()+summary.Merged != len(second) {
+			t.Errorf("%d entries gave %v", len(second), summary)
+		}
+	})
+}
+
+func FuzzParquet(f *testing.F) {
+	fuzzReader(f, Parquet, saved(f, "g.parquet", func(w io.Writer, format Format) error {
+		return WriteGraph(f.Context(), w, format, fixture.Parse("a x; b y 2"))
+	}))
+}
+
+func FuzzLabels(f *testing.F) {
+	f.Add("id,title,genre\n1,\"Up, Up\",Comedy\n")
+	f.Add(",id,name\n0,2,Down\n")
+	g, path := fixture.Parse("a 1; a 2"), tempFile(f, "labels", "")
+	f.Fuzz(func(t *testing.T, table string) {
+		must(0, os.WriteFile(path, []byte(table), 0o600))
+		if labeled, _, err := Refine(t.Context(), g, Options{BottomLabels: path}); err == nil && (spell(labeled) != spell(g) || !labeled.BottomNames().Labeled()) {
+			t.Errorf("labelling gave %s", spell(labeled))
+		}
+	})
+}
