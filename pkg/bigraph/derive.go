@@ -15,13 +15,13 @@ func (g *Graph) Unweighted() *Graph {
 	return newGraph(g.top, g.bottom, rows)
 }
 
-// Reweighted returns the graph with f applied to every weight. The results must
-// be finite and not negative.
-func (g *Graph) Reweighted(f func(weight float32) float32) *Graph {
+// Reweighted returns the graph with the weight that weigh gives each edge, which
+// must be finite and not negative.
+func (g *Graph) Reweighted(weigh func(Edge) float32) *Graph {
 	rows := g.rows
 	rows.Weights = make([]float32, g.NumEdges())
-	for index := range rows.Weights {
-		rows.Weights[index] = f(g.rows.Weight(index))
+	for index, edge := range g.Edges() {
+		rows.Weights[index] = weigh(edge)
 	}
 	return newGraph(g.top, g.bottom, rows)
 }
@@ -41,7 +41,7 @@ func (g *Graph) Positive() *Graph {
 			least = min(least, w)
 		}
 	}
-	return g.Reweighted(func(w float32) float32 { return max(w, least) })
+	return g.Reweighted(func(edge Edge) float32 { return max(edge.Weight, least) })
 }
 
 // FilterEdges keeps every node, and the edges that keep accepts.

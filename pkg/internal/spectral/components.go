@@ -1,0 +1,145 @@
+package spectral
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
+)
+
+// A Decomposition is the leading triplets of all components together.
+type Decomposition struct {
+	SVD
+	Largest    float64 // the largest value of any component, kept or not
+	Components *bigraph.Components
+	Edges      []int // by component
+	Dimensions []int // by component: how many of the triplets are its own
+}
+
+// A Solver decomposes one component, whose σ₁ is at most bound, up to a rank.
+type Solver func(part *Matrix, bound float64, rank int) (*SVD, error)
+
+// A component is small if it has under a twentieth of the edges of the largest, and under LargeEdges.
+const (
+	smallShare = 0.05
+	LargeEdges = 100_000
+)
+
+// A triplet is one column of a component's decomposition.
+type triplet struct {
+	of       *piece
+	column   int
+	priority float64
+}
+
+// A piece is one component's decomposition.
+type piece struct {
+	*SVD
+	component     int
+	tops, bottoms []int32 // the node of each row; nil if rows are nodes
+}
+
+// ByComponent decomposes each component apart, and keeps the triplets with the highest
+// values. A value must rise with σ, as valueOf says. Solving the whole matrix at once
+// would mix the components that share a singular value, and could miss some of its copies.
+func (m *Matrix) ByComponent(options Options, valueOf func(sigma float64) float64, solve Solver) (*Decomposition, error) {
+	d := &Decomposition{Components: m.graph.Components()}
+	d.Edges, d.Dimensions = make([]int, d.Components.Len()), make([]int, d.Components.Len())
+	for top, component := range d.Components.Top {
+		d.Edges[component] += m.graph.Degree(top)
+	}
+	var large, small []int
+	most := slices.Max(append(d.Edges, 0))
+	for component, edges := range d.Edges {
+		if options.LargeFirst && float64(edges) < min(LargeEdges, smallShare*float64(most)) {
+			small = append(small, component)
+		} else {
+			large = append(large, component)
+		}
+	}
+
+	var kept []triplet
+	for _, components := range [][]int{large, small} {
+		room := options.Rank - len(kept)
+		best, err := m.leading(d, components, max(1, room), valueOf, solve) // with no room, for Largest alone
+		if err != nil {
+			return nil, err
+		}
+		kept = append(kept, best[:min(room, len(best))]...)
+	}
+	slices.SortStableFunc(kept, func(a, b triplet) int { return cmp.Compare(b.of.Values[b.column], a.of.Values[a.column]) })
+	for _, t := range kept {
+		d.Values = append(d.Values, t.of.Values[t.column])
+		d.Dimensions[t.of.component]++
+		d.Error = max(d.Error, t.of.Error)
+	}
+	d.Left = assemble(m.graph.NumTop(), kept, func(p *piece) (linalg.Matrix, []int32) { return p.Left, p.tops })
+	d.Right = assemble(m.graph.NumBottom(), kept, func(p *piece) (linalg.Matrix, []int32) { return p.Right, p.bottoms })
+	return d, nil
+}
+
+// leading finds the best rank triplets among some components, which come largest first.
+func (m *Matrix) leading(d *Decomposition, components []int, rank int, valueOf func(float64) float64, solve Solver) ([]triplet, error) {
+	// Values this near are a tie, which the larger component wins.
+	const tie = 1e-5
+	var best []triplet
+	for _, component := range components {
+		tops, bottoms := d.Components.Members(component)
+		bound := m.bound(tops, bottoms)
+		if bound < 1e-15 || len(best) == rank && valueOf(bound) <= (1+tie)*best[rank-1].priority {
+			continue
+		}
+		p, part := &piece{component: component}, m
+		switch {
+		case 2*d.Edges[component] <= m.graph.NumEdges():
+			p.tops, p.bottoms, part = tops, bottoms, m.Part(tops, bottoms)
+		case d.Edges[component] < m.graph.NumEdges():
+			part = m.masked(tops, bottoms)
+		}
+		var err error
+		if p.SVD, err = solve(part, bound, min(rank, len(tops), len(bottoms))); err != nil {
+			return nil, err
+		}
+		d.Products += p.Products
+		for column, value := range p.Values {
+			if d.Largest = max(d.Largest, value); component == 0 {
+				value *= 1 + 10*tie
+			}
+			best = append(best, triplet{p, column, value})
+		}
+		slices.SortStableFunc(best, func(a, b triplet) int { return cmp.Compare(b.priority, a.priority) })
+		best = slices.Delete(best, min(rank, len(best)), len(best))
+	}
+	return best, nil
+}
+
+// assemble lays the kept columns of one side next to each other.
+func assemble(nodes int, kept []triplet, side func(*piece) (linalg.Matrix, []int32)) linalg.Matrix {
+	places := map[*piece][]int{} // a piece keeps its first columns, in order
+	for place, t := range kept {
+		places[t.of] = append(places[t.of], place)
+	}
+	for p := range places {
+		if vectors, rows := side(p); len(places) == 1 && rows == nil && vectors.Cols == len(kept) {
+			return vectors
+		}
+	}
+	all := linalg.NewMatrix(nodes, len(kept))
+	for p, columns := range places {
+		vectors, rows := side(p)
+		linalg.ForRows(vectors, func(lo, hi int) {
+			for row := lo; row < hi; row++ {
+				node := row
+				if rows != nil {
+					node = int(rows[row])
+				}
+				from, to := vectors.Row(row), all.Row(node)
+				for column, place := range columns {
+					to[place] = from[column]
+				}
+			}
+		})
+	}
+	return all
+}

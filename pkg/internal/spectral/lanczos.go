@@ -1,0 +1,219 @@
+package spectral
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
+)
+
+// lanczos is block Lanczos on p(G), with full reorthogonalization and thick restarts.
+type lanczos struct {
+	basis
+	Options
+	gram   *Gram
+	filter filter
+
+	projected linalg.Matrix // basisᵀ·p(G)·basis
+	next      linalg.Matrix // the panel that the next step adds
+	leftover  linalg.Matrix // the Gram matrix of what p(G)·(last panel) has outside the basis
+	recent    int           // the first panel that next is coupled to
+	products  int
+}
+
+// mostProducts ends a run that does not converge, which then reports the error it reached.
+const mostProducts = 5000
+
+// errFilter says that the filter damps a wanted eigenvalue, or drowns it in rounding.
+var errFilter = errors.New("the filter does not suit the spectrum")
+
+// keptWidth is the basis that a restart keeps, and fullWidth the one that calls for it.
+func keptWidth(rank int) int { return linalg.RoundUp(rank + lanes) }
+func fullWidth(rank int) int { return keptWidth(rank) + max(keptWidth(rank), 8*lanes) }
+
+// byLanczos finds the leading eigenpairs of m's Gram matrix.
+func byLanczos(ctx context.Context, m *Matrix, options Options) (*SVD, error) {
+	full := fullWidth(options.Rank)
+	l := &lanczos{
+		basis: basis{live: m.top.factors, seed: options.Seed}, Options: options,
+		gram: m.Gram(lanes), filter: noFilter, projected: linalg.NewMatrix(full, full),
+	}
+	if err := l.chooseFilter(ctx, m.graph.NumEdges()); err != nil {
+		return nil, err
+	}
+	found, err := l.solve(ctx)
+	if errors.Is(err, errFilter) {
+		l.filter = noFilter
+		l.truncate(0)
+		if err = l.begin(ctx, l.randomPanel()); err == nil {
+			found, err = l.solve(ctx)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	values := found.singularValues()
+	l.gram, l.unused = nil, nil
+	reclaim(len(l.live) * lanes)
+	vectors := linalg.NewMatrix(len(l.live), len(values))
+	err = l.combine(ctx, found.Vectors(linalg.RoundUp(len(values))), func(band linalg.Matrix, lo int) {
+		for i := range min(band.Rows, vectors.Rows-lo) {
+			copy(vectors.Row(lo+i), band.Row(i))
+		}
+	})
+	return &SVD{values, vectors, linalg.Matrix{}, Convergence{slices.Max(found.errors[:len(values)]), l.products}}, err
+}
+
+// begin makes start the next panel.
+func (l *lanczos) begin(ctx context.Context, start linalg.Matrix) error {
+	l.next, l.recent = start, 0
+	_, _, err := l.orthonormalize(ctx, start, 0)
+	return err
+}
+
+// step adds a panel to the basis.
+func (l *lanczos) step(ctx context.Context) error {
+	last := l.next
+	l.panels, l.next = append(l.panels, last), l.newPanel()
+	spare := l.newPanel()
+	err := l.gram.Apply(ctx, l.next, last, spare, l.filter.stages())
+	l.unused, l.products = append(l.unused, spare), l.products+l.filter.degree
+	if err != nil {
+		return err
+	}
+	column, leftover, err := l.orthonormalize(ctx, l.next, l.recent)
+	l.leftover, l.recent = leftover, len(l.panels)-1
+	for i := range column.Rows {
+		for lane, v := range column.Row(i) {
+			j := column.Rows - lanes + lane
+			l.projected.Row(i)[j], l.projected.Row(j)[i] = v, v
+		}
+	}
+	return err
+}
+
+// chooseFilter takes a few plain steps, whose Gauss quadrature says about how many
+// eigenvalues lie above each Ritz value, and cuts well below the last one wanted.
+func (l *lanczos) chooseFilter(ctx context.Context, edges int) error {
+	const probeSteps = 4
+	if err := l.begin(ctx, l.randomPanel()); err != nil {
+		return err
+	}
+	degree := filterDegree(edges, len(l.live), l.Rank)
+	if degree == 1 {
+		return nil
+	}
+	for range probeSteps {
+		if err := l.step(ctx); err != nil {
+			return err
+		}
+	}
+	probe := l.ritz(1)
+	start, live := probe.Coordinates(l.width(), 0, lanes), 0.0
+	for _, factor := range l.live {
+		live += min(1, math.Ceil(float64(factor)))
+	}
+	cut, above := 0.0, 0.0
+	for i, value := range probe.Values {
+		if above >= float64(Margin*keptWidth(l.Rank)) {
+			cut = value
+			break
+		}
+		above += live / lanes * float64(kernel.Dot(start.Row(i), start.Row(i)))
+	}
+	if l.filter = newFilter(degree, cut, min(1, probe.Values[0]+2*probe.residuals[0]), l.Tolerance); l.filter == noFilter {
+		return nil
+	}
+	if Debug { println("filter", l.filter.degree, l.filter.cut, l.filter.top) }
+	// The leading Ritz vectors are a better start than noise.
+	if err := l.rotate(ctx, probe.Vectors(lanes)); err != nil {
+		return err
+	}
+	l.unused, l.next, l.panels, l.recent = append(l.unused, l.next), l.panels[0], nil, 0
+	return nil
+}
+
+var Debug, Degree, Margin = false, 0, 2
+
+// filterDegree makes the sparse products of a step cost about twice its dense work.
+func filterDegree(edges, order, rank int) int {
+	if Degree > 0 { return Degree }
+	const mostDegree = 8
+	return min(mostDegree, 1+order*fullWidth(rank)/(4*edges))
+}
+
+// solve converges, and then makes sure of repeated eigenvalues: a block of 16 finds
+// at most 16 copies of one, so each time that many are found, a fresh block looks for more.
+func (l *lanczos) solve(ctx context.Context) (*ritz, error) {
+	found, err := l.converge(ctx, l.Rank)
+	for blocks := 1; err == nil && found.repeats(blocks*lanes, l.Rank, l.Tolerance) && l.products < mostProducts; blocks++ {
+		// Only converged vectors stay, so that what their residuals lose is within tolerance.
+		kept := linalg.RoundUp(l.Rank)
+		if found, err = l.converge(ctx, kept); err != nil {
+			break
+		}
+		earlier := slices.Max(found.errors)
+		if err = l.restart(ctx, found, kept); err != nil {
+			break
+		}
+		l.unused = append(l.unused, l.next)
+		if err = l.begin(ctx, l.randomPanel()); err != nil {
+			break
+		}
+		if found, err = l.converge(ctx, kept+1); err == nil {
+			found.errors[0] = max(found.errors[0], earlier)
+			found.keep(l.Rank)
+		}
+	}
+	return found, err
+}
+
+// converge steps until the leading count Ritz pairs are within tolerance.
+func (l *lanczos) converge(ctx context.Context, count int) (*ritz, error) {
+	full := fullWidth(l.Rank)
+	checkAt := count + 2*lanes
+	if l.recent > 0 && l.width() >= count {
+		checkAt = 0
+	}
+	for {
+		if l.width() >= min(checkAt, full) {
+			found := l.ritz(count)
+			open := found.unconverged(l.Tolerance)
+			if Debug { println("width", l.width(), "products", l.products, "open", open, slices.Max(found.errors), found.eigenvalues[count-1]) }
+			if (open == 0 || l.width() == full) && l.filter != noFilter && !found.suits(l.filter, l.Tolerance) {
+				return nil, errFilter
+			}
+			if open == 0 || l.products >= mostProducts {
+				return found, nil
+			}
+			if l.width() == full {
+				if err := l.restart(ctx, found, keptWidth(l.Rank)); err != nil {
+					return nil, err
+				}
+			}
+			// A step seldom settles more than a panel or two, and on a small graph a check costs more than it.
+			if checkAt = l.width() + lanes; l.width()*l.width() > len(l.live)/4 {
+				checkAt += open / (2 * lanes) * lanes
+			}
+		}
+		if err := l.step(ctx); err != nil {
+			return nil, err
+		}
+		ahead := max(checkAt-l.width(), 0)/lanes + 2
+		l.Progress.Report("decomposing", l.products, l.products+ahead*l.filter.degree)
+	}
+}
+
+// restart shrinks the basis to its leading Ritz vectors.
+func (l *lanczos) restart(ctx context.Context, found *ritz, width int) error {
+	clear(l.projected.Data)
+	for i, value := range found.Values[:width] {
+		l.projected.Row(i)[i] = float32(value)
+	}
+	l.recent = 0
+	return l.rotate(ctx, found.Vectors(width))
+}

@@ -1,0 +1,136 @@
+package spectral
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
+	"github.com/twomode-go/twomode/pkg/progress"
+)
+
+// DefaultTolerance is the relative error that a singular value may have.
+const DefaultTolerance = 1e-3
+
+// Options say how much of a decomposition to find.
+type Options struct {
+	Rank      int     // the most singular values; fewer come if the matrix has no more
+	Tolerance float64 // 0 for DefaultTolerance
+	Seed      uint64
+	// LargeFirst gives the small components only the dimensions that the large ones leave over.
+	LargeFirst bool
+	Progress   progress.Func
+}
+
+// Convergence is what a solver reached.
+type Convergence struct {
+	// Error bounds the relative error of every value, by the residuals of its vectors.
+	Error float64
+	// Products counts the times that a block of 16 vectors went to the other side and back.
+	Products int
+}
+
+// An SVD is the leading part of A = Left·diag(Values)·Rightᵀ.
+type SVD struct {
+	Values      []float64 // falling
+	Left, Right linalg.Matrix
+	Convergence
+}
+
+// SVD finds the leading singular triplets. Each lies within one component.
+func (m *Matrix) SVD(ctx context.Context, options Options) (*Decomposition, error) {
+	options.Tolerance = cmp.Or(options.Tolerance, DefaultTolerance)
+	tops, bottoms := m.graph.NumTop(), m.graph.NumBottom()
+	rank := min(options.Rank, tops, bottoms)
+	floats := float64(min(tops, bottoms))*float64(fullWidth(rank)) + float64(max(tops, bottoms))*float64(rank)
+	if err := memory.Check(fmt.Sprintf("finding %d singular vectors", rank), 4*floats); err != nil {
+		return nil, err
+	}
+	return m.ByComponent(options, func(bound float64) float64 { return bound }, func(part *Matrix, bound float64, rank int) (*SVD, error) {
+		options := options
+		options.Rank = rank
+		svd, err := part.Times(1/bound).decompose(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		for i := range svd.Values {
+			svd.Values[i] *= bound
+		}
+		return svd, nil
+	})
+}
+
+// decompose finds one side's vectors from its Gram matrix, and the other's from those.
+func (m *Matrix) decompose(ctx context.Context, options Options) (*SVD, error) {
+	if m.graph.NumTop() > m.graph.NumBottom() {
+		svd, err := m.T().decompose(ctx, options)
+		if err == nil {
+			svd.Left, svd.Right = svd.Right, svd.Left
+		}
+		return svd, err
+	}
+	solve := byLanczos
+	if m.graph.NumTop() <= fullWidth(options.Rank)+2*lanes {
+		solve = directly
+	}
+	svd, err := solve(ctx, m, options)
+	if err != nil {
+		return nil, err
+	}
+	reclaim(len(svd.Left.Data))
+
+	// Right = AᵀLeft/σ. Left is scaled in place and back, which also zeroes the masked rows.
+	inverses, undo := make([]float32, len(svd.Values)), make([]float32, svd.Left.Rows)
+	for i, value := range svd.Values {
+		inverses[i] = float32(1 / value)
+	}
+	for node, factor := range m.top.factors {
+		if factor > 0 {
+			undo[node] = 1 / factor
+		}
+	}
+	svd.Right = linalg.NewMatrix(m.graph.NumBottom(), len(svd.Values))
+	linalg.ScaleRows(svd.Left, svd.Left, m.top.factors)
+	err = m.T().rows().MulThen(ctx, svd.Right, svd.Left, func(lo, hi int) {
+		for row := lo; row < hi; row++ {
+			kernel.Multiply(inverses, svd.Right.Row(row))
+		}
+	})
+	linalg.ScaleRows(svd.Left, svd.Left, undo)
+	return svd, err
+}
+
+// directly forms the Gram matrix, which is no larger than a Lanczos basis would be.
+func directly(ctx context.Context, m *Matrix, options Options) (*SVD, error) {
+	order, gram := m.graph.NumTop(), m.Gram(lanes)
+	formed := linalg.NewMatrix(linalg.RoundUp(order), order)
+	units, columns := linalg.NewMatrix(order, lanes), linalg.NewMatrix(order, lanes)
+	for first := 0; first < order; first += lanes {
+		clear(units.Data)
+		for lane := range min(lanes, order-first) {
+			units.Row(first + lane)[lane] = 1
+		}
+		if err := gram.Apply(ctx, columns, units, linalg.Matrix{}, noFilter.stages()); err != nil {
+			return nil, err
+		}
+		kernel.Transpose(formed.Data[first*order:], order, columns.Data, lanes, order, lanes)
+	}
+	e := linalg.NewEigen(formed, order)
+	svd := &SVD{Values: roots(e.Values[:options.Rank]), Convergence: Convergence{Products: formed.Rows / lanes}}
+	svd.Left = linalg.Transposed(e.Vectors(len(svd.Values)))
+	if rank := len(svd.Values); rank > 0 {
+		svd.Error = noFilter.relativeError(e.Values[rank-1], roundoff*e.Values[0])
+	}
+	return svd, nil
+}
+
+// reclaim collects garbage now if blocks of this many values were just dropped,
+// so that the next ones take their place instead of raising the peak.
+func reclaim(values int) {
+	if values > 1<<21 {
+		runtime.GC()
+	}
+}
