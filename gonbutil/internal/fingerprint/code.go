@@ -1,0 +1,166 @@
+package fingerprint
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// putCode writes the declaration around a line of a file, the one that holds
+// compute, the init functions, and all that those name in turn. GoNB writes a
+// notebook's declarations to one file, but each cell adds some and has its own main, so
+// the whole file would never match another cell's.
+func putCode(digest io.Writer, path string, line int, compute any) error {
+	source, err := os.ReadFile(path)
+	if err != nil {
+		put(digest, path, line)
+		return putExecutable(digest)
+	}
+	positions := token.NewFileSet()
+	file, err := parser.ParseFile(positions, path, source, parser.SkipObjectResolution)
+	if err != nil {
+		return err
+	}
+	text := func(node ast.Node) string {
+		return string(source[positions.Position(node.Pos()).Offset:positions.Position(node.End()).Offset])
+	}
+	declared := declarations(file)
+	reached := map[string]bool{}
+	var reach func(ast.Node) bool
+	reach = func(node ast.Node) bool {
+		if name, ok := node.(*ast.Ident); ok {
+			for _, declaration := range declared[name.Name] {
+				if !reached[text(declaration)] {
+					reached[text(declaration)] = true
+					ast.Inspect(declaration, reach)
+				}
+			}
+		}
+		return true
+	}
+	reach(ast.NewIdent("init"))
+
+	function := runtime.FuncForPC(reflect.ValueOf(compute).Pointer())
+	computePath, computeLine := function.FileLine(function.Entry())
+	lines := []int{line, computeLine}
+	if computePath != path {
+		put(digest, function.Name())
+		lines = lines[:1]
+	}
+	for _, line := range lines {
+		for _, name := range slices.Sorted(maps.Keys(declared)) {
+			for _, node := range declared[name] {
+				if first := positions.Position(node.Pos()).Line; first <= line && line <= positions.Position(node.End()).Line {
+					put(digest, name, line-first)
+					reach(ast.NewIdent(name))
+				}
+			}
+		}
+	}
+	put(digest, slices.Sorted(maps.Keys(reached)))
+	return nil
+}
+
+// declarations lists a file's top-level declarations by the names that lead to
+// them. A method is reached through its type.
+func declarations(file *ast.File) map[string][]ast.Node {
+	declared := map[string][]ast.Node{}
+	add := func(name string, node ast.Node) { declared[name] = append(declared[name], node) }
+	for _, declaration := range file.Decls {
+		switch d := declaration.(type) {
+		case *ast.FuncDecl:
+			if d.Recv == nil {
+				add(d.Name.Name, d)
+				continue
+			}
+			for node := range ast.Preorder(d.Recv.List[0].Type) {
+				if name, ok := node.(*ast.Ident); ok {
+					add(name.Name, d)
+				}
+			}
+		case *ast.GenDecl:
+			for _, spec := range d.Specs {
+				switch s := spec.(type) {
+				case *ast.ImportSpec:
+					add(importName(s), s)
+				case *ast.TypeSpec:
+					add(s.Name.Name, s)
+				case *ast.ValueSpec:
+					for _, name := range s.Names {
+						if d.Tok == token.CONST {
+							add(name.Name, d) // iota depends on the whole block
+						} else if name.Name != "_" {
+							add(name.Name, s)
+						}
+					}
+				}
+			}
+		}
+	}
+	return declared
+}
+
+var importedAs = regexp.MustCompile(`(\w+)(/v\d+)?"$`)
+
+func importName(spec *ast.ImportSpec) string {
+	if spec.Name != nil {
+		return spec.Name.Name
+	}
+	if match := importedAs.FindStringSubmatch(spec.Path.Value); match != nil {
+		return match[1]
+	}
+	return "init"
+}
+
+// libraryDigest covers Go's version and twomode's source with its go.mod, which
+// pins the rest. Without the source at hand, the program itself stands in.
+var libraryDigest = sync.OnceValues(func() (string, error) {
+	digest := sha256.New()
+	put(digest, runtime.Version())
+	_, here, _, _ := runtime.Caller(0)
+	root := filepath.Join(here, "../../../..")
+	err := putFile(digest, filepath.Join(root, "go.mod"))
+	for _, folder := range []string{"pkg", "gonbutil"} {
+		err = cmp.Or(err, filepath.WalkDir(filepath.Join(root, folder), func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") {
+				return err
+			}
+			return putFile(digest, path)
+		}))
+	}
+	if err != nil || hasLocalModule() {
+		err = putExecutable(digest)
+	}
+	return string(digest.Sum(nil)), err
+})
+
+// hasLocalModule reports whether the program uses a module other than twomode
+// from a folder, where it may be edited.
+func hasLocalModule() bool {
+	info, ok := debug.ReadBuildInfo()
+	return !ok || slices.ContainsFunc(info.Deps, func(module *debug.Module) bool {
+		return cmp.Or(module.Replace, module).Version == "(devel)" && module.Path != "github.com/twomode-go/twomode"
+	})
+}
+
+func putExecutable(digest io.Writer) error {
+	path, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	return putFile(digest, path)
+}

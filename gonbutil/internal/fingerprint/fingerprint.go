@@ -1,0 +1,124 @@
+// Package fingerprint digests all that the result of a computation in a notebook
+// depends on: its inputs, the notebook's code that it reaches, and the library.
+package fingerprint
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/progress"
+)
+
+// Of digests the call at a line of a source file, which runs compute on inputs.
+func Of(file string, line int, compute any, inputs []any) (string, error) {
+	digest := sha256.New()
+	library, err := libraryDigest()
+	if err != nil {
+		return "", err
+	}
+	put(digest, library, os.Args[1:], reflect.TypeOf(compute).String())
+	if err := putCode(digest, file, line, compute); err != nil {
+		return "", err
+	}
+	if err := putValue(digest, reflect.ValueOf(inputs), 0); err != nil {
+		return "", err
+	}
+	return hex.EncodeToString(digest.Sum(nil)), nil
+}
+
+// put writes values so that no two lists of them read alike. A hash takes all.
+func put(digest io.Writer, values ...any) { _, _ = fmt.Fprintf(digest, "%#v;", values) }
+
+func putFile(digest io.Writer, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	size, err := io.Copy(digest, file)
+	put(digest, size)
+	return err
+}
+
+// putValue writes a value with all that it holds, exported or not.
+func putValue(digest io.Writer, v reflect.Value, depth int) error {
+	if !v.IsValid() || v.Type() == reflect.TypeFor[progress.Func]() || v.Type().Implements(reflect.TypeFor[context.Context]()) {
+		put(digest, nil)
+		return nil
+	}
+	if depth > 100 {
+		return fmt.Errorf("an input of type %v refers to itself", v.Type())
+	}
+	put(digest, v.Type().String())
+	var parts []reflect.Value
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		if v.Type() == reflect.TypeFor[*bigraph.Graph]() && !v.IsNil() {
+			return putGraph(digest, (*bigraph.Graph)(v.UnsafePointer()))
+		}
+		parts = append(parts, v.Elem())
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			parts = append(parts, field)
+		}
+	case reflect.Slice, reflect.Array:
+		put(digest, v.Len())
+		if kind := v.Type().Elem().Kind(); v.CanInterface() && kind != reflect.Struct && binary.Size(v.Interface()) > 0 {
+			return binary.Write(digest, binary.LittleEndian, v.Interface())
+		}
+		for i := range v.Len() {
+			parts = append(parts, v.Index(i))
+		}
+	case reflect.Map:
+		var entries []string
+		for key, value := range v.Seq2() {
+			entry := sha256.New()
+			if err := cmp.Or(putValue(entry, key, depth+1), putValue(entry, value, depth+1)); err != nil {
+				return err
+			}
+			entries = append(entries, string(entry.Sum(nil)))
+		}
+		slices.Sort(entries)
+		put(digest, entries)
+	case reflect.String:
+		put(digest, v.String())
+		if info, err := os.Stat(v.String()); err == nil && info.Mode().IsRegular() {
+			return putFile(digest, v.String())
+		}
+	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
+		if !v.IsNil() {
+			return fmt.Errorf("an input of type %v cannot be compared between cells: pass the values that it depends on", v.Type())
+		}
+	default:
+		put(digest, fmt.Sprintf("%#v", v))
+	}
+	for _, part := range parts {
+		if err := putValue(digest, part, depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func putGraph(digest io.Writer, g *bigraph.Graph) error {
+	for _, names := range []*bigraph.Names{g.TopNames(), g.BottomNames()} {
+		text, offsets := names.Packed()
+		put(digest, text, names.Attributes())
+		if err := binary.Write(digest, binary.LittleEndian, offsets); err != nil {
+			return err
+		}
+		for node := 0; names.Labeled() && node < names.Len(); node++ {
+			put(digest, names.Label(node))
+		}
+	}
+	return putValue(digest, reflect.ValueOf(g.Rows()), 0)
+}

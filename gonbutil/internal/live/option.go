@@ -1,0 +1,183 @@
+package live
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-echarts/go-echarts/v2/charts"
+	"github.com/go-echarts/go-echarts/v2/opts"
+
+	"github.com/twomode-go/twomode/gonbutil/internal/scene"
+)
+
+// A chart is what live.js gets for one panel: ECharts' option, and what it needs
+// to add the parts that are functions.
+type chart struct {
+	Option        map[string]any
+	Width, Height float64
+	X, Y          axis
+	Color         *axis
+	Legend        map[string]string // name to label
+}
+
+type axis struct {
+	scene.Axis
+	Step   float64
+	Labels []string // of the categories, shortened
+}
+
+func newAxis(a scene.Axis) axis {
+	result := axis{Axis: a, Step: a.Step()}
+	for _, tick := range a.Ticks()[:len(a.Categories)] {
+		result.Labels = append(result.Labels, tick.Label)
+	}
+	return result
+}
+
+func pixels(length float64) string { return strconv.Itoa(int(math.Round(length))) }
+
+func font(size int) *opts.TextStyle {
+	return &opts.TextStyle{FontSize: size, Color: scene.Hex(scene.Ink), FontWeight: "normal"}
+}
+
+func newChart(p scene.Panel, l scene.Layout) chart {
+	c := chart{Width: p.Width, Height: l.Height, X: newAxis(p.X), Y: newAxis(p.Y), Legend: map[string]string{}}
+	names := []string{}
+	for _, entry := range l.Legend {
+		names, c.Legend[entry.Name] = append(names, entry.Name), entry.Label
+	}
+	plot := charts.NewScatter()
+	plot.SetGlobalOptions(
+		charts.WithAnimation(false),
+		charts.WithGridOpts(opts.Grid{Left: pixels(l.Left), Top: pixels(l.Top), Width: pixels(l.Right - l.Left), Height: pixels(l.Bottom - l.Top)}),
+		charts.WithLegendOpts(opts.Legend{
+			Show: opts.Bool(len(names) > 0), Data: names, Padding: 0, ItemWidth: scene.KeyWidth, ItemHeight: 9, TextStyle: font(scene.LabelSize),
+			Left: pixels(scene.Margin), Top: pixels(scene.Margin + 3 + scene.LineHeight*float64(len(l.Title))), Width: pixels(p.Width - 2*scene.Margin),
+		}),
+		charts.WithXAxisOpts(opts.XAxis{
+			Type: "value", Show: opts.Bool(!p.X.Hidden), Min: p.X.Min, Max: p.X.Max, AxisLabel: labels(l.TurnLabels),
+			Name: p.X.Name, NameLocation: "middle", NameGap: int(l.LabelHeight) + 7, SplitLine: gridLines(p.X),
+		}),
+		charts.WithYAxisOpts(opts.YAxis{
+			Type: "value", Show: opts.Bool(!p.Y.Hidden), Min: p.Y.Min, Max: p.Y.Max, AxisLabel: labels(false),
+			Name: p.Y.Name, NameLocation: "middle", NameGap: int(l.Left) - scene.Margin - scene.NameSize, SplitLine: gridLines(p.Y),
+		}),
+	)
+	for _, mark := range p.Marks {
+		plot.MultiSeries = append(plot.MultiSeries, series(p, mark)...)
+	}
+	if p.Color != nil {
+		color := newAxis(*p.Color)
+		c.Color = &color
+		plot.SetGlobalOptions(charts.WithVisualMapOpts(colorBar(*p.Color, l)))
+	}
+	plot.Validate()
+	c.Option = plot.JSON()
+	note := font(scene.SmallSize)
+	note.Color = scene.Hex(scene.Gray)
+	c.Option["title"] = []opts.Title{
+		{Title: strings.Join(l.Title, "\n"), TitleStyle: font(scene.TitleSize), Left: "3", Top: "3"},
+		{Title: strings.Join(l.Note, "\n"), TitleStyle: note, Left: "3", Bottom: "0"},
+	}
+	return c
+}
+
+func labels(turned bool) *opts.AxisLabel {
+	label := &opts.AxisLabel{Show: opts.Bool(true), FontSize: scene.LabelSize, Color: scene.Hex(scene.Ink)}
+	if turned {
+		label.Rotate = 90
+	}
+	return label
+}
+
+func gridLines(a scene.Axis) *opts.SplitLine {
+	return &opts.SplitLine{Show: opts.Bool(a.Categories == nil), LineStyle: &opts.LineStyle{Color: scene.Hex(scene.Grid)}}
+}
+
+func colorBar(a scene.Axis, l scene.Layout) opts.VisualMap {
+	var ramp []string
+	for _, stop := range scene.Ramp {
+		ramp = append(ramp, scene.Hex(stop))
+	}
+	return opts.VisualMap{
+		Type: "continuous", Min: float32(a.Min), Max: float32(a.Max), Dimension: "4", InRange: &opts.VisualMapInRange{Color: ramp},
+		Left: pixels(l.Right + scene.RampGap), Top: pixels(l.Top),
+	}
+}
+
+var symbols = [scene.NumShapes]string{"circle", "rect", "triangle", "diamond"}
+
+// series converts a mark. Rows of data are [x, y, size, label] for points and
+// [x0, y0, x1, y1, value, text, label, text color] for boxes.
+func series(p scene.Panel, mark scene.Mark) []charts.SingleSeries {
+	color := scene.Hex(mark.Color)
+	s := charts.SingleSeries{Name: mark.Name, ItemStyle: &opts.ItemStyle{Color: color, Opacity: opts.Float(1)}}
+	x, y := rounder(p.X), rounder(p.Y)
+	rows := func(points []scene.Point) [][]any {
+		data := make([][]any, len(points))
+		for i, point := range points {
+			switch {
+			case point.IsGap():
+				data[i] = []any{nil, nil}
+			case point.Size == 0 && point.Label == "":
+				data[i] = []any{x(point.X), y(point.Y)}
+			default:
+				data[i] = []any{x(point.X), y(point.Y), math.Round(point.Size*10) / 10, point.Label}
+			}
+		}
+		return data
+	}
+	switch mark.Kind {
+	case scene.Dots:
+		s.Type, s.Symbol, s.SymbolSize = "scatter", symbols[mark.Shape], mark.Size
+		if mark.Hollow {
+			s.ItemStyle = &opts.ItemStyle{Color: "rgba(255,255,255,0)", BorderColor: color, BorderWidth: 1.1, Opacity: opts.Float(1)}
+		}
+		if len(mark.Points) <= crowd {
+			s.Data = rows(mark.Points)
+			break
+		}
+		// ECharts draws a crowd fast only at one size, so the largest points go in a series of their own.
+		points := slices.Clone(mark.Points)
+		slices.SortStableFunc(points, func(a, b scene.Point) int { return cmp.Compare(b.Size, a.Size) })
+		many := s
+		many.Large, many.LargeThreshold = opts.Bool(true), 1
+		many.SymbolSize = cmp.Or(points[(crowd+len(points))/2].Size, mark.Size)
+		s.Data, many.Data = rows(points[:crowd]), rows(points[crowd:])
+		return []charts.SingleSeries{many, s}
+	case scene.Path:
+		s.Type, s.Symbol, s.Data = "line", "none", rows(mark.Points)
+		s.LineStyle = &opts.LineStyle{Color: color, Width: float32(mark.Size)}
+		if mark.Dashed {
+			s.LineStyle.Type = "dashed"
+		}
+	default:
+		data := make([][]any, len(mark.Boxes))
+		for i, box := range mark.Boxes {
+			data[i] = []any{x(box.X0), y(box.Y0), x(box.X1), y(box.Y1), float32(box.Value), box.Text, box.Label}
+			if mark.Kind == scene.Cells {
+				data[i] = append(data[i], scene.Hex(scene.InkOn(p.Color.Share(box.Value))))
+			}
+		}
+		s.Type, s.Data = "custom", data
+	}
+	return []charts.SingleSeries{s}
+}
+
+// crowd is the most points of a mark that are drawn each at its own size.
+const crowd = 1000
+
+// rounder keeps of a position the digits that zooming in can show.
+func rounder(a scene.Axis) func(float64) float64 {
+	decimals := 5 - int(math.Floor(math.Log10(a.Max-a.Min)))
+	if a.Log {
+		decimals = 6 // enough to give back a count such as 12,345
+	}
+	return func(plotted float64) float64 {
+		rounded, _ := strconv.ParseFloat(strconv.FormatFloat(plotted, 'f', max(decimals, 0), 64), 64)
+		return rounded
+	}
+}

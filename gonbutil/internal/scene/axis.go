@@ -1,0 +1,162 @@
+package scene
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// An Axis is a range of plotted units and the way to label it.
+type Axis struct {
+	Name       string
+	Log        bool
+	Hidden     bool
+	Categories []string // if any, category i lies at i
+	Min, Max   float64
+}
+
+// Plotted converts a value to plotted units, or to NaN if the axis has no place for it.
+func (a Axis) Plotted(value float64) float64 {
+	if a.Log {
+		value = math.Log10(value)
+	}
+	if math.IsInf(value, 0) {
+		return math.NaN()
+	}
+	return value
+}
+
+// Value is the inverse of Plotted.
+func (a Axis) Value(plotted float64) float64 {
+	if a.Log {
+		return math.Pow(10, plotted)
+	}
+	return plotted
+}
+
+// Share is how far along the axis a position lies: 0 at Min and 1 at Max.
+func (a Axis) Share(plotted float64) float64 { return (plotted - a.Min) / (a.Max - a.Min) }
+
+// Cover sets the range to low..high with a margin, as a share of its length, at
+// each end. A log axis grows until it shows two powers of ten.
+func (a *Axis) Cover(low, high, margin float64) {
+	switch {
+	case a.Categories != nil:
+		a.Min, a.Max = -0.5, float64(len(a.Categories))-0.5
+		return
+	case low > high: // no data
+		low, high = 0, 1
+	case a.Log:
+		if math.Floor(high) <= math.Ceil(low) && math.Ceil(high)-high < low-math.Floor(low) {
+			high = math.Ceil(high)
+		}
+		if math.Floor(high) <= math.Ceil(low) {
+			low = math.Floor(low)
+		}
+		high = max(high, math.Ceil(low)+1)
+	case high-low <= 1e-9*math.Abs(high):
+		half := math.Abs(high) / 10
+		if half == 0 {
+			half = 1
+		}
+		low, high = low-half, high+half
+	}
+	a.Min, a.Max = low-margin*(high-low), high+margin*(high-low)
+}
+
+// A Tick is a mark on an axis. A minor one has no label.
+type Tick struct {
+	At    float64
+	Label string
+}
+
+// Step is the distance between labeled ticks: 1, 2 or 5 times a power of ten.
+func (a Axis) Step() float64 {
+	if a.Categories != nil {
+		return 1
+	}
+	least := (a.Max - a.Min) / 7
+	if a.Log {
+		least = max(1, (a.Max-a.Min)/8)
+	}
+	power := math.Pow(10, math.Floor(math.Log10(least)))
+	for _, factor := range []float64{1, 2, 5} {
+		if factor*power >= least {
+			return factor * power
+		}
+	}
+	return 10 * power
+}
+
+// Ticks lists the ticks within the range.
+func (a Axis) Ticks() []Tick {
+	if a.Hidden {
+		return nil
+	}
+	var ticks []Tick
+	step := a.Step()
+	add := func(at float64, label string) {
+		if slack := step * 1e-9; a.Min-slack <= at && at <= a.Max+slack {
+			ticks = append(ticks, Tick{min(max(at, a.Min), a.Max), label})
+		}
+	}
+	for i := range int((a.Max-a.Min)/step) + 2 {
+		at := (math.Floor(a.Min/step) + float64(i)) * step
+		add(at, a.label(at))
+		for factor := 2.0; a.Log && step == 1 && factor < 10; factor++ {
+			add(at+math.Log10(factor), "")
+		}
+	}
+	return ticks
+}
+
+func (a Axis) label(at float64) string {
+	switch {
+	case a.Categories != nil:
+		if at < 0 || int(at) >= len(a.Categories) {
+			return ""
+		}
+		return Shorten(a.Categories[int(at)], maxLabelWidth)
+	case a.Log && at != 0 && at != 1:
+		return "10" + superscript.Replace(strconv.Itoa(int(at)))
+	}
+	return Number(a.Value(at), 10)
+}
+
+var superscript = strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+
+// Number writes x for people, to at most the given significant digits (but with
+// all those before the point): 0.0312, 12,345, 1.5×10⁻⁷. NaN is a dash.
+func Number(x float64, digits int) string {
+	switch {
+	case math.IsNaN(x):
+		return "–"
+	case x < 0:
+		return "−" + Number(-x, digits)
+	case x == 0:
+		return "0"
+	case math.IsInf(x, 1):
+		return "∞"
+	case x >= 1e3 && x < 1e7 && (digits <= 4 || x == math.Round(x)):
+		return Integer(int64(math.Round(x)))
+	}
+	scientific := strconv.FormatFloat(x, 'e', digits-1, 64)
+	if rounded, _ := strconv.ParseFloat(scientific, 64); rounded >= 1e-4 && rounded < 1e7 {
+		return strconv.FormatFloat(rounded, 'f', -1, 64)
+	}
+	mantissa, exponent, _ := strings.Cut(scientific, "e")
+	power, _ := strconv.Atoi(exponent)
+	if strings.Contains(mantissa, ".") {
+		mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".")
+	}
+	return strings.TrimPrefix(mantissa+"×10", "1×") + superscript.Replace(strconv.Itoa(power))
+}
+
+// Integer writes n with commas between thousands.
+func Integer(n int64) string {
+	text := strconv.FormatInt(n, 10)
+	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}

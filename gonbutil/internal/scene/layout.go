@@ -1,0 +1,124 @@
+package scene
+
+import (
+	"math"
+	"slices"
+)
+
+// Measures that both renderers keep to.
+const (
+	Margin     = 8  // around a panel
+	LineHeight = 18 // of the title and the legend
+	NoteHeight = 14
+	KeyWidth   = 18 // of the sample in a legend entry
+	KeyGap     = 5  // between the sample and its name
+	EntryGap   = 12 // between legend entries
+	RampGap    = 12 // between the frame and the color bar
+	RampWidth  = 12
+)
+
+// A Layout says where a panel's parts go, from its upper left corner.
+type Layout struct {
+	Title, Note              []string // lines
+	Legend                   []Entry
+	Left, Top, Right, Bottom float64 // the frame around the data
+	Height                   float64 // of all
+	LabelHeight              float64 // of the labels of the x axis
+	TurnLabels               bool    // they read upward
+}
+
+// An Entry is one name in the legend, with the marks that bear it.
+type Entry struct {
+	Name, Label string
+	Marks       []Mark
+	X, Y        float64 // the middle of its left end
+}
+
+// Arrange lays out a row of panels so that their frames line up. Each frame has
+// its panel's Height, but for one with hidden axes, which is square.
+func Arrange(row []Panel) []Layout {
+	layouts := make([]Layout, len(row))
+	top, height := 0.0, 0.0
+	for i, p := range row {
+		layouts[i] = p.layout()
+		top = max(top, layouts[i].Top)
+	}
+	for i := range layouts {
+		l := &layouts[i]
+		drop := top - l.Top
+		l.Top, l.Bottom, l.Height = top, l.Bottom+drop, l.Height+drop
+		height = max(height, l.Height)
+	}
+	for i := range layouts {
+		layouts[i].Height = math.Ceil(height)
+	}
+	return layouts
+}
+
+func (p Panel) layout() Layout {
+	inner := p.Width - 2*Margin
+	l := Layout{Title: wrap(p.Title, TitleSize, inner), Note: wrap(p.Note, SmallSize, inner)}
+	l.Top = Margin + LineHeight*float64(len(l.Title))
+	l.Legend = p.legend(l.Top)
+	if len(l.Legend) > 0 {
+		l.Top = l.Legend[len(l.Legend)-1].Y + LineHeight/2
+	}
+	l.Top += Margin
+	below := Margin + NoteHeight*float64(len(l.Note))
+	if p.X.Hidden {
+		l.Left, l.Right, l.Bottom = Margin, p.Width-Margin, l.Top+inner
+		l.Height = l.Bottom + below
+		return l
+	}
+	l.Left = Margin + p.Y.nameRoom() + p.Y.LabelWidth() + 10
+	l.Right = p.Width - Margin - 12
+	if p.Color != nil {
+		l.Right -= RampGap + RampWidth + p.Color.LabelWidth() + p.Color.nameRoom()
+	}
+	l.LabelHeight = LineHeight
+	if p.X.Categories != nil && p.X.LabelWidth()+4 > (l.Right-l.Left)/float64(len(p.X.Categories)) {
+		l.TurnLabels, l.LabelHeight = true, p.X.LabelWidth()+Margin
+	}
+	l.Bottom = l.Top + p.Height
+	l.Height = l.Bottom + l.LabelHeight + p.X.nameRoom() + below
+	return l
+}
+
+func (a Axis) nameRoom() float64 {
+	if a.Name == "" {
+		return 0
+	}
+	return LineHeight
+}
+
+// LabelWidth is the width of the widest tick label.
+func (a Axis) LabelWidth() float64 {
+	width := 0.0
+	for _, tick := range a.Ticks() {
+		width = max(width, TextWidth(tick.Label, LabelSize))
+	}
+	return math.Ceil(width)
+}
+
+// legend flows the names of the marks into lines that begin at top.
+func (p Panel) legend(top float64) []Entry {
+	var entries []Entry
+	x, y := float64(Margin), top+LineHeight/2
+	for _, mark := range p.Marks {
+		if mark.Name == "" || mark.Silent {
+			continue
+		}
+		if i := slices.IndexFunc(entries, func(e Entry) bool { return e.Name == mark.Name }); i >= 0 {
+			entries[i].Marks = append(entries[i].Marks, mark)
+			continue
+		}
+		label := Shorten(mark.Name, p.Width-2*Margin-KeyWidth-KeyGap)
+		width := KeyWidth + KeyGap + TextWidth(label, LabelSize)
+		if x > Margin && x+width > p.Width-Margin {
+			x, y = Margin, y+LineHeight
+		}
+		entries = append(entries, Entry{mark.Name, label, []Mark{mark}, x, y})
+		x += width + EntryGap
+	}
+	return entries
+}

@@ -1,0 +1,75 @@
+// Package scene is a chart with every decision made: ranges, colors, margins and
+// the points that are worth drawing. Packages still and live draw the same Panel,
+// which is why their pictures agree.
+//
+// Lengths are CSS pixels. Positions are in plotted units: on a log axis, the
+// decimal logarithm of the value.
+package scene
+
+import "image/color"
+
+// A Panel is one pair of axes and what is drawn on them.
+type Panel struct {
+	Title, Note   string
+	X, Y          Axis
+	Color         *Axis // the scale of a heat map
+	Marks         []Mark
+	Width, Height float64
+}
+
+// Kind is how a Mark is drawn.
+type Kind int
+
+// The kinds of mark.
+const (
+	Dots  Kind = iota // a symbol at each point
+	Path              // a line through the points, broken at NaN
+	Bars              // boxes in the mark's color
+	Cells             // boxes colored by value
+)
+
+// Shape is the symbol of Dots.
+type Shape int
+
+// The shapes, and their number.
+const (
+	Circle Shape = iota
+	Square
+	Triangle
+	Diamond
+	NumShapes
+)
+
+// Style is the look of a Mark.
+type Style struct {
+	Color          color.RGBA
+	Shape          Shape
+	Hollow, Dashed bool
+	Size           float64 // a symbol's diameter or a line's width
+}
+
+// A Mark is a set of points or boxes with one look. Marks of one name share a
+// legend entry, and those with no name have none.
+type Mark struct {
+	Kind Kind
+	Name string
+	Style
+	Silent bool // a helper, such as an error bar: not in the legend, nothing on hover
+	Points []Point
+	Boxes  []Box
+}
+
+// A Point is a position, with the label that hovering shows.
+type Point struct {
+	X, Y  float64
+	Size  float64 // 0 for the mark's size
+	Label string
+}
+
+// A Box is a bar or a cell of a heat map.
+type Box struct {
+	X0, Y0, X1, Y1 float64
+	Value          float64 // of a cell, on the color axis; of a bar, where its text begins
+	Text           string  // printed beside a bar or in a cell
+	Label          string  // shown on hover
+}

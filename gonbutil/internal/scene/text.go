@@ -1,0 +1,78 @@
+package scene
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+
+	"codeberg.org/go-fonts/dejavu/dejavusans"
+	"golang.org/x/image/font/opentype"
+	"gonum.org/v1/plot/font"
+)
+
+// Sizes of text.
+const (
+	TitleSize = 13
+	NameSize  = 12 // of an axis
+	LabelSize = 11 // of ticks and legend entries
+	SmallSize = 10 // of notes and of values on bars
+
+	maxLabelWidth = 190
+)
+
+// Font is DejaVu Sans at the given size. Unlike gonum/plot's own fonts it has
+// superscripts, subscripts and most mathematical signs.
+func Font(size float64) font.Font {
+	return font.Font{Typeface: "DejaVu", Variant: "Sans", Size: font.Length(size)}
+}
+
+// Fonts holds the face of Font.
+var Fonts = sync.OnceValue(func() *font.Cache {
+	face, err := opentype.Parse(dejavusans.TTF)
+	if err != nil {
+		panic(err) // the font is compiled in
+	}
+	return font.NewCache(font.Collection{{Font: Font(0), Face: face}})
+})
+
+// TextWidth is the width of one line of text.
+func TextWidth(text string, size float64) float64 {
+	face := Fonts().Lookup(Font(size), font.Length(size))
+	return float64(face.Width(text))
+}
+
+// oneLine replaces control characters, which XML forbids and a label has no room for.
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// Shorten cuts a label to one line of the given width, ending it with … if it was longer.
+func Shorten(label string, width float64) string {
+	runes := []rune(oneLine(label))
+	runes = runes[:min(len(runes), int(width))]
+	if TextWidth(string(runes), LabelSize) <= width {
+		return string(runes)
+	}
+	for len(runes) > 0 && TextWidth(string(runes)+"…", LabelSize) > width {
+		runes = runes[:len(runes)-1]
+	}
+	return string(runes) + "…"
+}
+
+// wrap breaks text at spaces into lines of the given width.
+func wrap(text string, size, width float64) []string {
+	var lines []string
+	for _, word := range strings.Fields(oneLine(text)) {
+		if last := len(lines) - 1; last >= 0 && TextWidth(lines[last]+" "+word, size) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}

@@ -1,0 +1,200 @@
+package gonbutil
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/twomode-go/twomode/gonbutil/internal/scene"
+)
+
+// A span is the range of the values it has seen, NaN aside.
+type span struct{ low, high float64 }
+
+func emptySpan() span { return span{math.Inf(1), math.Inf(-1)} }
+
+func (s span) empty() bool { return s.low > s.high }
+
+func (s *span) see(values ...float64) {
+	for _, value := range values {
+		if !math.IsNaN(value) {
+			s.low, s.high = min(s.low, value), max(s.high, value)
+		}
+	}
+}
+
+func plotted(p *scene.Panel, data Series, i int) scene.Point {
+	x, y := data.XY(i)
+	return scene.Point{X: p.X.Plotted(x), Y: p.Y.Plotted(y)}
+}
+
+// bounds spans the points that the axes have a place for.
+func bounds(p *scene.Panel, data Series) (xs, ys span) {
+	xs, ys = emptySpan(), emptySpan()
+	for i := range data.Len() {
+		if point := plotted(p, data, i); !point.IsGap() {
+			xs.see(point.X)
+			ys.see(point.Y)
+		}
+	}
+	return xs, ys
+}
+
+// resolve makes every decision about a chart whose frame has the given height.
+func (c *Chart) resolve(width, height float64) (scene.Panel, error) {
+	p := scene.Panel{Title: c.title, X: c.x, Y: c.y, Width: width, Height: height}
+	if c.err != nil {
+		return p, c.err
+	}
+	var cells []scene.Box
+	if c.heat != nil {
+		cells = c.heat(&p)
+	}
+	if err := c.setRanges(&p, cells); err != nil {
+		return p, err
+	}
+	if c.heat != nil {
+		c.addCells(&p, cells)
+	}
+	styles, lost := newStylist(), 0
+	for _, l := range c.layers {
+		switch {
+		case l.unseen:
+		case l.curve != nil:
+			p.Marks = append(p.Marks, scene.Mark{Kind: scene.Path, Name: l.name, Style: styles.line(l, l.name), Points: l.curve(&p)})
+		case l.bars:
+			addBars(&p, l, styles)
+		default:
+			lost += addSeries(&p, l, styles)
+		}
+	}
+	if lost > 0 {
+		p.Note = fmt.Sprintf("Points with no place on a log axis, or infinite: %s.", scene.Integer(int64(lost)))
+	}
+	if p.X.Hidden {
+		addRim(&p)
+	}
+	return p, nil
+}
+
+func (c *Chart) setRanges(p *scene.Panel, cells []scene.Box) error {
+	xs, ys, margin := emptySpan(), emptySpan(), 0.04
+	for _, cell := range cells {
+		xs.see(cell.X0, cell.X1)
+		ys.see(cell.Y0, cell.Y1)
+		margin = 0
+	}
+	radius := 0.0
+	for _, l := range c.layers {
+		for i := 0; l.data != nil && i < l.data.Len(); i++ {
+			point := plotted(p, l.data, i)
+			if !l.unseen && (point.IsGap() || !within(p.X, c.xRange, point.X) || !within(p.Y, c.yRange, point.Y)) {
+				continue
+			}
+			xs.see(point.X)
+			ys.see(point.Y)
+			if p.X.Hidden {
+				radius = max(radius, math.Hypot(point.X, point.Y))
+			}
+			if l.errors != nil && !l.bars {
+				ys.see(errorBar(p.Y, l, i))
+			}
+		}
+	}
+	if p.X.Hidden {
+		xs, ys, margin = span{-radius, radius}, span{-radius, radius}, diskMargin
+	}
+	curves := slices.DeleteFunc(slices.Clone(c.layers), func(l *layer) bool { return l.curve == nil || l.fixed != nil })
+	onlyCurves := len(curves) > 0 && len(cells) == 0 && !slices.ContainsFunc(c.layers, func(l *layer) bool { return l.data != nil && !l.unseen })
+	if onlyCurves && c.xRange == nil {
+		return errors.New("a chart of curves alone needs XRange")
+	}
+	p.X.Cover(xs.low, xs.high, margin)
+	if len(c.layers) > 0 && c.layers[0].bars {
+		coverBars(p, c.layers[0])
+	}
+	if err := fix(&p.X, c.xRange); err != nil {
+		return err
+	}
+	for i := 0; onlyCurves && i < len(curves); i++ {
+		for _, point := range curves[i].curve(p) {
+			ys.see(point.Y)
+		}
+	}
+	p.Y.Cover(ys.low, ys.high, margin)
+	return fix(&p.Y, c.yRange)
+}
+
+func within(axis scene.Axis, ends *[2]float64, at float64) bool {
+	return ends == nil || axis.Plotted(ends[0]) <= at && at <= axis.Plotted(ends[1])
+}
+
+func fix(axis *scene.Axis, ends *[2]float64) error {
+	if ends != nil {
+		axis.Min, axis.Max = axis.Plotted(ends[0]), axis.Plotted(ends[1])
+	}
+	if length := axis.Max - axis.Min; !(length > 0) || math.IsInf(length, 0) {
+		return fmt.Errorf("the range of axis %q must be finite and rise, and on a log axis be positive", axis.Name)
+	}
+	return nil
+}
+
+// errorBar is the ends of the error bar of point i, whose value is on the given axis.
+func errorBar(axis scene.Axis, l *layer, i int) (low, high float64) {
+	x, value := l.data.XY(i)
+	if l.bars {
+		value = x
+	}
+	below, above := l.errors(i)
+	return axis.Plotted(value - math.Abs(below)), axis.Plotted(value + math.Abs(above))
+}
+
+// addSeries adds the marks of a series, and counts the points that have no place.
+// NaN is not counted: it is how a series says that it has no value.
+func addSeries(p *scene.Panel, l *layer, styles *stylist) (lost int) {
+	size := symbolSizes(l)
+	for _, group := range l.split() {
+		var path, dots, whiskers []scene.Point
+		for _, i := range group.members {
+			point := plotted(p, l.data, i)
+			if point.IsGap() {
+				if x, y := l.data.XY(i); !math.IsNaN(x) && !math.IsNaN(y) {
+					lost++
+				}
+				point = scene.Gap
+			}
+			if l.line {
+				path = append(path, point)
+			}
+			if !(p.X.Min <= point.X && point.X <= p.X.Max && p.Y.Min <= point.Y && point.Y <= p.Y.Max) {
+				continue
+			}
+			if l.errors != nil {
+				low, high := errorBar(p.Y, l, i)
+				if math.IsNaN(low) { // it reaches below zero on a log axis
+					low = p.Y.Min
+				}
+				whiskers = append(whiskers, scene.Point{X: point.X, Y: low}, scene.Point{X: point.X, Y: high}, scene.Gap)
+			}
+			if l.dots {
+				if point.Size = size(i); l.label != nil {
+					point.Label = l.label(i)
+				}
+				dots = append(dots, point)
+			}
+		}
+		style := styles.line(l, group.name)
+		if whiskers != nil {
+			p.Marks = append(p.Marks, scene.Mark{Kind: scene.Path, Name: group.name, Style: scene.Style{Color: style.Color, Size: 1}, Silent: true, Points: whiskers})
+		}
+		if l.line {
+			p.Marks = append(p.Marks, scene.Mark{Kind: scene.Path, Name: group.name, Style: style, Points: path})
+		}
+		if l.dots {
+			style.Size = symbolSize(l.data.Len())
+			p.Marks = append(p.Marks, scene.Mark{Kind: scene.Dots, Name: group.name, Style: style, Points: dots})
+		}
+	}
+	return lost
+}

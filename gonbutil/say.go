@@ -1,0 +1,95 @@
+package gonbutil
+
+import (
+	"fmt"
+	"io"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/janpfeifer/gonb/gonbui/protocol"
+
+	"github.com/twomode-go/twomode/gonbutil/internal/scene"
+)
+
+// Say shows a paragraph with computed values in it. The format is Markdown with
+// the verbs of fmt, and the values stay plain text whatever they hold. %d groups
+// thousands, and %v writes a float or a duration to three digits.
+func Say(format string, values ...any) {
+	fill := func(escape func(string) string) string {
+		return fmt.Sprintf(format, Map(values, func(value any) any { return spoken{value, escape} })...)
+	}
+	display(&protocol.DisplayData{Data: bundle{
+		protocol.MIMETextMarkdown: fill(escapeMarkdown),
+		protocol.MIMETextPlain:    fill(func(text string) string { return text }),
+	}})
+}
+
+// spoken is a value of Say.
+type spoken struct {
+	value  any
+	escape func(string) string
+}
+
+func (s spoken) Format(state fmt.State, verb rune) {
+	format := fmt.FormatString(state, verb)
+	text := fmt.Sprintf(format, s.value)
+	if value := reflect.ValueOf(s.value); format == "%v" || format == "%d" && value.CanInt() {
+		text = cellText(value, 3)
+	}
+	_, _ = io.WriteString(state, s.escape(text)) // fmt's buffer takes all
+}
+
+// escapeMarkdown writes as character references the signs that Markdown or
+// MathJax could act on.
+func escapeMarkdown(text string) string {
+	var escaped strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '$' || r == '\\':
+			fmt.Fprintf(&escaped, "<span>&#%d;</span>", r)
+		case r < ' ':
+			escaped.WriteByte(' ')
+		case strings.ContainsRune("`*_[]<>&|~#!:@", r):
+			fmt.Fprintf(&escaped, "&#%d;", r)
+		default:
+			escaped.WriteRune(r)
+		}
+	}
+	return escaped.String()
+}
+
+// cellText writes a value for people, a float to the given significant digits.
+func cellText(value reflect.Value, digits int) string {
+	if !value.IsValid() || (value.Kind() == reflect.Pointer || value.Kind() == reflect.Interface) && value.IsNil() {
+		return "–"
+	}
+	switch v := value.Interface().(type) {
+	case time.Duration:
+		if v < time.Second {
+			return scene.Number(v.Seconds()*1000, 3) + " ms"
+		}
+		return scene.Number(v.Seconds(), 3) + " s"
+	case fmt.Stringer, error:
+		return fmt.Sprint(v)
+	case bool:
+		return map[bool]string{true: "yes", false: "no"}[v]
+	}
+	switch {
+	case value.CanInt():
+		return scene.Integer(value.Int())
+	case value.CanUint() && value.Uint() < 1<<63:
+		return scene.Integer(int64(value.Uint()))
+	case value.CanFloat():
+		return scene.Number(value.Float(), digits)
+	case value.Kind() == reflect.Pointer || value.Kind() == reflect.Interface:
+		return cellText(value.Elem(), digits)
+	case value.Kind() == reflect.Slice || value.Kind() == reflect.Array:
+		items := make([]string, value.Len())
+		for i := range items {
+			items[i] = cellText(value.Index(i), digits)
+		}
+		return strings.Join(items, "; ")
+	}
+	return fmt.Sprint(value.Interface())
+}

@@ -1,0 +1,172 @@
+package gonbutil
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/janpfeifer/gonb/gonbui/protocol"
+
+	"github.com/twomode-go/twomode/gonbutil/internal/scene"
+)
+
+// A TableView is a table that is ready to show.
+type TableView struct {
+	title   string
+	columns []column
+	rows    int
+	limit   int
+	upright bool // one struct: a line for each field
+}
+
+type column struct {
+	field, heading string
+	cell           func(row int) string
+	numeric        bool
+}
+
+// Table makes a table of one of these:
+//
+//   - a slice of structs, with a column for each exported field;
+//   - one struct, with a line for each;
+//   - a slice of slices, such as [][]string or [][]any, whose first holds the headings.
+//
+// Field MeanDegree is headed "mean degree". The tag `table:"⟨k⟩"` sets a heading,
+// `table:"AUC,%.3f"` also a format, and `table:"-"` hides the field. Floats have
+// four significant digits, and NaN is a dash.
+func Table(title string, rows any) *TableView {
+	t := &TableView{title: title, limit: 100}
+	list := reflect.Indirect(reflect.ValueOf(rows))
+	if list.Kind() == reflect.Struct {
+		list, t.upright = reflect.Append(reflect.Zero(reflect.SliceOf(list.Type())), list), true
+	}
+	var row reflect.Type = reflect.TypeFor[int]()
+	if list.Kind() == reflect.Slice {
+		if row = list.Type().Elem(); row.Kind() == reflect.Pointer {
+			row = row.Elem()
+		}
+	}
+	switch {
+	case row.Kind() == reflect.Struct:
+		t.rows, t.columns = list.Len(), fieldColumns(list, row)
+	case row.Kind() == reflect.Slice && list.Len() > 0:
+		t.rows, t.columns = list.Len()-1, listColumns(list)
+	default:
+		Check(fmt.Errorf("table %q: the rows are %T, but must be a struct, a slice of structs, or a slice of slices with headings", title, rows))
+	}
+	return t
+}
+
+var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])`)
+
+// heading turns MeanDegree into "mean degree", and leaves NDCG and F1 as they are.
+func heading(field string) string {
+	words := strings.Fields(wordStart.ReplaceAllString(field, "$1$3 $2$4"))
+	return strings.Join(Map(words, func(word string) string {
+		if word == strings.ToUpper(word) {
+			return word
+		}
+		return strings.ToLower(word)
+	}), " ")
+}
+
+func fieldColumns(list reflect.Value, row reflect.Type) []column {
+	var columns []column
+	for _, field := range reflect.VisibleFields(row) {
+		name, format := field.Tag.Get("table"), ""
+		if comma := strings.Index(name, ",%"); comma >= 0 {
+			name, format = name[:comma], name[comma+1:]
+		}
+		if !field.IsExported() || name == "-" || field.Anonymous && field.Type.Kind() == reflect.Struct {
+			continue
+		}
+		columns = append(columns, column{field.Name, cmp.Or(name, heading(field.Name)), func(i int) string {
+			var value reflect.Value
+			if item := reflect.Indirect(list.Index(i)); item.IsValid() {
+				value, _ = item.FieldByIndexErr(field.Index) // a dash behind a nil pointer
+			}
+			if format == "" || !value.IsValid() || value.CanFloat() && math.IsNaN(value.Float()) {
+				return cellText(value, 4)
+			}
+			return fmt.Sprintf(format, value.Interface())
+		}, isNumber(reflect.Zero(field.Type))})
+	}
+	return columns
+}
+
+func listColumns(list reflect.Value) []column {
+	columns := make([]column, list.Index(0).Len())
+	for j := range columns {
+		at := func(i int) (value reflect.Value) {
+			if i < list.Len() && j < list.Index(i).Len() {
+				value = reflect.ValueOf(list.Index(i).Index(j).Interface())
+			}
+			return value
+		}
+		name := cellText(at(0), 4)
+		columns[j] = column{name, name, func(i int) string { return cellText(at(i+1), 4) }, isNumber(at(1))}
+	}
+	return columns
+}
+
+func isNumber(value reflect.Value) bool { return value.CanInt() || value.CanUint() || value.CanFloat() }
+
+// Columns keeps only the named fields, in the order given.
+func (t *TableView) Columns(fields ...string) *TableView {
+	t.columns = Map(fields, func(field string) column {
+		i := slices.IndexFunc(t.columns, func(c column) bool { return c.field == field })
+		if i < 0 {
+			Check(fmt.Errorf("table %q has no column %q, only %q", t.title, field, Map(t.columns, func(c column) string { return c.field })))
+		}
+		return t.columns[i]
+	})
+	return t
+}
+
+// Limit sets how many rows are shown, 100 by default. A last line counts the rest.
+func (t *TableView) Limit(rows int) *TableView { t.limit = max(rows, 0); return t }
+
+// Show displays the table in the notebook.
+func (t *TableView) Show() {
+	lines := [][]string{Map(t.columns, func(c column) string { return c.heading })}
+	numeric := Map(t.columns, func(c column) bool { return c.numeric })
+	for i := range min(t.rows, t.limit) {
+		lines = append(lines, Map(t.columns, func(c column) string { return c.cell(i) }))
+	}
+	if t.upright {
+		lines, numeric = Map(t.columns, func(c column) []string { return []string{c.heading, c.cell(0)} }), []bool{false, false}
+	}
+
+	var page, text strings.Builder
+	page.WriteString(`<table class="tex2jax_ignore mathjax_ignore" style="margin-left:0;table-layout:auto">`)
+	if t.title != "" {
+		fmt.Fprintf(&page, `<caption style="caption-side:top;text-align:left;font-weight:bold;color:inherit;white-space:nowrap">%s</caption>`, escape(t.title))
+		fmt.Fprintln(&text, t.title)
+	}
+	aligned := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for i, line := range lines {
+		tag := "td"
+		if i == 0 && !t.upright {
+			tag = "th"
+		}
+		page.WriteString("<tr>")
+		for j, cell := range line {
+			fmt.Fprintf(&page, `<%s style="text-align:%s">%s</%[1]s>`, tag, map[bool]string{true: "right", false: "left"}[numeric[j]], escape(cell))
+		}
+		page.WriteString("</tr>")
+		_, _ = fmt.Fprintln(aligned, strings.Join(line, "\t")) // a Builder takes all
+	}
+	_ = aligned.Flush()
+	page.WriteString("</table>")
+	if t.rows > t.limit {
+		rest := fmt.Sprintf("… and %s more", scene.Integer(int64(t.rows-t.limit)))
+		page.WriteString("<p>" + rest + "</p>")
+		text.WriteString(rest)
+	}
+	display(&protocol.DisplayData{Data: bundle{protocol.MIMETextHTML: page.String(), protocol.MIMETextPlain: strings.TrimSuffix(text.String(), "\n")}})
+}
