@@ -41,6 +41,9 @@ func (c *projectCommand) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
+	if g.Weighted() {
+		con.note("a projection counts common neighbors, so the edges' own weights play no part; --min-weight drops light edges")
+	}
 	p, err := projection.New(ctx, g.From(c.Side), options)
 	if err != nil {
 		return err

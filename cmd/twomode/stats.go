@@ -20,14 +20,14 @@ var _ = command("stats", "Measure a network: degrees, components, common neighbo
 type statsCommand struct {
 	File      string       `arg:"" help:"A path, - or dataset:NAME."`
 	JSON      bool         `help:"Write JSON."`
-	Table     string       `default:"summary" enum:"summary,nodes,degrees,neighbor-degree,common-neighbors,pairs-by-degree,clustering,geometry" help:"What to measure: ${enum}."`
+	Table     string       `default:"summary" enum:"summary,nodes,degrees,neighbor-degree,common-neighbors,pairs-by-degree,clustering,geometry" help:"One of summary, nodes, degrees, neighbor-degree, common-neighbors, pairs-by-degree, clustering, geometry."`
 	Side      bigraph.Side `default:"top" help:"The side that a table other than the summary describes: top or bottom."`
 	LogBins   bool         `help:"Bin degrees, neighbor-degree, common-neighbors or clustering logarithmically."`
 	MinCommon int          `default:"10" help:"The fewest common neighbors of a pair in pairs-by-degree."`
 	Samples   int          `placeholder:"N" help:"The randomized networks that geometry compares with; by default 99, or as few as 19 for a large network."`
 	Threshold []int        `placeholder:"TOP[,BOTTOM]" help:"First remove, in one pass, the nodes of lower degree."`
 	Exact     bool         `help:"Count exactly however long it takes, and never estimate from a sample."`
-	Seed      uint64       `help:"Seeds the samples and the randomized networks."`
+	Seed      uint64       `placeholder:"S" help:"Seeds the samples and the randomized networks."`
 	outputFlags
 	inputFlags
 }
@@ -85,7 +85,7 @@ func (c *statsCommand) measure(ctx context.Context, con *console, g *bigraph.Gra
 		cycles, err := metric.Clustering(ctx, side, options)
 		table := c.curve(cycles.Top.ByDegree, "clustering")
 		if c.Table == "nodes" {
-			table = nodeTable(side, cycles.Top.ByNode)
+			table = nodeTable(g, c.Side, cycles.Top.ByNode)
 		}
 		table.estimated = cycles.Top.Estimated()
 		return table, err

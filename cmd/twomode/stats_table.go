@@ -35,8 +35,11 @@ func summaryTable(summary *metric.Summary) statsTable {
 	return table
 }
 
-func nodeTable(g *bigraph.Graph, clustering []float64) statsTable {
-	names, component := g.TopNames(), g.Components().Top
+func nodeTable(g *bigraph.Graph, side bigraph.Side, clustering []float64) statsTable {
+	components := g.Components() // of g itself, so that both sides' tables number them alike
+	component := [][]int32{bigraph.Top: components.Top, bigraph.Bottom: components.Bottom}[side]
+	g = g.From(side)
+	names := g.TopNames()
 	columns := "name degree clustering component"
 	if names.Labeled() {
 		columns += " label"
