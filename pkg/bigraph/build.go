@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
@@ -46,6 +47,8 @@ func FromEdgesContext(ctx context.Context, top, bottom *Names, lists ...EdgeList
 	return newGraph(top, bottom, rows), nil
 }
 
+const pieceSize = 1 << 11
+
 // gather is a counting sort by top node. Each worker takes a band of the edges and
 // has its own cursor into every row, so a row keeps the order of the lists.
 func gather(ctx context.Context, tops, bottoms int, lists []EdgeList) (Rows, error) {
@@ -57,8 +60,8 @@ func gather(ctx context.Context, tops, bottoms int, lists []EdgeList) (Rows, err
 			return Rows{}, errors.New("the columns of an edge list differ in length")
 		}
 		edges, weighted, timed = edges+n, weighted || list.Weights != nil, timed || list.Times != nil
-		for lo := 0; lo < n; lo += sortGrain {
-			pieces = append(pieces, list.slice(lo, min(lo+sortGrain, n)))
+		for lo := 0; lo < n; lo += pieceSize {
+			pieces = append(pieces, list.slice(lo, min(lo+pieceSize, n)))
 		}
 	}
 	bands := max(1, min(parallel.Workers(), edges/(2*tops+sortGrain)))
@@ -66,7 +69,7 @@ func gather(ctx context.Context, tops, bottoms int, lists []EdgeList) (Rows, err
 	eachPiece := func(visit func(piece EdgeList, cursors []int64) error) error {
 		parallel.Do(bands, 1, func(_, band, _ int) {
 			if cursors[band] == nil {
-				cursors[band] = make([]int64, tops)
+				cursors[band] = memory.Make[int64](tops)
 			}
 			for i := len(pieces) * band / bands; i < len(pieces)*(band+1)/bands && failures[band] == nil; i++ {
 				failures[band] = cmp.Or(visit(pieces[i], cursors[band]), ctx.Err())
@@ -111,19 +114,25 @@ func (l EdgeList) count(counts []int64, bottoms int) error {
 	return nil
 }
 
-// place copies each edge to the cursor of its row.
+// place copies each edge to the cursor of its row. It goes a column at a time, in
+// loops so short that many of their scattered accesses are under way at once.
 func (r Rows) place(l EdgeList, cursors []int64) {
-	listed := Rows{Weights: l.Weights}
-	for from, top := range l.Top {
-		to := cursors[top]
+	var places [pieceSize]int64
+	for i, top := range l.Top {
+		places[i] = cursors[top]
 		cursors[top]++
-		r.Neighbors[to] = l.Bottom[from]
-		if r.Weights != nil {
-			r.Weights[to] = listed.Weight(from)
-		}
-		if l.Times != nil {
-			r.Times[to] = l.Times[from]
-		}
+	}
+	scatter(r.Neighbors, places[:], l.Bottom)
+	if r.Weights != nil && l.Weights == nil {
+		l.Weights = slices.Repeat([]float32{1}, len(l.Top))
+	}
+	scatter(r.Weights, places[:], l.Weights)
+	scatter(r.Times, places[:], l.Times)
+}
+
+func scatter[T any](to []T, places []int64, values []T) {
+	for i, value := range values {
+		to[places[i]] = value
 	}
 }
 

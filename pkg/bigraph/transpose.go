@@ -3,6 +3,7 @@ package bigraph
 import (
 	"sort"
 
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
@@ -46,7 +47,7 @@ func (r Rows) transposed(columns int) Rows {
 // startsFromCounts turns each band's count of edges a row into the position of
 // its first edge in that row, and returns the rows' offsets.
 func startsFromCounts(counts [][]int64, rows int) []int64 {
-	offsets := make([]int64, rows+1)
+	offsets := memory.Make[int64](rows + 1)
 	var at int64
 	for row := range rows {
 		for _, band := range counts {
@@ -59,12 +60,12 @@ func startsFromCounts(counts [][]int64, rows int) []int64 {
 
 func allocate(offsets []int64, weighted, timed bool) Rows {
 	edges := offsets[len(offsets)-1]
-	rows := Rows{Offsets: offsets, Neighbors: make([]int32, edges)}
+	rows := Rows{Offsets: offsets, Neighbors: memory.Make[int32](int(edges))}
 	if weighted {
-		rows.Weights = make([]float32, edges)
+		rows.Weights = memory.Make[float32](int(edges))
 	}
 	if timed {
-		rows.Times = make([]float64, edges)
+		rows.Times = memory.Make[float64](int(edges))
 	}
 	return rows
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -117,6 +118,9 @@ func (c *collector) graph() (*bigraph.Graph, error) {
 	bottom, bottomErr := c.bottom.names()
 	if err := cmp.Or(topErr, bottomErr); err != nil {
 		return nil, err
+	}
+	if top.Len()+bottom.Len() > 1<<18 {
+		runtime.GC() // so that the rows take the place of the name tables
 	}
 	g, err := bigraph.FromEdgesContext(c.ctx, top, bottom, c.lists...)
 	if err != nil {

@@ -14,7 +14,8 @@ type edgeLayout struct {
 	names       []string
 	width, room int   // a row has at least width fields, and none filled past room
 	numeric     []int // the columns that hold only numbers in the sample
-	guarded     bool  // names have the apostrophes that disarm formulas
+	plain       bool
+	guarded     bool // names have the apostrophes that disarm formulas
 }
 
 func (c *collector) readEdges(t *sheet) error {
@@ -42,6 +43,7 @@ func (c *collector) readEdges(t *sheet) error {
 	if len(h.names) > 1 && (h.names[0] == "top" && h.names[1] == "bottom" || h.names[0] == "source" && h.names[1] == "target") {
 		d.quotes, l.guarded = cmp.Or(d.quotes, Yes), d.delimiter == ","
 	}
+	l.plain = l.isPlain(d)
 	header := "header"
 	if h.names == nil {
 		header = "no header"
@@ -141,7 +143,7 @@ func (l *edgeLayout) parse(b *batch) error {
 		}
 		return errLongName
 	}
-	if l.names != nil && int(top.hi-top.lo) == len(l.names[l.top]) && string(b.field(l.top)) == l.names[l.top] && l.repeatsHeader(b) {
+	if l.mayBeHeader(b.field(l.top)) && slices.Equal(b.strings()[:l.width], l.names[:l.width]) { // files were joined here
 		b.headers++
 		return nil
 	}
@@ -165,13 +167,19 @@ func (l *edgeLayout) parse(b *batch) error {
 	if l.guarded {
 		top, bottom = unguard(b.text, top), unguard(b.text, bottom)
 	}
-	b.tops, b.bottoms = append(b.tops, keyOf(b.text, top)), append(b.bottoms, keyOf(b.text, bottom))
+	b.addEdge(top, bottom)
+	if l.plain {
+		l.parsePlain(b)
+	}
 	return nil
 }
 
-// repeatsHeader finds the seams of files that were joined end to end.
-func (l *edgeLayout) repeatsHeader(b *batch) bool {
-	return slices.Equal(b.strings()[:l.width], l.names[:l.width])
+func (l *edgeLayout) mayBeHeader(top []byte) bool {
+	if l.names == nil {
+		return false
+	}
+	name := l.names[l.top]
+	return len(top) == len(name) && top[0] == name[0] && string(top) == name
 }
 
 // misfit explains a row that is not of the table's form, unless it is a comment.

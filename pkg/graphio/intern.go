@@ -8,7 +8,7 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
-	"slices"
+	"unsafe"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
@@ -57,9 +57,16 @@ func (k key) long() bool { return k.tail >= longMark }
 
 func (k key) longName(text []byte) []byte { return text[k.head>>16:][:k.head&maxName] }
 
+// ownHead masks off the head of a long key, which is only a place.
+func (k key) ownHead() uint64 { return ^uint64(int32(k.tail) >> 31) }
+
+// mayBe is exact for short names. For long ones it compares the hashes.
+func (k key) mayBe(other key) bool {
+	return (k.head^other.head)&k.ownHead()|uint64(k.tail^other.tail) == 0
+}
+
 func (k key) hash() uint64 {
-	head := k.head &^ uint64(int32(k.tail)>>31) // a long name's place is no part of it
-	hi, lo := bits.Mul64(head^keySeeds[0], uint64(k.tail)^keySeeds[1])
+	hi, lo := bits.Mul64(k.head&k.ownHead()^keySeeds[0], uint64(k.tail)^keySeeds[1])
 	return (hi ^ lo) * 0x9e3779b97f4a7c15
 }
 
@@ -75,49 +82,80 @@ type nameTable struct {
 
 func (t *nameTable) len() int { return max(0, len(t.offsets)-1) }
 
-// number returns the node of each key, whose long names lie in text.
-func (t *nameTable) number(keys []key, text []byte) ([]int32, error) {
-	const block = 256
-	nodes := make([]int32, len(keys))
-	var homes [block]int
+// number sets the node of each key, whose long names lie in text.
+func (t *nameTable) number(nodes []int32, keys []key, text []byte) error {
 	for lo := 0; lo < len(keys); lo += block {
-		keys, nodes := keys[lo:min(lo+block, len(keys))], nodes[lo:]
-		if err := t.reserve(len(keys)); err != nil {
-			return nil, err
+		hi := min(lo+block, len(keys))
+		if err := t.reserve(hi - lo); err != nil {
+			return err
 		}
-		// Loads that depend on nothing overlap, so the block waits for memory once
-		// for its slots and once for its long names, and not once a name.
-		slots, shift, tails := t.slots, t.shift&63, uint32(0)
-		for i, k := range keys {
-			homes[i] = int(k.hash() >> shift)
-		}
-		for _, home := range homes[:len(keys)] {
-			tails |= slots[home].tail
-		}
-		if tails >= longMark {
-			for _, home := range homes[:len(keys)] {
-				if slot := slots[home]; slot.long() {
-					name := slot.longName(t.text)
-					tails += uint32(name[0] + name[len(name)-1])
-				}
-			}
-		}
-		t.touched += tails
-		for i, k := range keys {
-			if slot := &slots[homes[i]]; slot.head == k.head && slot.tail == k.tail && !k.long() {
-				nodes[i] = slot.node
-			} else {
-				nodes[i] = t.probe(k, homes[i], text)
-			}
-		}
+		t.numberBlock(nodes[lo:hi], keys[lo:hi], text)
 	}
-	return nodes, nil
+	return nil
 }
 
+// block is how many names are looked up at once.
+const block = 256
+
+// numberBlock works in passes. Loads that depend on nothing overlap, so the block
+// waits for memory once for its slots and once for its long names, and not once a name.
+func (t *nameTable) numberBlock(nodes []int32, keys []key, text []byte) {
+	var places [block]int
+	var unsettled [block]uint8
+	slots, shift, touched, left := t.slots, t.shift&63, uint32(0), 0
+	for i, k := range keys {
+		places[i] = int(k.hash() >> shift)
+	}
+	for _, at := range places[:len(keys)] {
+		touched += slots[at].tail + slots[(at+1)&(len(slots)-1)].tail
+	}
+	// Most short names are in their first slot. Which ones are not is found without a branch.
+	for i, k := range keys {
+		slot := &slots[places[i]]
+		nodes[i], unsettled[uint8(left)] = slot.node, uint8(i)
+		differ := k.head ^ slot.head | uint64(k.tail^slot.tail|k.tail&longMark)
+		left += int((differ | -differ) >> 63)
+	}
+	var heads [block]uint64 // of the long names that may match
+	for j, i := range unsettled[:left] {
+		if k, at := keys[i], places[i]; k.long() {
+			for slots[at].tail != k.tail && slots[at].tail != 0 {
+				at = (at + 1) & (len(slots) - 1)
+			}
+			nodes[i], places[i], heads[j] = slots[at].node, at, slots[at].head
+		}
+	}
+	for _, head := range heads[:left] {
+		if head != 0 {
+			touched += uint32(t.text[head>>16] + t.text[head>>16+head&maxName-1])
+		}
+	}
+	t.touched += touched
+	for j, i := range unsettled[:left] {
+		if k := keys[i]; heads[j] == 0 || !sameName(key{head: heads[j]}.longName(t.text), k.longName(text)) {
+			nodes[i] = t.probe(k, places[i], text)
+		}
+	}
+}
+
+// sameName compares long names. Unlike ==, it reads no byte past them, which may lie in a cold cache line.
+func sameName(a, b []byte) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	last := len(a) - 8
+	differ := binary.LittleEndian.Uint64(a[last:]) ^ binary.LittleEndian.Uint64(b[last:])
+	for i := 0; i < last; i += 8 {
+		differ |= binary.LittleEndian.Uint64(a[i:]) ^ binary.LittleEndian.Uint64(b[i:])
+	}
+	return differ == 0
+}
+
+// probe finds a name from a slot on, or adds it.
 func (t *nameTable) probe(k key, at int, text []byte) int32 {
 	for ; t.slots[at].tail != 0; at = (at + 1) & (len(t.slots) - 1) {
 		slot := t.slots[at]
-		if slot.tail == k.tail && (k.long() && string(slot.longName(t.text)) == string(k.longName(text)) || !k.long() && slot.head == k.head) {
+		if k.mayBe(slot) && (!k.long() || sameName(slot.longName(t.text), k.longName(text))) {
 			return slot.node
 		}
 	}
@@ -146,7 +184,7 @@ func (t *nameTable) reserve(more int) error {
 		return err
 	}
 	old := t.slots
-	t.slots, t.shift = make([]key, size), bits.LeadingZeros64(uint64(size))+1
+	t.slots, t.shift = memory.Make[key](size), bits.LeadingZeros64(uint64(size))+1
 	for _, k := range old {
 		if k.tail != 0 {
 			at := int(k.hash() >> t.shift)
@@ -159,13 +197,14 @@ func (t *nameTable) reserve(more int) error {
 	if t.offsets == nil {
 		t.offsets = []int64{0}
 	}
-	t.offsets, t.text = slices.Grow(t.offsets, size/2-t.len()), slices.Grow(t.text, len(t.text))
+	t.offsets = append(memory.Make[int64](size/2 + 1)[:0], t.offsets...)
+	t.text = append(memory.Make[byte](len(t.text) * 9 / 4)[:0], t.text...)
 	return nil
 }
 
 // numberAll returns the node of each of a side's names.
 func (t *nameTable) numberAll(ctx context.Context, side declared) ([]int32, error) {
-	all := make([]int32, 0, side.n)
+	nodes := make([]int32, side.n)
 	var text []byte
 	var keys []key
 	for i := range side.n {
@@ -176,18 +215,17 @@ func (t *nameTable) numberAll(ctx context.Context, side declared) ([]int32, erro
 			return nil, errLongName
 		}
 		if keys = append(keys, keyOf(text, span{int32(start), int32(end)})); len(text) > chunkSize || i == side.n-1 {
-			nodes, err := t.number(keys, text)
-			if err := cmp.Or(err, ctx.Err()); err != nil {
+			if err := cmp.Or(t.number(nodes[i+1-len(keys):], keys, text), ctx.Err()); err != nil {
 				return nil, err
 			}
-			all, text, keys = append(all, nodes...), text[:0], keys[:0]
+			text, keys = text[:0], keys[:0]
 		}
 	}
-	return all, nil
+	return nodes, nil
 }
 
 // names ends the table's use.
 func (t *nameTable) names() (*bigraph.Names, error) {
 	defer func() { *t = nameTable{} }()
-	return bigraph.PackedNames(string(t.text), t.offsets)
+	return bigraph.PackedNames(unsafe.String(unsafe.SliceData(t.text), len(t.text)), t.offsets)
 }

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
@@ -16,7 +17,7 @@ import (
 type batch struct {
 	scanner
 	tops, bottoms []key
-	degrees       []int32 // if set, how many of the bottoms go with each of the tops
+	degrees       []int32 // how many of the bottoms go with each of the tops
 	weights       []float32
 	times         []float64
 	skipped       int
@@ -24,7 +25,19 @@ type batch struct {
 	failure       *lineError
 }
 
-// A rowParser adds a batch's current row to it, or returns an error and adds nothing.
+// addEdge adds a top name only once to a run of edges that share it, as a sorted file's do.
+func (b *batch) addEdge(top, bottom span) {
+	b.bottoms = append(b.bottoms, keyOf(b.text, bottom))
+	k := keyOf(b.text, top)
+	if last := len(b.tops) - 1; last >= 0 && k.mayBe(b.tops[last]) && (!k.long() || sameName(k.longName(b.text), b.tops[last].longName(b.text))) {
+		b.degrees[last]++
+		return
+	}
+	b.tops, b.degrees = append(b.tops, k), append(b.degrees, 1)
+}
+
+// A rowParser adds a batch's current row to it, and perhaps some that follow, or
+// returns an error and adds nothing.
 type rowParser func(*batch) error
 
 // An ambiguity is an error that skipping the row would not settle.
@@ -70,6 +83,12 @@ type pipeline struct {
 	// Guarded by the first turn.
 	open              []byte // a row that the previous chunk left unfinished
 	comments, headers int
+	tops              slab[int32]
+	nodes             []int32 // scratch
+
+	// Guarded by the second.
+	bottoms slab[int32]
+	weights slab[float32]
 }
 
 // maxParsers is enough to keep the numbering busy.
@@ -126,14 +145,15 @@ func (p *pipeline) step(b *batch, quit <-chan struct{}) (more bool, err error) {
 		return false, err
 	}
 	close(own[0])
-	if slices.ContainsFunc(b.weights, func(w float32) bool { return w != 1 }) {
-		list.Weights = slices.Clone(b.weights)
-	}
-	list.Times = append(list.Times, b.times...)
+	weighted := slices.ContainsFunc(b.weights, func(w float32) bool { return w != 1 })
 	if !await(previous[1], quit) {
 		return false, nil
 	}
-	if list.Bottom, err = p.bottom.number(b.bottoms, b.text); err != nil {
+	if weighted {
+		list.Weights = append(p.weights.take(len(b.weights))[:0], b.weights...)
+	}
+	list.Times, list.Bottom = append(list.Times, b.times...), p.bottoms.take(len(b.bottoms))
+	if err := p.bottom.number(list.Bottom, b.bottoms, b.text); err != nil {
 		return false, err
 	}
 	if err := p.addList(list, stored); err != nil {
@@ -165,15 +185,30 @@ func (p *pipeline) numberTops(b *batch) ([]int32, error) {
 	p.comments += b.ignored
 	p.headers += b.headers
 	p.summary.Skipped += b.skipped
-	nodes, err := p.top.number(b.tops, b.text)
-	if err != nil || len(b.degrees) == 0 {
-		return nodes, err
-	}
-	repeated := make([]int32, 0, len(b.bottoms))
-	for i, node := range nodes {
-		for range b.degrees[i] {
-			repeated = append(repeated, node)
+	tops := p.tops.take(len(b.bottoms))
+	p.nodes = slices.Grow(p.nodes[:0], len(b.tops))
+	nodes, rest := p.nodes[:len(b.tops)], tops
+	err := p.top.number(nodes, b.tops, b.text)
+	for i, degree := range b.degrees {
+		for j := range rest[:degree] {
+			rest[j] = nodes[i]
 		}
+		rest = rest[degree:]
 	}
-	return repeated, nil
+	return tops, err
+}
+
+// A slab deals out small arrays from large ones, which take fewer page faults.
+type slab[T any] struct {
+	free  []T
+	taken int
+}
+
+func (s *slab[T]) take(n int) []T {
+	if s.taken += n; n > len(s.free) {
+		s.free = memory.Make[T](max(n, min(8*s.taken, 1<<21)))
+	}
+	taken := s.free[:n:n]
+	s.free = s.free[n:]
+	return taken
 }

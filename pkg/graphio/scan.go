@@ -3,7 +3,6 @@ package graphio
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"math/bits"
 	"unicode"
 	"unicode/utf8"
@@ -40,11 +39,6 @@ type scanner struct {
 	marked  bool  // it starts with a comment mark, and may or may not be a comment
 	fault   error // its quotes are amiss
 }
-
-var (
-	errOpenQuote = errors.New("a quote opens and does not close: mend it, or pass --no-quotes if quotes are part of the names")
-	errLongQuote = ambiguity{errors.New("a quote that opens here closes on a later line, yet each line is a whole row: pass --quotes or --no-quotes")}
-)
 
 // reset starts on a chunk, which must end in a line end.
 func (s *scanner) reset(chunk []byte, last bool) {
@@ -206,81 +200,4 @@ func trim(text []byte, lo, hi int) (int, int) {
 		lo += size
 	}
 	return lo, lo + len(bytes.TrimRightFunc(text[lo:hi], unicode.IsSpace))
-}
-
-// passLines counts the line ends within a row, and objects if they look like the
-// work of two stray quotes.
-func (s *scanner) passLines(row []byte) {
-	s.line += lineEnds(row)
-	if s.quotes == Yes {
-		return
-	}
-	for line := range bytes.FieldsFuncSeq(row, func(c rune) bool { return c == '\n' || c == '\r' }) {
-		if bytes.Count(line, []byte(s.delimiter)) < len(s.fields)-1 {
-			return
-		}
-	}
-	s.fault = errLongQuote
-}
-
-// A quotation is the outcome of reading a field that starts with a quote.
-type quotation struct {
-	lo, hi int
-	next   int  // where the field ends, or 0 if the quote is only part of a name
-	spans  bool // it holds a line end
-	open   bool // the next chunk is needed to tell
-}
-
-// unquote reads a field whose quotes are doubled or, failing that, follow backslashes.
-func (s *scanner) unquote(start int) quotation {
-	escape := `""`
-	hi, next := s.closing(start, s.end, false)
-	spans := hi < 0 || bytes.ContainsAny(s.text[start:hi], "\r\n")
-	if next == 0 || spans {
-		if h, n := s.closing(start, s.lineEnd(start), true); n > 0 {
-			hi, next, spans, escape = h, n, false, `\"`
-		}
-	}
-	if next == 0 {
-		if hi < 0 && !s.last && s.end-start <= maxLine {
-			return quotation{open: true}
-		}
-		// Much tab-separated text is written with no thought of quoting.
-		if spans && (s.delimiter != "\t" || s.quotes == Yes) {
-			s.fault = errOpenQuote
-		}
-		return quotation{}
-	}
-	lo := len(s.text)
-	for i := start + 1; i < hi; i++ {
-		if s.text[i] == escape[0] && s.text[i+1] == '"' {
-			i++
-		}
-		s.text = append(s.text, s.text[i])
-	}
-	s.text = append(s.text, padding...)
-	return quotation{lo: lo, hi: len(s.text) - len(padding), next: next, spans: spans}
-}
-
-// closing finds, before limit, the quote that closes the one at start, or else -1.
-// It also returns the end of the field, or 0 if more text follows that quote.
-func (s *scanner) closing(start, limit int, backslashes bool) (quote, next int) {
-	for quote = start + 1; ; quote++ {
-		offset := bytes.IndexByte(s.text[quote:limit], '"')
-		if offset < 0 {
-			return -1, 0
-		}
-		quote += offset
-		if !backslashes && s.text[quote+1] == '"' {
-			quote++
-		} else if !backslashes || s.text[quote-1] != '\\' {
-			break
-		}
-	}
-	for next = quote + 1; !s.endsField(next); next++ {
-		if s.text[next] != ' ' {
-			return quote, 0
-		}
-	}
-	return quote, next
 }

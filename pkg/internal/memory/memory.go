@@ -1,4 +1,4 @@
-// Package memory refuses a job that cannot fit, before the job allocates.
+// Package memory refuses a job that cannot fit, and allocates the large arrays of one that can.
 package memory
 
 import (

@@ -72,3 +72,5 @@ func number(root fs.FS, file, key string) (float64, bool) {
 	}
 	return 0, false
 }
+
+func adviseHuge(pages []byte) { _ = unix.Madvise(pages, unix.MADV_HUGEPAGE) }

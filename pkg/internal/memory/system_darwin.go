@@ -14,3 +14,5 @@ func available() float64 {
 	}
 	return float64(bytes)
 }
+
+func adviseHuge([]byte) {}
