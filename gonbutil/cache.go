@@ -1,11 +1,11 @@
 package gonbutil
 
 import (
-	"bufio"
 	"cmp"
 	"encoding"
 	"encoding/gob"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -14,6 +14,9 @@ import (
 	"time"
 
 	"github.com/twomode-go/twomode/gonbutil/internal/fingerprint"
+	"github.com/twomode-go/twomode/pkg/dataset"
+	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/graphio"
 )
 
 // Cached returns the result of compute, from disk if a cell has computed it before.
@@ -24,13 +27,15 @@ import (
 // else the result depends on: the caller's arguments, and the data. A string that
 // names a file stands for the file's content too, and a graph for its edges and names.
 //
-// The result must survive encoding/gob, so a type with unexported fields is an
-// error. Results lie in $TWOMODE_CELL_CACHE, or else in twomode/cells in the user's
-// cache folder, and are removed after a week without use.
+// The result is an *embedding.Model or must survive encoding/gob, so a type with
+// unexported fields is an error. Results lie in $TWOMODE_CELL_CACHE, or else in
+// cells in dataset.CacheDir, and are removed after a week without use.
 func Cached[T any](compute func() T, inputs ...any) T {
-	Check(storable(reflect.TypeFor[T](), map[reflect.Type]bool{}))
+	if t := reflect.TypeFor[T](); t != reflect.TypeFor[*embedding.Model]() {
+		Check(storable(t, map[reflect.Type]bool{}))
+	}
 	_, file, line, _ := runtime.Caller(1)
-	path := filepath.Join(Must(cacheFolder()), Must(fingerprint.Of(file, line, compute, inputs))+".gob")
+	path := filepath.Join(Must(cacheFolder()), Must(fingerprint.Of(file, line, compute, inputs)))
 	if result, err := load[T](path); err == nil {
 		_ = os.Chtimes(path, time.Time{}, time.Now()) // at worst it is computed again
 		return result
@@ -43,11 +48,11 @@ func Cached[T any](compute func() T, inputs ...any) T {
 func cacheFolder() (string, error) {
 	folder := os.Getenv("TWOMODE_CELL_CACHE")
 	if folder == "" {
-		base, err := os.UserCacheDir()
+		base, err := dataset.CacheDir()
 		if err != nil {
-			return "", fmt.Errorf("%w: set TWOMODE_CELL_CACHE to a folder", err)
+			return "", err
 		}
-		folder = filepath.Join(base, "twomode", "cells")
+		folder = filepath.Join(base, "cells")
 	}
 	return folder, os.MkdirAll(folder, 0o700)
 }
@@ -57,26 +62,25 @@ type entry[T any] struct{ Result T }
 
 func load[T any](path string) (T, error) {
 	var stored entry[T]
+	if model, ok := any(&stored.Result).(**embedding.Model); ok {
+		var err error
+		*model, err = embedding.Load(path)
+		return stored.Result, err
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return stored.Result, err
 	}
 	defer file.Close()
-	err = gob.NewDecoder(bufio.NewReader(file)).Decode(&stored)
+	err = gob.NewDecoder(file).Decode(&stored)
 	return stored.Result, err
 }
 
 func store[T any](path string, result T) error {
-	file, err := os.CreateTemp(filepath.Dir(path), "*.gob")
-	if err != nil {
-		return err
+	if model, ok := any(result).(*embedding.Model); ok {
+		return model.Save(path)
 	}
-	defer os.Remove(file.Name())
-	defer file.Close()
-	if err := gob.NewEncoder(file).Encode(&entry[T]{result}); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return graphio.WriteFile(path, func(w io.Writer) error { return gob.NewEncoder(w).Encode(&entry[T]{result}) })
 }
 
 // prune removes results that have gone unused, and no other file.
@@ -90,7 +94,7 @@ func prune(folder string) {
 	}
 }
 
-var resultName = regexp.MustCompile(`^[0-9a-f]{64}\.gob$`)
+var resultName = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 // storable refuses a type of which gob would silently drop a part.
 func storable(t reflect.Type, seen map[reflect.Type]bool) error {

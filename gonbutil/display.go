@@ -2,6 +2,7 @@ package gonbutil
 
 import (
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"html"
 	"os"
@@ -9,6 +10,8 @@ import (
 
 	"github.com/janpfeifer/gonb/gonbui"
 	"github.com/janpfeifer/gonb/gonbui/protocol"
+
+	"github.com/twomode-go/twomode/pkg/dataset"
 )
 
 // A bundle is one output in several formats, of which the front end shows the richest.
@@ -74,16 +77,17 @@ func Scale[T any](scale string, paper, quick T) T {
 	return paper
 }
 
-// Missing reports whether err, from loading the named dataset, is not nil, and if
-// so says in the notebook that the dataset is left out. When the environment
-// variable TWOMODE_REQUIRE_DATA is 1, it ends the cell instead.
-func Missing(dataset string, err error) bool {
-	if err == nil {
+// Missing reports whether err, from loading the named dataset, says that it cannot
+// be had, and if so says in the notebook that it is left out. Any other error ends
+// the cell, as does that one when the environment has TWOMODE_REQUIRE_DATA=1.
+func Missing(name string, err error) bool {
+	if !errors.Is(err, dataset.ErrUnavailable) {
+		Check(err)
 		return false
 	}
 	if os.Getenv("TWOMODE_REQUIRE_DATA") == "1" {
-		Check(fmt.Errorf("dataset %s is missing, and TWOMODE_REQUIRE_DATA is set: %w", dataset, err))
+		Check(fmt.Errorf("dataset %s is missing, and TWOMODE_REQUIRE_DATA is set: %w", name, err))
 	}
-	Say("**Dataset %s is missing** and is left out: %v", dataset, err)
+	Say("**Dataset %s is missing** and is left out: %v", name, err)
 	return true
 }

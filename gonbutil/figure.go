@@ -3,6 +3,7 @@ package gonbutil
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/twomode-go/twomode/gonbutil/internal/live"
 	"github.com/twomode-go/twomode/gonbutil/internal/scene"
 	"github.com/twomode-go/twomode/gonbutil/internal/still"
+	"github.com/twomode-go/twomode/pkg/graphio"
 )
 
 // A Figure is charts side by side.
@@ -69,7 +71,10 @@ func (f *Figure) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, file, 0o666)
+	return graphio.WriteFile(path, func(w io.Writer) error {
+		_, err := w.Write(file)
+		return err
+	})
 }
 
 // Show displays the figure in the notebook. One with no charts shows nothing.

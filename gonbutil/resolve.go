@@ -75,6 +75,7 @@ func (c *Chart) resolve(width, height float64) (scene.Panel, error) {
 	if p.X.Hidden {
 		addRim(&p)
 	}
+	p.SpaceTicks()
 	return p, nil
 }
 

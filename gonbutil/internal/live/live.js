@@ -94,7 +94,9 @@ async function (library) {
     option.dataZoom = ["xAxisIndex", "yAxisIndex"].map((axis) => ({ type: "inside", [axis]: 0, filterMode: "none" }));
     element.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), true);
     element.addEventListener("mousewheel", (event) => event.ctrlKey || event.stopPropagation(), true);
-    Object.assign(option.legend, { itemGap: 7, formatter: (name) => chart.Legend[name] });
+    option.title[0].textStyle.lineHeight = 18;
+    option.title[1].textStyle.lineHeight = 14;
+    Object.assign(option.legend, { itemGap: 8, formatter: (name) => chart.Legend[name] });
     option.series = option.series ?? [];
     option.series.forEach((series, i) => {
       const size = series.symbolSize;
@@ -109,10 +111,15 @@ async function (library) {
 
     const instance = echarts.init(element, null, { width: chart.Width, height: chart.Height, devicePixelRatio: Math.max(2, devicePixelRatio) });
     instance.setOption(option);
-    let wasZoomed = false;
-    instance.on("datazoom", (event) => {
-      const zoomed = (event.batch ?? [event]).some((range) => range.end - range.start < 100);
-      if (zoomed !== wasZoomed) instance.setOption(axes((wasZoomed = zoomed)));
+    // Zooming in frees the ticks, and makes the dots of a crowd large enough to point at.
+    let level = 0;
+    instance.on("datazoom", () => {
+      const [from, to] = instance.getModel().getComponent("dataZoom").getPercentRange();
+      const next = Math.min(3, Math.ceil(Math.log(100 / (to - from)) / Math.log(3) - 1e-9));
+      if (next === level) return;
+      level = next;
+      const series = option.series.map((s) => (s.large ? { symbolSize: s.symbolSize + 1.5 * level } : {}));
+      instance.setOption({ ...axes(level > 0), series });
     });
     instance.getZr().on("dblclick", () => instance.dispatchAction({ type: "dataZoom", start: 0, end: 100 }));
     return instance;

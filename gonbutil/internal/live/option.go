@@ -45,9 +45,9 @@ func font(size int) *opts.TextStyle {
 
 func newChart(p scene.Panel, l scene.Layout) chart {
 	c := chart{Width: p.Width, Height: l.Height, X: newAxis(p.X), Y: newAxis(p.Y), Legend: map[string]string{}}
-	names := []string{}
+	names := []map[string]string{}
 	for _, entry := range l.Legend {
-		names, c.Legend[entry.Name] = append(names, entry.Name), entry.Label
+		names, c.Legend[entry.Name] = append(names, legendItem(entry)), entry.Label
 	}
 	plot := charts.NewScatter()
 	plot.SetGlobalOptions(
@@ -79,10 +79,24 @@ func newChart(p scene.Panel, l scene.Layout) chart {
 	note := font(scene.SmallSize)
 	note.Color = scene.Hex(scene.Gray)
 	c.Option["title"] = []opts.Title{
-		{Title: strings.Join(l.Title, "\n"), TitleStyle: font(scene.TitleSize), Left: "3", Top: "3"},
+		{Title: strings.Join(l.Title, "\n"), TitleStyle: font(scene.TitleSize), Left: "3", Top: "1"},
 		{Title: strings.Join(l.Note, "\n"), TitleStyle: note, Left: "3", Bottom: "0"},
 	}
 	return c
+}
+
+// legendItem draws an entry's sample. ECharts would put a dot on every line, and stretch symbols.
+func legendItem(entry scene.Entry) map[string]string {
+	item, mark := map[string]string{"name": entry.Name}, entry.Marks[0]
+	switch {
+	case slices.ContainsFunc(entry.Marks, func(m scene.Mark) bool { return m.Kind == scene.Dots }):
+		item["icon"] = [scene.NumShapes]string{"circle", "path://M0 0h9v9h-9z", "path://M0 9h10l-5-9z", "path://M0 5l5-5l5 5l-5 5z"}[mark.Shape]
+	case mark.Kind == scene.Path && mark.Dashed:
+		item["icon"] = "path://M0 0h4v1.6h-4zM7 0h4v1.6h-4zM14 0h4v1.6h-4z"
+	case mark.Kind == scene.Path:
+		item["icon"] = "path://M0 0h18v1.6h-18z"
+	}
+	return item
 }
 
 func labels(turned bool) *opts.AxisLabel {

@@ -13,6 +13,7 @@ type Axis struct {
 	Hidden     bool
 	Categories []string // if any, category i lies at i
 	Min, Max   float64
+	Sparser    float64 // how many fewer ticks than usual there is room for
 }
 
 // Plotted converts a value to plotted units, or to NaN if the axis has no place for it.
@@ -75,9 +76,9 @@ func (a Axis) Step() float64 {
 	if a.Categories != nil {
 		return 1
 	}
-	least := (a.Max - a.Min) / 7
+	least := (a.Max - a.Min) / (7.5 - a.Sparser)
 	if a.Log {
-		least = max(1, (a.Max-a.Min)/8)
+		least = max(1, least)
 	}
 	power := math.Pow(10, math.Floor(math.Log10(least)))
 	for _, factor := range []float64{1, 2, 5} {

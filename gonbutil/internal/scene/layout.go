@@ -55,6 +55,14 @@ func Arrange(row []Panel) []Layout {
 	return layouts
 }
 
+// SpaceTicks drops ticks of the x axis until their labels stand apart.
+func (p *Panel) SpaceTicks() {
+	l := p.layout()
+	for p.X.Categories == nil && p.X.Sparser < 5 && p.X.LabelWidth()+Margin > (l.Right-l.Left)*p.X.Step()/(p.X.Max-p.X.Min) {
+		p.X.Sparser++
+	}
+}
+
 func (p Panel) layout() Layout {
 	inner := p.Width - 2*Margin
 	l := Layout{Title: wrap(p.Title, TitleSize, inner), Note: wrap(p.Note, SmallSize, inner)}
@@ -72,6 +80,9 @@ func (p Panel) layout() Layout {
 	}
 	l.Left = Margin + p.Y.nameRoom() + p.Y.LabelWidth() + 10
 	l.Right = p.Width - Margin - 12
+	if p.X.Categories == nil { // a label may be centered on the end of the axis
+		l.Right = min(l.Right, p.Width-p.X.LabelWidth()/2)
+	}
 	if p.Color != nil {
 		l.Right -= RampGap + RampWidth + p.Color.LabelWidth() + p.Color.nameRoom()
 	}

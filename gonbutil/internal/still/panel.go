@@ -43,7 +43,7 @@ type caption struct {
 }
 
 func (p painter) write(how caption, x, y float64, words string) {
-	style := text.Style{Color: how.color, Font: scene.Font(how.size), XAlign: how.align, YAlign: -0.62, Handler: text.Plain{Fonts: scene.Fonts()}}
+	style := text.Style{Color: how.color, Font: scene.Font(how.size), XAlign: how.align, YAlign: -0.37, Handler: text.Plain{Fonts: scene.Fonts()}}
 	if how.upward {
 		style.Rotation = math.Pi / 2
 	}
