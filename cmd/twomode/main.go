@@ -8,9 +8,13 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/twomode-go/twomode/pkg/method"
 )
 
 var commands []kong.Option
@@ -35,10 +39,14 @@ const (
 )
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	var cli struct{}
+	var cli struct {
+		Version kong.VersionFlag `help:"Show the version."`
+	}
+	build, _ := debug.ReadBuildInfo()
 	parser := kong.Must(&cli, append([]kong.Option{
 		kong.Name("twomode"),
 		kong.Description("Find the hidden structure of a two-mode (bipartite) network."),
+		kong.Vars{"methods": strings.Join(method.Names(), ", "), "version": "twomode " + build.Main.Version},
 		kong.Writers(stdout, stderr),
 		kong.BindTo(ctx, (*context.Context)(nil)),
 	}, commands...)...)

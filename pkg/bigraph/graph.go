@@ -73,6 +73,17 @@ func (g *Graph) TopNames() *Names { return g.top }
 // BottomNames names the bottom nodes.
 func (g *Graph) BottomNames() *Names { return g.bottom }
 
+// Names names the nodes of a side.
+func (g *Graph) Names(side Side) *Names {
+	if side == Bottom {
+		return g.bottom
+	}
+	return g.top
+}
+
+// TopNodes lists the number of every top node.
+func (g *Graph) TopNodes() []int32 { return nodesWhere(g.NumTop(), func(int) bool { return true }) }
+
 // Rows returns the graph's own storage.
 func (g *Graph) Rows() Rows { return g.rows }
 

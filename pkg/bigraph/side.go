@@ -18,6 +18,9 @@ func (s Side) String() string {
 	return "top"
 }
 
+// Other is the opposite side.
+func (s Side) Other() Side { return Top + Bottom - s }
+
 // MarshalText writes "top" or "bottom".
 func (s Side) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 

@@ -1,7 +1,6 @@
 package gebe
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
-	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/spectral"
 )
 
@@ -22,8 +20,13 @@ type Embedding struct {
 	graph    *bigraph.Graph
 	settings settings
 	missed   [2][]uint8 // by side and node, 1 or 0
-	whole    func() (*spectral.Matrix, *bigraph.Components)
-	parts    sync.Map // component → *part
+
+	// Made on first use.
+	components     func() *bigraph.Components
+	scaler         func() *spectral.Scaler
+	w              func() *spectral.Matrix
+	inverseSquares func() []float32
+	parts          sync.Map // component → *part
 }
 
 // Convergence is what the solver reached.
@@ -40,12 +43,6 @@ type settings struct {
 	Scaling spectral.Scaling `json:"scaling"`
 	Largest float64          `json:"largest"` // what the scaled matrix is divided by
 	Omega   []float64        `json:"omega"`
-}
-
-// A part is a component that the vectors miss.
-type part struct {
-	Proximity
-	members [2][]int32 // by side
 }
 
 func newEmbedding(g *bigraph.Graph, d *spectral.Decomposition, how settings, tolerance float64) *Embedding {
@@ -71,91 +68,15 @@ func newEmbedding(g *bigraph.Graph, d *spectral.Decomposition, how settings, tol
 }
 
 func prepare(g *bigraph.Graph, vectors embedding.Embedding, how settings) *Embedding {
-	return &Embedding{Embedding: vectors, graph: g, settings: how,
-		whole: sync.OnceValues(func() (*spectral.Matrix, *bigraph.Components) {
-			return spectral.Normalize(g, how.Scaling).Times(1 / how.Largest), g.Components()
-		})}
+	e := &Embedding{Embedding: vectors, graph: g, settings: how, components: sync.OnceValue(g.Components)}
+	e.scaler = sync.OnceValue(func() *spectral.Scaler { return spectral.NewScaler(g, how.Scaling) })
+	e.w = sync.OnceValue(func() *spectral.Matrix { return e.scaler().Matrix().Times(1 / how.Largest) })
+	e.inverseSquares = sync.OnceValue(e.findInverseSquares)
+	return e
 }
 
 // Misses implements embedding.Patched.
 func (e *Embedding) Misses(side bigraph.Side, node int) bool { return e.missed[side][node] != 0 }
-
-// partOf returns a node's component, and its number there.
-func (e *Embedding) partOf(side bigraph.Side, node int) (*part, int32) {
-	w, components := e.whole()
-	component := [2][]int32{components.Top, components.Bottom}[side][node]
-	known, found := e.parts.Load(component)
-	if !found {
-		tops, bottoms := components.Members(int(component))
-		known, _ = e.parts.LoadOrStore(component, &part{Proximity{w.Part(tops, bottoms), e.settings.Omega}, [2][]int32{tops, bottoms}})
-	}
-	p := known.(*part)
-	number, _ := slices.BinarySearch(p.members[side], int32(node))
-	return p, int32(number)
-}
-
-// Score implements embedding.Scorer.
-func (e *Embedding) Score(top, bottom int) float32 {
-	if !e.Misses(bigraph.Top, top) {
-		return e.Embedding.Score(top, bottom)
-	}
-	p, number := e.partOf(bigraph.Top, top)
-	column, inside := slices.BinarySearch(p.members[bigraph.Bottom], int32(bottom))
-	if !inside {
-		return 0
-	}
-	return p.scores(number).Data[column]
-}
-
-// ScoreRows implements embedding.Scorer.
-func (e *Embedding) ScoreRows(dst []float32, tops []int32) {
-	if slices.ContainsFunc(tops, func(top int32) bool { return !e.Misses(bigraph.Top, int(top)) }) {
-		e.Embedding.ScoreRows(dst, tops)
-	}
-	rows, numbers := map[*part][]int{}, map[*part][]int32{}
-	for row, top := range tops {
-		if e.Misses(bigraph.Top, int(top)) {
-			p, number := e.partOf(bigraph.Top, int(top))
-			rows[p], numbers[p] = append(rows[p], row), append(numbers[p], number)
-		}
-	}
-	for p := range rows {
-		exact := p.scores(numbers[p]...)
-		for i, row := range rows[p] {
-			scores := dst[row*e.Bottom.Rows:][:e.Bottom.Rows]
-			clear(scores)
-			for j, bottom := range p.members[bigraph.Bottom] {
-				scores[bottom] = exact.Row(i)[j]
-			}
-		}
-	}
-}
-
-// scores is MHP, which cannot fail for a part's own nodes and normalized weights.
-func (p *part) scores(tops ...int32) embedding.Matrix {
-	mhp, _ := p.MHP(context.Background(), tops...)
-	return mhp
-}
-
-// Similarities implements embedding.Patched, by MHS within the node's component.
-func (e *Embedding) Similarities(ctx context.Context, side bigraph.Side, node int) ([]embedding.Scored, error) {
-	p, number := e.partOf(side, node)
-	view := p.Proximity
-	if side == bigraph.Bottom {
-		view.w = view.w.T()
-	}
-	scales, err := view.inverseRoots(ctx)
-	if err != nil {
-		return nil, err
-	}
-	h, err := view.H(ctx, number)
-	kernel.Multiply(scales, h.Data)
-	similar := make([]embedding.Scored, len(scales))
-	for i, other := range p.members[side] {
-		similar[i] = embedding.Scored{Node: int(other), Score: min(1, h.Data[i]*scales[number])}
-	}
-	return similar, err
-}
 
 // String says what the solver reached, and which nodes the vectors miss.
 func (e *Embedding) String() string {

@@ -98,7 +98,7 @@ func TestOmega(t *testing.T) {
 func TestAgainstDenseH(t *testing.T) {
 	const dim = 5
 	g := weighted(fixture.Blocks(45, 35, dim, 6, 1))
-	tops := allNodes(g.NumTop())
+	tops := g.TopNodes()
 	for _, normalize := range []Normalization{Regularized, Symmetric, Spectral} {
 		for _, weighting := range []Weighting{Poisson, Geometric, Uniform} {
 			options := Options{Dim: dim, Normalize: normalize, Tolerance: 1e-5}
@@ -185,7 +185,7 @@ func TestAwkwardGraphsGiveFiniteAnswers(t *testing.T) {
 					t.Fatalf("%s, %s, %s: %v", name, normalize, method.Name(), err)
 				}
 				e, scores := must(model.Vectors()), linalg.NewMatrix(g.NumTop(), g.NumBottom())
-				model.Scorer.ScoreRows(scores.Data, allNodes(g.NumTop()))
+				model.Scorer.ScoreRows(scores.Data, g.TopNodes())
 				if e.Dim() == 0 || checkFinite(e.Top) != nil || checkFinite(e.Bottom) != nil || checkFinite(scores) != nil {
 					t.Errorf("%s, %s, %s: no dimension, or a value that is not finite", name, normalize, method.Name())
 				}

@@ -104,20 +104,12 @@ func checkFinite(m linalg.Matrix) error {
 // inverseRoots returns 1/√Hᵢᵢ for every top node.
 func (p *Proximity) inverseRoots(ctx context.Context) ([]float32, error) {
 	scales := make([]float32, p.w.Graph().NumTop())
-	return scales, p.columns(ctx, allNodes(len(scales)), func(first, count int, h linalg.Matrix) error {
+	return scales, p.columns(ctx, p.w.Graph().TopNodes(), func(first, count int, h linalg.Matrix) error {
 		for lane := range count {
 			scales[first+lane] = float32(1 / math.Sqrt(h.At(first+lane, lane)))
 		}
 		return nil
 	})
-}
-
-func allNodes(n int) []int32 {
-	nodes := make([]int32, n)
-	for node := range nodes {
-		nodes[node] = int32(node)
-	}
-	return nodes
 }
 
 // An Objective is how far vectors are from the exact measures. Û is U with rows of length 1.
@@ -155,7 +147,7 @@ func (p *Proximity) Objective(ctx context.Context, e *embedding.Embedding) (Obje
 		linalg.MulTransposed(dots, all, some)
 		return dots
 	}
-	err = p.columns(ctx, allNodes(tops), func(first, count int, h linalg.Matrix) error {
+	err = p.columns(ctx, p.w.Graph().TopNodes(), func(first, count int, h linalg.Matrix) error {
 		cosines := products(units, units.Slice(first, first+count))
 		for j := range tops {
 			for lane, cosine := range cosines.Row(j) {

@@ -35,7 +35,9 @@ func NewMatrix(rows, cols int) Matrix {
 func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Cols : (i+1)*m.Cols] }
 
 // Slice is a view of rows lo up to hi.
-func (m Matrix) Slice(lo, hi int) Matrix { return Matrix{hi - lo, m.Cols, m.Data[lo*m.Cols : hi*m.Cols]} }
+func (m Matrix) Slice(lo, hi int) Matrix {
+	return Matrix{hi - lo, m.Cols, m.Data[lo*m.Cols : hi*m.Cols]}
+}
 
 // Dims returns the numbers of rows and columns.
 func (m Matrix) Dims() (rows, cols int) { return m.Rows, m.Cols }

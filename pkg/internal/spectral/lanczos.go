@@ -128,7 +128,9 @@ func (l *lanczos) chooseFilter(ctx context.Context, edges int) error {
 	if l.filter = newFilter(degree, cut, min(1, probe.Values[0]+2*probe.residuals[0]), l.Tolerance); l.filter == noFilter {
 		return nil
 	}
-	if Debug { println("filter", l.filter.degree, l.filter.cut, l.filter.top) }
+	if Debug {
+		println("filter", l.filter.degree, l.filter.cut, l.filter.top)
+	}
 	// The leading Ritz vectors are a better start than noise.
 	if err := l.rotate(ctx, probe.Vectors(lanes)); err != nil {
 		return err
@@ -141,7 +143,9 @@ var Debug, Degree, Margin = false, 0, 2
 
 // filterDegree makes the sparse products of a step cost about twice its dense work.
 func filterDegree(edges, order, rank int) int {
-	if Degree > 0 { return Degree }
+	if Degree > 0 {
+		return Degree
+	}
 	const mostDegree = 8
 	return min(mostDegree, 1+order*fullWidth(rank)/(4*edges))
 }
@@ -183,7 +187,9 @@ func (l *lanczos) converge(ctx context.Context, count int) (*ritz, error) {
 		if l.width() >= min(checkAt, full) {
 			found := l.ritz(count)
 			open := found.unconverged(l.Tolerance)
-			if Debug { println("width", l.width(), "products", l.products, "open", open, slices.Max(found.errors), found.eigenvalues[count-1]) }
+			if Debug {
+				println("width", l.width(), "products", l.products, "open", open, slices.Max(found.errors), found.eigenvalues[count-1])
+			}
 			if (open == 0 || l.width() == full) && l.filter != noFilter && !found.suits(l.filter, l.Tolerance) {
 				return nil, errFilter
 			}

@@ -14,16 +14,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
-	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
-
-// A Scaling multiplies the weight between nodes i and j by
-// (dᵢ + Share·mean d)^−Top · (dⱼ + Share·mean d)^−Bottom, where d is the weighted
-// degree and the mean is over the nodes of that side that have an edge.
-type Scaling struct{ Top, Bottom, Share float64 }
-
-// Symmetric is D^−½ W D^−½, whose every component has a largest singular value of 1.
-var Symmetric = Scaling{Top: 0.5, Bottom: 0.5}
 
 // A Matrix is a graph's weights, scaled, with a row for each top node. The scales
 // stay apart from the graph, so that no weight is copied.
@@ -35,84 +26,6 @@ type Matrix struct {
 type scales struct {
 	factors []float32 // 0 for a node that has no edge or is masked
 	gains   []float32 // factor·√d: σ₁ is at most the product of each side's largest
-}
-
-// Normalize scales g's weights, and divides them by a bound on the largest singular
-// value, so that nothing overflows. A weight of 0 counts as g's least positive one.
-func Normalize(g *bigraph.Graph, scaling Scaling) *Matrix {
-	m, _ := NormalizeWithBound(g, scaling)
-	return m
-}
-
-// NormalizeWithBound is Normalize that also returns the bound it divided by.
-func NormalizeWithBound(g *bigraph.Graph, scaling Scaling) (m *Matrix, bound float64) {
-	g = g.Positive()
-	topDegrees, bottomDegrees := WeightedDegrees(g), WeightedDegrees(g.Transpose())
-	topFactors, topGains, topBound := scaleSide(topDegrees, scaling.Top, scaling.Share)
-	bottomFactors, bottomGains, bottomBound := scaleSide(bottomDegrees, scaling.Bottom, scaling.Share)
-
-	const tame = 1e9 // beyond it the factors, or their squares, would leave float32
-	if slices.ContainsFunc(g.Rows().Weights, func(w float32) bool { return w > tame || w < 1/tame }) {
-		g = g.Reweighted(func(edge bigraph.Edge) float32 {
-			return float32(float64(edge.Weight) * topFactors[edge.Top] * bottomFactors[edge.Bottom])
-		})
-		for _, factors := range [][]float64{topFactors, bottomFactors} {
-			for node, factor := range factors {
-				factors[node] = min(1, math.Ceil(factor))
-			}
-		}
-	}
-	return &Matrix{g, scales{Narrow(topFactors), topGains}, scales{Narrow(bottomFactors), bottomGains}}, topBound * bottomBound
-}
-
-// WeightedDegrees sums the weights of each top node.
-func WeightedDegrees(g *bigraph.Graph) []float64 {
-	degrees := make([]float64, g.NumTop())
-	parallel.Do(len(degrees), 1<<14, func(_, lo, hi int) {
-		for top := lo; top < hi; top++ {
-			sum := 0.0
-			for _, w := range g.Weights(top) {
-				sum += float64(w)
-			}
-			if !g.Weighted() {
-				sum = float64(g.Degree(top))
-			}
-			degrees[top] = sum
-		}
-	})
-	return degrees
-}
-
-func scaleSide(degrees []float64, exponent, share float64) (factors []float64, gains []float32, largestGain float64) {
-	total, linked := 0.0, 0.0
-	for _, d := range degrees {
-		if d > 0 {
-			total, linked = total+d, linked+1
-		}
-	}
-	factors, gains = make([]float64, len(degrees)), make([]float32, len(degrees))
-	for node, d := range degrees {
-		if d > 0 {
-			factors[node] = math.Pow(d+share*total/linked, -exponent)
-			largestGain = max(largestGain, factors[node]*math.Sqrt(d))
-		}
-	}
-	for node, d := range degrees {
-		if d > 0 {
-			factors[node] /= largestGain
-			gains[node] = float32(factors[node] * math.Sqrt(d))
-		}
-	}
-	return factors, gains, largestGain
-}
-
-// Narrow converts values to float32.
-func Narrow(values []float64) []float32 {
-	narrowed := make([]float32, len(values))
-	for i, v := range values {
-		narrowed[i] = float32(v)
-	}
-	return narrowed
 }
 
 // Graph has an edge for each entry of the matrix.

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"context"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/graphio"
+)
+
+var _ = command("similar", "List the nodes most like one, by gebep unless told otherwise.", &similarCommand{})
+
+type similarCommand struct {
+	To   string       `required:"" placeholder:"NAME" help:"The node, by name or label."`
+	Side bigraph.Side `default:"top" help:"Its side: top or bottom."`
+	N    positive     `short:"n" default:"10" help:"The most nodes to list."`
+	outputFlags
+	modelFlags
+}
+
+func (c *similarCommand) Run(ctx context.Context, con *console) error {
+	model, err := c.model(ctx, con, "gebep")
+	if err != nil {
+		return err
+	}
+	neighbors, err := model.Similar(ctx, c.Side, c.To, int(c.N))
+	if err != nil {
+		return err
+	}
+	columns, labeled := []string{"name", "score"}, model.Graph.Names(c.Side).Labeled()
+	if labeled {
+		columns = append(columns, "label")
+	}
+	return c.table(ctx, con, columns, func(t *graphio.Table) error {
+		for _, neighbor := range neighbors {
+			if t.Text(neighbor.Node.Name).Float32(neighbor.Score); labeled {
+				t.Text(neighbor.Node.Label)
+			}
+			if err := t.End(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,98 @@
+package recommend
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
+)
+
+// A HistoryScorer scores a top node from its edges alone, so it can score one that
+// it was not fitted on, and say which edges a score comes from. The tuned
+// recommender and GEBE are such.
+type HistoryScorer interface {
+	embedding.Scorer
+	// ScoreHistory scores every bottom node.
+	ScoreHistory(dst []float32, history embedding.History)
+	// Explain has a row for each of bottoms, with what each edge of history adds to its score.
+	Explain(history embedding.History, bottoms []int32) embedding.Matrix
+}
+
+// ForNewcomer lists bottom nodes for a top node that the model has not seen, from
+// the bottom nodes it has, without fitting again. Each counts as an edge of the mean
+// weight. With none, the list is the most popular nodes.
+func (r *Recommender) ForNewcomer(ctx context.Context, options Options, name string, has ...string) ([]Recommendation, error) {
+	if options.Side != bigraph.Top {
+		return nil, errors.New("a newcomer must be a top node")
+	}
+	q, err := r.newQuery(options)
+	if err != nil {
+		return nil, err
+	}
+	bottoms, err := find(r.Graph.BottomNames(), bigraph.Bottom, has)
+	if err != nil {
+		return nil, err
+	}
+	newcomer := Node{name, name}
+	if len(bottoms) == 0 {
+		return q.mostPopular(newcomer), nil
+	}
+	scorer, ok := r.Scorer.(HistoryScorer)
+	if !ok {
+		return nil, fmt.Errorf("method %s cannot score a newcomer: use tuned or gebep", r.Method)
+	}
+	slices.Sort(bottoms)
+	history := embedding.History{Bottoms: slices.Compact(bottoms)}
+	history.Weights = slices.Repeat([]float32{r.meanWeight()}, len(history.Bottoms))
+
+	scores, hidden := make([]float32, r.Graph.NumBottom()), history.Bottoms
+	if scorer.ScoreHistory(scores, history); options.ShowSeen {
+		hidden = nil
+	}
+	list := embedding.Best(scores, q.N, hidden, q.allowed)
+	return q.entries(newcomer, list, q.reasons(history, list)), ctx.Err()
+}
+
+// reasonsForAll returns, by node and entry, the reasons for the lists.
+func (q *query) reasonsForAll(ctx context.Context, nodes []int32, lists [][]embedding.Scored) ([][][]Node, error) {
+	all := make([][][]Node, len(nodes))
+	if q.Reasons == 0 {
+		return all, nil
+	}
+	done := q.Progress.Counter("explaining", len(nodes))
+	return all, parallel.For(ctx, len(nodes), 1, func(_, i, _ int) {
+		defer done.Add(1)
+		if q.Side == bigraph.Top {
+			all[i] = q.reasons(embedding.HistoryOf(q.positive(), int(nodes[i])), lists[i])
+			return
+		}
+		for _, top := range lists[i] {
+			all[i] = append(all[i], q.reasons(embedding.HistoryOf(q.positive(), top.Node), []embedding.Scored{{Node: int(nodes[i])}})...)
+		}
+	})
+}
+
+// reasons returns, for each listed bottom node, the others in history that add most to its score.
+func (q *query) reasons(history embedding.History, list []embedding.Scored) [][]Node {
+	reasons := make([][]Node, len(list))
+	if q.Reasons == 0 || len(history.Bottoms) == 0 {
+		return reasons
+	}
+	bottoms := make([]int32, len(list))
+	for i, listed := range list {
+		bottoms[i] = int32(listed.Node)
+	}
+	shares := q.Scorer.(HistoryScorer).Explain(history, bottoms)
+	for i, bottom := range bottoms {
+		for _, edge := range embedding.Best(shares.Row(i), min(q.Reasons, shares.Cols)+1, nil, nil) {
+			if reason := history.Bottoms[edge.Node]; edge.Score > 0 && reason != bottom && len(reasons[i]) < q.Reasons {
+				reasons[i] = append(reasons[i], nodeOf(q.Graph.BottomNames(), int(reason)))
+			}
+		}
+	}
+	return reasons
+}

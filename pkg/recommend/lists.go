@@ -1,0 +1,155 @@
+package recommend
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/embedding"
+)
+
+// For returns the lists of the named nodes, one after another; with no name, of every node.
+func (r *Recommender) For(ctx context.Context, options Options, names ...string) ([]Recommendation, error) {
+	var all []Recommendation
+	err := r.Each(ctx, options, names, func(entry Recommendation) error {
+		all = append(all, entry)
+		return nil
+	})
+	return all, err
+}
+
+// Each is For that hands over one entry at a time, and holds only a few lists at once.
+func (r *Recommender) Each(ctx context.Context, options Options, names []string, use func(Recommendation) error) error {
+	q, err := r.newQuery(options)
+	if err != nil {
+		return err
+	}
+	nodes, err := find(q.view.TopNames(), options.Side, names)
+	if err != nil {
+		return err
+	}
+	if len(names) == 0 {
+		nodes = q.view.TopNodes()
+	}
+	scorer := r.Scorer
+	if options.Side == bigraph.Bottom {
+		scorer = embedding.Transpose(scorer, r.Graph)
+	}
+
+	const entriesAtOnce = 1 << 22
+	atOnce := max(1, entriesAtOnce/max(1, min(q.N, q.view.NumBottom())))
+	for first := 0; first < len(nodes); first += atOnce {
+		some := nodes[first:min(first+atOnce, len(nodes))]
+		lists, err := embedding.TopN(ctx, scorer, q.view, some, embedding.TopNOptions{
+			N: q.N, ShowSeen: q.ShowSeen, Allowed: q.allowed,
+			Progress: func(stage string, done, _ int) { q.Progress.Report(stage, first+done, len(nodes)) },
+		})
+		if err != nil {
+			return err
+		}
+		if err := q.deliver(ctx, some, lists, use); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A query is options checked against a model.
+type query struct {
+	*Recommender
+	Options
+	view    *bigraph.Graph // has the side that lists are for on top
+	allowed []bool
+	popular []embedding.Scored // once needed
+}
+
+func (r *Recommender) newQuery(options Options) (*query, error) {
+	if options.N < 0 || options.Reasons < 0 {
+		return nil, fmt.Errorf("a list cannot have %d entries with %d reasons each", options.N, options.Reasons)
+	}
+	if _, explains := r.Scorer.(HistoryScorer); options.Reasons > 0 && !explains {
+		return nil, fmt.Errorf("method %s cannot give reasons: use tuned or gebep", r.Method)
+	}
+	options.N = cmp.Or(options.N, embedding.DefaultN)
+	q := &query{Recommender: r, Options: options, view: r.Graph.From(options.Side)}
+	if options.Candidates == nil && len(options.Deny) == 0 {
+		return q, nil
+	}
+	q.allowed = slices.Repeat([]bool{options.Candidates == nil}, q.view.NumBottom())
+	for i, names := range [][]string{options.Candidates, options.Deny} {
+		nodes, err := find(q.view.BottomNames(), options.Side.Other(), names)
+		if err != nil {
+			return nil, err
+		}
+		for _, node := range nodes {
+			q.allowed[node] = i == 0
+		}
+	}
+	return q, nil
+}
+
+func find(all *bigraph.Names, side bigraph.Side, names []string) ([]int32, error) {
+	nodes := make([]int32, len(names))
+	for i, name := range names {
+		node, err := all.Find(name)
+		if err != nil {
+			return nil, fmt.Errorf("among the %v nodes, %w", side, err)
+		}
+		nodes[i] = int32(node)
+	}
+	return nodes, nil
+}
+
+// deliver hands over each node's list, with its reasons, or the most popular nodes if it has no edge.
+func (q *query) deliver(ctx context.Context, nodes []int32, lists [][]embedding.Scored, use func(Recommendation) error) error {
+	reasons, err := q.reasonsForAll(ctx, nodes, lists)
+	if err != nil {
+		return err
+	}
+	for i, node := range nodes {
+		owner, entries := nodeOf(q.view.TopNames(), int(node)), []Recommendation(nil)
+		if q.view.Degree(int(node)) == 0 {
+			entries = q.mostPopular(owner)
+		} else {
+			entries = q.entries(owner, lists[i], reasons[i])
+		}
+		for _, entry := range entries {
+			if err := use(entry); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (q *query) entries(owner Node, list []embedding.Scored, reasons [][]Node) []Recommendation {
+	entries := make([]Recommendation, len(list))
+	for i, listed := range list {
+		entry := &entries[i]
+		entry.Top, entry.Bottom, entry.Score = owner, nodeOf(q.view.BottomNames(), listed.Node), listed.Score
+		if q.Side == bigraph.Bottom {
+			entry.Top, entry.Bottom = entry.Bottom, entry.Top
+		}
+		if reasons != nil {
+			entry.Because = reasons[i]
+		}
+	}
+	return entries
+}
+
+func (q *query) mostPopular(owner Node) []Recommendation {
+	if q.popular == nil {
+		degrees := make([]float32, q.view.NumBottom())
+		for _, node := range q.view.Rows().Neighbors {
+			degrees[node]++
+		}
+		q.popular = embedding.Best(degrees, q.N, nil, q.allowed)
+	}
+	entries := q.entries(owner, q.popular, nil)
+	for i := range entries {
+		entries[i].Popular = true
+	}
+	return entries
+}
