@@ -1,0 +1,56 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+const readers = "ann\tdune\nann\temma\nbob\tdune\nbob\temma\nbob\tulysses, annotated\ncy\tulysses, annotated\ncy\twalden\n"
+
+func TestAModelFileAnswersAsItsNetworkDoes(t *testing.T) {
+	edges, model := tempFile(t, "edges.tsv", readers), filepath.Join(t.TempDir(), "model.npz")
+	succeed(t, "embed", edges, "-o", model)
+	for want, args := range map[string][]string{
+		"top\tbottom\tscore\nann\tulysses, annotated\t":      {"recommend", "--for", "ann", "-n", "1"},
+		"top\tbottom\tscore\nann\twalden\t":                  {"recommend", "--for", "ann", "--deny", "ulysses, annotated"},
+		"top\tbottom\tscore\tbecause\nnewcomer\temma\t":      {"recommend", "--has", "dune", "--reasons", "1"},
+		"top\tbottom\tscore\tbecause\nzed\tdune\t2\tpopular": {"recommend", "--newcomer", "zed"},
+		"top\tbottom\tscore\nbob\twalden\t":                  {"recommend", "--for", "walden", "--side", "bottom"},
+		"name\tscore\nbob\t":                                 {"similar", "--to", "ann"},
+		"name\tscore\nemma\t":                                {"similar", "--to", "dune", "--side", "bottom"},
+	} {
+		fitted, loaded := succeed(t, append(args, edges, "--method", "gebep")...), succeed(t, append(args, model)...)
+		if fitted != loaded || !strings.HasPrefix(loaded, want) {
+			t.Errorf("%v: got %q from the network and %q from the model, want %q first", args, fitted, loaded, want)
+		}
+	}
+	if lines := strings.Count(succeed(t, "recommend", model), "\n"); lines != 1+5 {
+		t.Errorf("the lists of all take %d lines, want a header and the 5 absent pairs", lines)
+	}
+	if vectors := succeed(t, "embed", model, "--side", "bottom"); !strings.Contains(vectors, "\nwalden\t") {
+		t.Errorf("the bottom vectors are %q", vectors)
+	}
+}
+
+func TestListsOfNamesAsWindowsSavesThem(t *testing.T) {
+	got := succeed(t, "recommend", tempFile(t, "edges.tsv", readers), "--for", "cy", "--candidates-from", tempFile(t, "list.txt", "\ufeffemma \r\n\r\nwalden"))
+	if !strings.HasPrefix(got, "top\tbottom\tscore\ncy\temma\t") || strings.Count(got, "\n") != 2 {
+		t.Errorf("got %q, want emma alone", got)
+	}
+}
+
+func TestModelCommandsRefuse(t *testing.T) {
+	edges, model := tempFile(t, "edges.tsv", readers), filepath.Join(t.TempDir(), "model.npz")
+	succeed(t, "recommend", edges, "--save", model)
+	refuse(t, `the nearest names are "ann"`, "recommend", model, "--for", "anne")
+	refuse(t, "--min-weight does not apply to a model file", "recommend", model, "--min-weight", "3")
+	refuse(t, "--tau does not apply to --method gebep", "embed", edges, "--tau", "3")
+	refuse(t, "use one of gebep", "embed", edges, "--method", "svd")
+	refuse(t, "at least 1", "similar", edges, "--to", "ann", "-n", "0")
+	if err := os.Truncate(model, 300); err != nil {
+		t.Fatal(err)
+	}
+	refuse(t, "damaged", "recommend", model)
+}

@@ -1,0 +1,156 @@
+package recommend
+
+import (
+	"fmt"
+	"math"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/embedding/gebe"
+	"github.com/twomode-go/twomode/pkg/eval"
+	"github.com/twomode-go/twomode/pkg/internal/fixture"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// eachServer runs a test on the default method and on GEBEᵖ.
+func eachServer(t *testing.T, g *bigraph.Graph, test func(t *testing.T, r *Recommender)) {
+	t.Helper()
+	for _, method := range []embedding.Method{nil, gebe.GEBEP{Dim: 8, Tolerance: 1e-5}} {
+		r := must(Fit(t.Context(), g, method))
+		t.Run(r.Method, func(t *testing.T) { test(t, r) })
+	}
+}
+
+func bottoms(entries []Recommendation) string {
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Bottom.Name)
+	}
+	return strings.Join(names, " ")
+}
+
+func TestListsHoldOnlyWhatIsAllowed(t *testing.T) {
+	eachServer(t, fixture.Parse("a x; b x; b y; b z; c x; c z; d w; d z"), func(t *testing.T, r *Recommender) {
+		for want, options := range map[string]Options{
+			"w y z":   {},
+			"w z":     {Deny: []string{"y"}},
+			"w":       {Candidates: []string{"x", "y", "w"}, Deny: []string{"y"}},
+			"":        {Candidates: []string{}},
+			"w x y z": {ShowSeen: true},
+		} {
+			got := strings.Fields(bottoms(must(r.For(t.Context(), options, "a"))))
+			if slices.Sort(got); strings.Join(got, " ") != want {
+				t.Errorf("%+v: got %v, want %s", options, got, want)
+			}
+		}
+	})
+}
+
+func TestNoHistoryGetsMarkedPopularity(t *testing.T) {
+	eachServer(t, fixture.Parse("lone; a x; a y; b y; c y; c z; b z"), func(t *testing.T, r *Recommender) {
+		for _, entries := range [][]Recommendation{must(r.For(t.Context(), Options{}, "lone")), must(r.ForNewcomer(t.Context(), Options{}, "new"))} {
+			if bottoms(entries) != "y z x" || !entries[0].Popular || entries[0].Score != 3 {
+				t.Errorf("got %+v", entries)
+			}
+		}
+		if entries := must(r.For(t.Context(), Options{}, "a")); entries[0].Popular {
+			t.Error("a node with edges got the fallback")
+		}
+	})
+}
+
+// groups has a large component in four groups, and a small one.
+func groups() *bigraph.Graph {
+	edges := []string{"p u", "q u", "q v", "r v", "r w"}
+	for _, edge := range fixture.Blocks(400, 120, 4, 12, 1).Edges() {
+		edges = append(edges, fmt.Sprint("t", edge.Top, " b", edge.Bottom))
+	}
+	return fixture.Parse(strings.Join(edges, ";"))
+}
+
+func TestANewcomerGetsTheListOfItsTwin(t *testing.T) {
+	g := groups()
+	eachServer(t, g, func(t *testing.T, r *Recommender) {
+		for _, twin := range []string{"t5", "p"} {
+			var has []string
+			for _, bottom := range g.Neighbors(must(g.TopNames().Find(twin))) {
+				has = append(has, g.BottomNames().Name(int(bottom)))
+			}
+			options := Options{N: 2, Reasons: 2}
+			got, want := must(r.ForNewcomer(t.Context(), options, twin, has...)), must(r.For(t.Context(), options, twin))
+			if !slices.EqualFunc(got, want, func(a, b Recommendation) bool {
+				return a.Bottom == b.Bottom && slices.Equal(a.Because, b.Because) && math.Abs(float64(a.Score/b.Score)-1) < 1e-3
+			}) {
+				t.Errorf("got %v, want %v", got, want)
+			}
+			if len(want[0].Because) == 0 || !slices.Contains(has, want[0].Because[0].Name) {
+				t.Errorf("%s has %v, and the reasons are %v", twin, has, want[0].Because)
+			}
+		}
+	})
+}
+
+func TestTopNodesForABottomNode(t *testing.T) {
+	g := groups()
+	eachServer(t, g, func(t *testing.T, r *Recommender) {
+		for _, entry := range must(r.For(t.Context(), Options{Side: bigraph.Bottom, Reasons: 1}, "b7")) {
+			top, bottom := must(g.TopNames().Find(entry.Top.Name)), must(g.BottomNames().Find(entry.Bottom.Name))
+			var number int
+			if _, err := fmt.Sscanf(entry.Top.Name, "t%d", &number); err != nil || number%4 != 7%4 || g.HasEdge(top, bottom) || len(entry.Because) != 1 {
+				t.Errorf("%+v is not a new top node of b7's group, with a reason", entry)
+			}
+		}
+		if entries := must(r.For(t.Context(), Options{Side: bigraph.Bottom, N: 1}, "v")); entries[0].Top.Name != "p" {
+			t.Errorf("in the small component, got %v", entries)
+		}
+	})
+}
+
+func TestASavedModelServesTheSameToManyGoroutines(t *testing.T) {
+	eachServer(t, groups(), func(t *testing.T, r *Recommender) {
+		path := filepath.Join(t.TempDir(), "model.npz")
+		if err := r.Save(path); err != nil {
+			t.Fatal(err)
+		}
+		serve := func(r *Recommender) []any {
+			return []any{must(r.For(t.Context(), Options{Reasons: 1}, "p", "t0", "t1")), must(r.Similar(t.Context(), bigraph.Bottom, "u", 3))}
+		}
+		loaded, want := must(Load(path)), serve(r)
+		var callers sync.WaitGroup
+		for range 8 {
+			callers.Go(func() {
+				if got := serve(loaded); !reflect.DeepEqual(got, want) {
+					t.Errorf("got %v, want %v", got, want)
+				}
+			})
+		}
+		callers.Wait()
+	})
+}
+
+func TestErrorsNameTheRemedy(t *testing.T) {
+	r := must(Fit(t.Context(), fixture.Parse("alice Heat; bob Alien; carol Heat"), eval.Popularity{}))
+	failure := func(_ any, err error) string { return fmt.Sprint(err) }
+	for want, got := range map[string]string{
+		`top nodes, no node is named "alise": the nearest names are "alice"`:  failure(r.For(t.Context(), Options{}, "alise")),
+		`bottom nodes, no node is named "heat": the nearest names are "Heat"`: failure(r.For(t.Context(), Options{Deny: []string{"heat"}})),
+		"cannot give reasons":     failure(r.For(t.Context(), Options{Reasons: 1})),
+		"cannot score a newcomer": failure(r.ForNewcomer(t.Context(), Options{}, "new", "Heat")),
+	} {
+		if !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q in it", got, want)
+		}
+	}
+}
