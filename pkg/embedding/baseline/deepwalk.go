@@ -1,0 +1,78 @@
+package baseline
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/sample"
+	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/skipgram"
+)
+
+// DeepWalk is skip-gram on uniform random walks, which take no notice of sides.
+//
+// Source: Perozzi, Al-Rfou and Skiena, DeepWalk: Online Learning of Social
+// Representations, KDD 2014.
+//
+// Departures: five negative samples, which the nodes of a window share, stand in
+// for the hierarchical softmax. The paper has 80 walks a node and a window of 10.
+type DeepWalk struct {
+	Options
+	Walking
+}
+
+// Walking are the settings of skip-gram on random walks.
+type Walking struct {
+	Walks  int     // from each node; 0 means 10
+	Length int     // of a walk, in nodes; 0 means 40
+	Window int     // the most steps between a node and its context; 0 means 5
+	Rate   float64 // the first learning rate; 0 means 0.025
+}
+
+// Name is "deepwalk".
+func (DeepWalk) Name() string { return "deepwalk" }
+
+// Work implements Method.
+func (m DeepWalk) Work(g *bigraph.Graph) float64 { return m.work(g, m.Options) }
+
+// Fit implements embedding.Method.
+func (m DeepWalk) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error) {
+	if err := check(ctx, m, g); err != nil {
+		return nil, err
+	}
+	return m.fit(ctx, join(g.Unweighted()), m.Options, 1)
+}
+
+func (w Walking) filled() Walking {
+	return Walking{cmp.Or(w.Walks, 10), cmp.Or(w.Length, 40), cmp.Or(w.Window, 5), cmp.Or(w.Rate, 0.025)}
+}
+
+func (w Walking) work(g *bigraph.Graph, o Options) float64 {
+	w = w.filled()
+	return work(g, o.dim(), float64(w.Walks*w.Length)*(150+50*float64(w.Window)), 0)
+}
+
+// fit learns from walks in which a step back has its weight multiplied by back.
+func (w Walking) fit(ctx context.Context, n nodes, o Options, back float32) (embedding.Scorer, error) {
+	w = w.filled()
+	var starts []int32
+	for node := range n.count {
+		if n.degree(node) > 0 {
+			starts = append(starts, int32(node))
+		}
+	}
+	sample.Shuffle(sample.NewSource(o.Seed, -1), starts)
+	walker := sample.NewWalker(n.Rows)
+	corpus := skipgram.Corpus{
+		Length: w.Length,
+		Walk:   func(s *sample.Source, i int, walk []int32) { walker.Walk(s, walk, starts[i%len(starts)], back) },
+		Noise:  sample.Noise(n.strengths()), // a long walk visits a node in proportion to its strength
+	}
+	schedule := skipgram.Schedule{Steps: w.Walks * len(starts), Rate: float32(w.Rate), Seed: o.Seed, Progress: o.Progress}
+	vectors, err := skipgram.Train(ctx, corpus, o.dim(), w.Window, schedule)
+	if err != nil {
+		return nil, err
+	}
+	return n.embed(vectors)
+}

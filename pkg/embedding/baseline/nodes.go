@@ -1,0 +1,129 @@
+package baseline
+
+import (
+	"math"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/autodiff"
+)
+
+// nodes is a graph with the two sides numbered as one, the top nodes first. Every
+// edge is there from both ends, and from its top end has its index in the graph.
+type nodes struct {
+	bigraph.Rows
+	tops, count int
+}
+
+func join(g *bigraph.Graph) nodes {
+	down, up := g.Rows(), g.Transpose().Rows()
+	n := nodes{tops: g.NumTop(), count: g.NumTop() + g.NumBottom(), Rows: bigraph.Rows{
+		Offsets:   slices.Concat(down.Offsets, up.Offsets[1:]),
+		Neighbors: slices.Concat(down.Neighbors, up.Neighbors),
+		Weights:   slices.Concat(down.Weights, up.Weights),
+	}}
+	for node := n.tops + 1; node <= n.count; node++ {
+		n.Offsets[node] += int64(g.NumEdges())
+	}
+	for edge := range g.NumEdges() {
+		n.Neighbors[edge] += int32(n.tops)
+	}
+	return n
+}
+
+func (n nodes) neighbors(node int) []int32 { return n.Neighbors[n.Offsets[node]:n.Offsets[node+1]] }
+
+func (n nodes) degree(node int) int { return len(n.neighbors(node)) }
+
+// side returns the first node of the given node's side, and their number.
+func (n nodes) side(node int) (first, count int) {
+	if node < n.tops {
+		return 0, n.tops
+	}
+	return n.tops, n.count - n.tops
+}
+
+// strengths are the sums of each node's weights.
+func (n nodes) strengths() []float64 {
+	sums := make([]float64, n.count)
+	for node := range sums {
+		for edge := n.Offsets[node]; edge < n.Offsets[node+1]; edge++ {
+			sums[node] += float64(n.Weight(int(edge)))
+		}
+	}
+	return sums
+}
+
+// reweighted returns the same edges with the weights that f gives.
+func (n nodes) reweighted(f func(from, to, edge int) float64) nodes {
+	weights := make([]float32, len(n.Neighbors))
+	for node := range n.count {
+		for edge := int(n.Offsets[node]); edge < int(n.Offsets[node+1]); edge++ {
+			weights[edge] = float32(f(node, int(n.Neighbors[edge]), edge))
+		}
+	}
+	n.Weights = weights
+	return n
+}
+
+// filtered returns the weighted edges that keep accepts.
+func (n nodes) filtered(keep func(edge int) bool) bigraph.Rows {
+	kept := bigraph.Rows{Offsets: make([]int64, n.count+1)}
+	for node := range n.count {
+		for edge := int(n.Offsets[node]); edge < int(n.Offsets[node+1]); edge++ {
+			if keep(edge) {
+				kept.Neighbors, kept.Weights = append(kept.Neighbors, n.Neighbors[edge]), append(kept.Weights, n.Weight(edge))
+			}
+		}
+		kept.Offsets[node+1] = int64(len(kept.Neighbors))
+	}
+	return kept
+}
+
+// normalized is D⁻ᵃ A D⁻ᵇ, where A holds ones and D the degrees plus extra.
+func (n nodes) normalized(a, b, extra float64) nodes {
+	left, right := make([]float64, n.count), make([]float64, n.count)
+	for node := range n.count {
+		degree := float64(n.degree(node)) + extra
+		left[node], right[node] = math.Pow(degree, -a), math.Pow(degree, -b)
+	}
+	return n.reweighted(func(from, to, _ int) float64 { return left[from] * right[to] })
+}
+
+// adjacency is the normalized matrix as an operator on a vector for every node.
+func (n nodes) adjacency(a, b, extra float64) autodiff.Operator {
+	forward := n.normalized(a, b, extra).Rows
+	if a == b {
+		return autodiff.Operator{Forward: forward, Transposed: forward}
+	}
+	return autodiff.Operator{Forward: forward, Transposed: n.normalized(b, a, extra).Rows}
+}
+
+// split views a vector for every node as the Embedding of the two sides.
+func (n nodes) split(vectors embedding.Matrix) *embedding.Embedding {
+	return &embedding.Embedding{Top: vectors.Slice(0, n.tops), Bottom: vectors.Slice(n.tops, n.count)}
+}
+
+// embed is split for the result of SGD. A node without edges was never moved
+// from its random start, and gets zeros.
+func (n nodes) embed(vectors embedding.Matrix) (embedding.Scorer, error) {
+	if !bounded(vectors) {
+		return nil, errDiverged
+	}
+	for node := range n.count {
+		if n.degree(node) == 0 {
+			clear(vectors.Row(node))
+		}
+	}
+	return n.split(vectors), nil
+}
+
+// work is in core-seconds, given the nanoseconds that a node and an edge cost at
+// the default length of vector.
+func work(g *bigraph.Graph, dim int, perNode, perEdge float64) float64 {
+	count := float64(g.NumTop() + g.NumBottom())
+	// The vectors of a larger graph lie further out in the caches.
+	distance := min(max(1, math.Cbrt(count/20000)), 3)
+	return (perNode*count + perEdge*float64(g.NumEdges())) * 1e-9 * distance * float64(dim) / defaultDim
+}
