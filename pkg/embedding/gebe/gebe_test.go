@@ -33,7 +33,7 @@ func denseH(g *bigraph.Graph, paths Paths, normalize Normalization) (w, h *mat.D
 	if normalize != Spectral {
 		raw, extra := mat.DenseCopyOf(w), 0.0
 		if normalize == Regularized {
-			extra = RegularShare * mat.Sum(raw)
+			extra = regularShare * mat.Sum(raw)
 		}
 		w.Apply(func(i, j int, v float64) float64 {
 			return v / math.Sqrt((mat.Sum(raw.RowView(i))+extra/float64(g.NumTop()))*(mat.Sum(raw.ColView(j))+extra/float64(g.NumBottom())))

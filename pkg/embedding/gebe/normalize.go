@@ -25,13 +25,13 @@ const (
 	Unscaled Normalization = "unscaled"
 )
 
-// RegularShare is the share of the mean degree that Regularized adds.
-var RegularShare = 0.1
+// regularShare is the share of the mean degree that Regularized adds.
+const regularShare = 1
 
 func (n Normalization) scaling() (spectral.Scaling, error) {
 	switch n {
 	case Regularized, "":
-		return spectral.Scaling{Top: 0.5, Bottom: 0.5, Share: RegularShare}, nil
+		return spectral.Scaling{Top: 0.5, Bottom: 0.5, Share: regularShare}, nil
 	case Symmetric:
 		return spectral.Symmetric, nil
 	case Spectral, Unscaled:

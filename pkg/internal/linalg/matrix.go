@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
@@ -25,11 +26,7 @@ type Matrix struct {
 }
 
 // NewMatrix returns a matrix of zeros.
-func NewMatrix(rows, cols int) Matrix {
-	data := make([]float32, rows*cols)
-	preferHugePages(data)
-	return Matrix{rows, cols, data}
-}
+func NewMatrix(rows, cols int) Matrix { return Matrix{rows, cols, memory.Make[float32](rows * cols)} }
 
 // Row is a view of one row.
 func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Cols : (i+1)*m.Cols] }
