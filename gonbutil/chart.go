@@ -12,13 +12,14 @@ import (
 // A Chart describes one pair of axes and what is on them. Its methods change it
 // and return it, so that calls chain.
 type Chart struct {
-	title          string
-	x, y, color    scene.Axis
-	xRange, yRange *[2]float64
-	layers         []*layer
-	heat           func(*scene.Panel) []scene.Box // cells in plotted units, with their raw values
-	maxPoints      int
-	err            error // the first misuse, which Show and Save report
+	title           string
+	x, y, color     scene.Axis
+	xRange, yRange  *[2]float64
+	layers          []*layer
+	heat            func(*scene.Panel) []scene.Box // cells in plotted units, with their raw values
+	maxPoints, tags int
+	round           bool  // a Disk
+	err             error // the first misuse, which Show and Save report
 }
 
 // A layer is one series, function or guide.

@@ -19,8 +19,8 @@ const diskMargin = 0.02
 //		Points("airports", gonbutil.Polar(theta, radius)).Named(g.TopNames().Label).Sized(kappa).Grouped(region).
 //		Show()
 func Disk(title string) *Chart {
-	c := Plot(title, "", "").MaxPoints(250_000)
-	c.x.Hidden, c.y.Hidden = true, true
+	c := Plot(title, "", "").Bare().MaxPoints(250_000)
+	c.round = true
 	return c
 }
 

@@ -14,7 +14,7 @@
 // A series is any [Series], which is gonum's plotter.XYer; [XY], [Pairs], [Over],
 // [Ranked] and [Polar] make one from slices and functions. The ways to draw one
 // are [Chart.Points], [Chart.Line], [Chart.LinePoints] and [Chart.Density];
-// [Chart.Curve] draws a function and [Chart.Heat] a grid. [Chart.Slope],
+// [Chart.Nodes] draws a graph's nodes by name, [Chart.Curve] draws a function and [Chart.Heat] a grid. [Chart.Slope],
 // [Chart.HLine], [Chart.VLine] and [Chart.Diagonal] are dashed guides.
 //
 // Like, Hollow, Dashed, Errors, Named, Grouped and Sized change the series added

@@ -1,6 +1,7 @@
 package gonbutil
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -15,6 +16,10 @@ type span struct{ low, high float64 }
 func emptySpan() span { return span{math.Inf(1), math.Inf(-1)} }
 
 func (s span) empty() bool { return s.low > s.high }
+
+func (s span) widened(length float64) span {
+	return span{(s.low + s.high - length) / 2, (s.low + s.high + length) / 2}
+}
 
 func (s *span) see(values ...float64) {
 	for _, value := range values {
@@ -72,10 +77,13 @@ func (c *Chart) resolve(width, height float64) (scene.Panel, error) {
 	if lost > 0 {
 		p.Note = fmt.Sprintf("Points with no place on a log axis, or infinite: %s.", scene.Integer(int64(lost)))
 	}
-	if p.X.Hidden {
+	if c.round {
 		addRim(&p)
 	}
 	p.SpaceTicks()
+	if c.tags > 0 {
+		addTags(&p, c.tags)
+	}
 	return p, nil
 }
 
@@ -95,7 +103,7 @@ func (c *Chart) setRanges(p *scene.Panel, cells []scene.Box) error {
 			}
 			xs.see(point.X)
 			ys.see(point.Y)
-			if p.X.Hidden {
+			if c.round {
 				radius = max(radius, math.Hypot(point.X, point.Y))
 			}
 			if l.errors != nil && !l.bars {
@@ -103,8 +111,12 @@ func (c *Chart) setRanges(p *scene.Panel, cells []scene.Box) error {
 			}
 		}
 	}
-	if p.X.Hidden {
+	if c.round {
+		radius = cmp.Or(radius, 1)
 		xs, ys, margin = span{-radius, radius}, span{-radius, radius}, diskMargin
+	} else if p.X.Hidden && !xs.empty() {
+		length := max(xs.high-xs.low, ys.high-ys.low)
+		xs, ys = xs.widened(length), ys.widened(length)
 	}
 	curves := slices.DeleteFunc(slices.Clone(c.layers), func(l *layer) bool { return l.curve == nil || l.fixed != nil })
 	onlyCurves := len(curves) > 0 && len(cells) == 0 && !slices.ContainsFunc(c.layers, func(l *layer) bool { return l.data != nil && !l.unseen })

@@ -45,11 +45,9 @@ func Table(title string, rows any) *TableView {
 	if list.Kind() == reflect.Struct {
 		list, t.upright = reflect.Append(reflect.Zero(reflect.SliceOf(list.Type())), list), true
 	}
-	var row reflect.Type = reflect.TypeFor[int]()
+	row := reflect.TypeFor[any]()
 	if list.Kind() == reflect.Slice {
-		if row = list.Type().Elem(); row.Kind() == reflect.Pointer {
-			row = row.Elem()
-		}
+		row = pointee(list.Type().Elem())
 	}
 	switch {
 	case row.Kind() == reflect.Struct:
@@ -62,11 +60,18 @@ func Table(title string, rows any) *TableView {
 	return t
 }
 
-var wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])|([A-Z])([A-Z][a-z])`)
+func pointee(t reflect.Type) reflect.Type {
+	if t.Kind() == reflect.Pointer {
+		return t.Elem()
+	}
+	return t
+}
+
+var wordStart = regexp.MustCompile(`[A-Z][a-z]+`)
 
 // heading turns MeanDegree into "mean degree", and leaves NDCG and F1 as they are.
 func heading(field string) string {
-	words := strings.Fields(wordStart.ReplaceAllString(field, "$1$3 $2$4"))
+	words := strings.Fields(wordStart.ReplaceAllString(field, " $0 "))
 	return strings.Join(Map(words, func(word string) string {
 		if word == strings.ToUpper(word) {
 			return word
@@ -82,7 +87,7 @@ func fieldColumns(list reflect.Value, row reflect.Type) []column {
 		if comma := strings.Index(name, ",%"); comma >= 0 {
 			name, format = name[:comma], name[comma+1:]
 		}
-		if !field.IsExported() || name == "-" || field.Anonymous && field.Type.Kind() == reflect.Struct {
+		if !field.IsExported() || name == "-" || field.Anonymous && pointee(field.Type).Kind() == reflect.Struct {
 			continue
 		}
 		columns = append(columns, column{field.Name, cmp.Or(name, heading(field.Name)), func(i int) string {

@@ -35,6 +35,9 @@ func putCode(digest io.Writer, path string, line int, compute any) error {
 	if err != nil {
 		return err
 	}
+	if err := checkCaptures(positions, file, line); err != nil {
+		return err
+	}
 	text := func(node ast.Node) string {
 		return string(source[positions.Position(node.Pos()).Offset:positions.Position(node.End()).Offset])
 	}

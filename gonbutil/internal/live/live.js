@@ -76,13 +76,20 @@ async function (library) {
     const { Option: option, Color: axis } = chart;
     const { left, top, width, height } = option.grid[0];
     const seriesIndex = option.series.flatMap((s, i) => (s.type === "custom" ? [i] : []));
-    Object.assign(option.visualMap[0], { seriesIndex, dimension: 4, padding: 0, itemWidth: 12, itemHeight: +height, hoverLink: false });
+    Object.assign(option.visualMap[0], { seriesIndex, dimension: 4, min: axis.Min, max: axis.Max, padding: 0, itemWidth: 12, itemHeight: +height, hoverLink: false });
     const label = (x, y, text, style, rotation) => ({ type: "text", x, y, rotation, silent: true, style: { text, fill: ink, verticalAlign: "middle", ...style } });
     option.graphic = [label(chart.Width - 14, +top + height / 2, axis.Name, { align: "center", fontSize: 12 }, Math.PI / 2)];
     for (let i = Math.ceil(axis.Min / axis.Step); i * axis.Step <= axis.Max; i++) {
       const y = +top + (height * (axis.Max - i * axis.Step)) / (axis.Max - axis.Min);
       option.graphic.push(label(+left + +width + 30, y, tickText(axis, i * axis.Step), { fontSize: 11 }, 0));
     }
+  }
+
+  function tags(chart) {
+    const formatter = (item) => chart.Tags[item.dataIndex].Label;
+    const label = { show: true, formatter, offset: [0, -10], fontSize: 10, color: ink, backgroundColor: "#ffffffbe", padding: 1 };
+    const data = chart.Tags.map((tag) => [tag.X, tag.Y]);
+    return { type: "scatter", data, label, silent: true, z: 1000, symbolSize: 1, itemStyle: { color: "transparent", opacity: 1 } };
   }
 
   function draw(chart, element) {
@@ -106,6 +113,7 @@ async function (library) {
       if (series.type === "scatter" && !series.large) series.symbolSize = (row) => row[2] || size;
     });
     if (chart.Color) colorBar(chart);
+    if (chart.Tags) option.series.push(tags(chart));
     const axes = (zoomed) => ({ xAxis: [ticks(chart.X, zoomed)], yAxis: [ticks(chart.Y, zoomed)] });
     for (const [name, [axis]] of Object.entries(axes(false))) echarts.util.merge(option[name][0], axis, true);
 

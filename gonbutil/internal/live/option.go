@@ -20,6 +20,7 @@ type chart struct {
 	Width, Height float64
 	X, Y          axis
 	Color         *axis
+	Tags          []scene.Point
 	Legend        map[string]string // name to label
 }
 
@@ -44,7 +45,7 @@ func font(size int) *opts.TextStyle {
 }
 
 func newChart(p scene.Panel, l scene.Layout) chart {
-	c := chart{Width: p.Width, Height: l.Height, X: newAxis(p.X), Y: newAxis(p.Y), Legend: map[string]string{}}
+	c := chart{Width: p.Width, Height: l.Height, X: newAxis(p.X), Y: newAxis(p.Y), Tags: p.Tags, Legend: map[string]string{}}
 	names := []map[string]string{}
 	for _, entry := range l.Legend {
 		names, c.Legend[entry.Name] = append(names, legendItem(entry)), entry.Label
@@ -72,7 +73,7 @@ func newChart(p scene.Panel, l scene.Layout) chart {
 	if p.Color != nil {
 		color := newAxis(*p.Color)
 		c.Color = &color
-		plot.SetGlobalOptions(charts.WithVisualMapOpts(colorBar(*p.Color, l)))
+		plot.SetGlobalOptions(charts.WithVisualMapOpts(colorBar(l)))
 	}
 	plot.Validate()
 	c.Option = plot.JSON()
@@ -111,13 +112,13 @@ func gridLines(a scene.Axis) *opts.SplitLine {
 	return &opts.SplitLine{Show: opts.Bool(a.Categories == nil), LineStyle: &opts.LineStyle{Color: scene.Hex(scene.Grid)}}
 }
 
-func colorBar(a scene.Axis, l scene.Layout) opts.VisualMap {
+func colorBar(l scene.Layout) opts.VisualMap {
 	var ramp []string
 	for _, stop := range scene.Ramp {
 		ramp = append(ramp, scene.Hex(stop))
 	}
 	return opts.VisualMap{
-		Type: "continuous", Min: float32(a.Min), Max: float32(a.Max), Dimension: "4", InRange: &opts.VisualMapInRange{Color: ramp},
+		Type: "continuous", InRange: &opts.VisualMapInRange{Color: ramp},
 		Left: pixels(l.Right + scene.RampGap), Top: pixels(l.Top),
 	}
 }
@@ -171,7 +172,7 @@ func series(p scene.Panel, mark scene.Mark) []charts.SingleSeries {
 	default:
 		data := make([][]any, len(mark.Boxes))
 		for i, box := range mark.Boxes {
-			data[i] = []any{x(box.X0), y(box.Y0), x(box.X1), y(box.Y1), float32(box.Value), box.Text, box.Label}
+			data[i] = []any{x(box.X0), y(box.Y0), x(box.X1), y(box.Y1), box.Value, box.Text, box.Label}
 			if mark.Kind == scene.Cells {
 				data[i] = append(data[i], scene.Hex(scene.InkOn(p.Color.Share(box.Value))))
 			}

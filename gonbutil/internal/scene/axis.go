@@ -138,7 +138,7 @@ func Number(x float64, digits int) string {
 		return "0"
 	case math.IsInf(x, 1):
 		return "∞"
-	case x >= 1e3 && x < 1e7 && (digits <= 4 || x == math.Round(x)):
+	case x >= 999.5 && x < 1e7 && (digits <= 4 || x == math.Round(x)):
 		return Integer(int64(math.Round(x)))
 	}
 	scientific := strconv.FormatFloat(x, 'e', digits-1, 64)

@@ -15,6 +15,7 @@ const (
 	EntryGap   = 12 // between legend entries
 	RampGap    = 12 // between the frame and the color bar
 	RampWidth  = 12
+	TagRise    = 10 // from a point to the middle of its tag
 )
 
 // A Layout says where a panel's parts go, from its upper left corner.

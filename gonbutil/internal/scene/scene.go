@@ -14,6 +14,7 @@ type Panel struct {
 	X, Y          Axis
 	Color         *Axis // the scale of a heat map
 	Marks         []Mark
+	Tags          []Point // labels written above these points
 	Width, Height float64
 }
 

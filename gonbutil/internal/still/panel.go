@@ -82,6 +82,11 @@ func (p painter) paint() {
 	for _, mark := range p.Marks {
 		p.mark(mark)
 	}
+	for _, tag := range p.Tags {
+		x, y, half := p.x(tag.X), p.y(tag.Y)-scene.TagRise, scene.TextWidth(tag.Label, scene.SmallSize)/2+1
+		p.fill(color.NRGBA{255, 255, 255, 190}, x-half, y-5.5, x+half, y+5.5)
+		p.write(caption{scene.SmallSize, scene.Ink, text.XCenter, false}, x, y, tag.Label)
+	}
 }
 
 func tickLength(tick scene.Tick) float64 {

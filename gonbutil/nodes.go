@@ -1,0 +1,60 @@
+package gonbutil
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/twomode-go/twomode/gonbutil/internal/scene"
+	"github.com/twomode-go/twomode/pkg/bigraph"
+)
+
+// Nodes draws top nodes of g, node nodes[i] at point i, named on hover and sized
+// by degree. If the nodes have an attribute with a few values, such as a region,
+// the first such colors them. For bottom nodes, pass the graph's transpose.
+func (c *Chart) Nodes(name string, g *bigraph.Graph, nodes []int32, at Series) *Chart {
+	names := g.TopNames()
+	c.Points(name, at).
+		Named(func(i int) string { return names.Label(int(nodes[i])) }).
+		Sized(Map(nodes, func(node int32) float64 { return float64(g.Degree(int(node))) }))
+	for _, attribute := range names.Attributes() {
+		values := Map(nodes, func(node int32) string { return attribute.Values[node] })
+		if kinds := len(slices.Compact(slices.Sorted(slices.Values(values)))); kinds > 1 && kinds <= len(scene.Palette) {
+			return c.Grouped(values)
+		}
+	}
+	return c
+}
+
+// Tagged writes on the chart the names of up to n points, the largest first, where
+// they do not cover each other.
+func (c *Chart) Tagged(n int) *Chart { c.tags = n; return c }
+
+// Bare hides the axes and draws x and y to one scale, for a layout whose
+// coordinates mean nothing.
+func (c *Chart) Bare() *Chart { c.x.Hidden, c.y.Hidden = true, true; return c }
+
+// addTags must come after all that changes the layout.
+func addTags(p *scene.Panel, most int) {
+	var named []scene.Point
+	for _, mark := range p.Marks {
+		for _, point := range mark.Points {
+			if point.Label != "" {
+				named = append(named, point)
+			}
+		}
+	}
+	slices.SortStableFunc(named, func(a, b scene.Point) int { return cmp.Compare(b.Size, a.Size) })
+	l := scene.Arrange([]scene.Panel{*p})[0]
+	width, height := l.Right-l.Left, l.Bottom-l.Top
+	var taken []scene.Box
+	for _, point := range named[:min(len(named), 20*most)] {
+		point.Label = scene.Shorten(point.Label, 120)
+		half := scene.TextWidth(point.Label, scene.SmallSize)/2 + 4
+		x, y := min(max(p.X.Share(point.X)*width, half), width-half), p.Y.Share(point.Y)*height
+		box := scene.Box{X0: x - half, X1: x + half, Y0: y, Y1: y + scene.LineHeight}
+		if len(taken) < most && !slices.ContainsFunc(taken, func(b scene.Box) bool { return b.X0 < box.X1 && box.X0 < b.X1 && b.Y0 < box.Y1 && box.Y0 < b.Y1 }) {
+			point.X = p.X.Min + x/width*(p.X.Max-p.X.Min)
+			taken, p.Tags = append(taken, box), append(p.Tags, point)
+		}
+	}
+}

@@ -1,0 +1,102 @@
+package tsne_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"math"
+	"testing"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/dataset"
+	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/embedding/gebe"
+	"github.com/twomode-go/twomode/pkg/embedding/tsne"
+	"github.com/twomode-go/twomode/pkg/internal/fixture"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
+)
+
+// clustered gives node i a noisy vector of any length along axis i mod groups.
+func clustered(nodes, groups int) *embedding.Model {
+	vectors := linalg.NewMatrix(nodes, 16)
+	linalg.Randomize(vectors, 1)
+	for node := range nodes {
+		vectors.Row(node)[node%groups] += 8
+		for k := range vectors.Cols {
+			vectors.Row(node)[k] *= float32(1 + node)
+		}
+	}
+	return &embedding.Model{Graph: fixture.Blocks(nodes, nodes, groups, 3, 1), Scorer: &embedding.Embedding{Top: vectors, Bottom: vectors}}
+}
+
+func TestNearestInThePictureIsInTheSameCluster(t *testing.T) {
+	const groups = 6
+	picture, err := tsne.Layout(t.Context(), clustered(400, groups), tsne.Options{Nodes: 300})
+	if err != nil || picture.Len() != 300 {
+		t.Fatal(picture, err)
+	}
+	for i, node := range picture.Nodes {
+		nearest, least := node, math.Inf(1)
+		for j, other := range picture.Nodes {
+			if distance := math.Hypot(picture.X[i]-picture.X[j], picture.Y[i]-picture.Y[j]); i != j && distance < least {
+				nearest, least = other, distance
+			}
+		}
+		if nearest == node || nearest%groups != node%groups {
+			t.Errorf("node %d lies nearest to %d", node, nearest)
+		}
+	}
+}
+
+func TestAwkwardGraphsGetFinitePlaces(t *testing.T) {
+	for name, g := range fixture.Awkward() {
+		if g.NumEdges() == 0 {
+			continue
+		}
+		model, err := embedding.Fit(t.Context(), gebe.GEBEP{}, g)
+		if err != nil {
+			t.Fatal(name, err)
+		}
+		for _, side := range []bigraph.Side{bigraph.Top, bigraph.Bottom} {
+			picture, err := tsne.Layout(t.Context(), model, tsne.Options{Side: side, Nodes: 100})
+			if err != nil {
+				t.Fatal(name, err)
+			}
+			for i := range picture.Len() {
+				if x, y := picture.XY(i); !(math.Hypot(x, y) < 1e3) {
+					t.Errorf("%s, %v: node %d is at (%v, %v)", name, side, picture.Nodes[i], x, y)
+				}
+			}
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	if _, err := tsne.Layout(t.Context(), clustered(20, 2), tsne.Options{Nodes: tsne.MaxNodes + 1}); err == nil {
+		t.Error("no error for too many nodes")
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := tsne.Layout(ctx, clustered(20, 2), tsne.Options{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("cancelled: %v", err)
+	}
+}
+
+func ExampleLayout() {
+	ctx := context.Background()
+	g, err := dataset.Load(ctx, "languages")
+	if err != nil {
+		log.Fatal(err)
+	}
+	model, err := embedding.Fit(ctx, gebe.GEBEP{Dim: 32}, g)
+	if err != nil {
+		log.Fatal(err)
+	}
+	picture, err := tsne.Layout(ctx, model, tsne.Options{Side: bigraph.Bottom, Nodes: 50})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(picture.Len(), "languages, from", g.BottomNames().Label(int(picture.Nodes[0])))
+	// Output: 50 languages, from English
+}
