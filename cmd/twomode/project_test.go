@@ -2,12 +2,10 @@ package main
 
 import (
 	"os"
-	"strings"
 	"testing"
 )
 
 func TestProject(t *testing.T) {
-	file := tempFile(t, "g.tsv", squareWithTail)
 	for flags, want := range map[string]string{
 		"":                           "a b 2; a c 1; b c 1; ",
 		"--side bottom":              "x y 2; ",
@@ -15,10 +13,9 @@ func TestProject(t *testing.T) {
 		"--weight jaccard --top-k 1": "a b 1; c a 0.5; ",
 		"--weight newman":            "a b 1.5; a c 0.5; b c 0.5; ",
 		"--backbone bicm --fdr 0.1":  "",
-		"--min-common 99999999999":   "",
+		"--min-common 2147483647":    "",
 	} {
-		got := strings.NewReplacer("\t", " ", "\n", "; ").Replace(succeed(t, append([]string{"project", file}, strings.Fields(flags)...)...))
-		if want = "source target weight; " + want; got != want {
+		if got, want := onSquare(t, "project", flags), "source target weight; "+want; got != want {
 			t.Errorf("project %s: got %q, want %q", flags, got, want)
 		}
 	}

@@ -33,8 +33,14 @@ func TestStatsSummary(t *testing.T) {
 	}
 }
 
+// onSquare runs a command on squareWithTail, and returns its table on one line.
+func onSquare(t *testing.T, command, flags string) string {
+	t.Helper()
+	args := append([]string{command, tempFile(t, "g.tsv", squareWithTail)}, strings.Fields(flags)...)
+	return strings.NewReplacer("\t", " ", "\n", "; ").Replace(succeed(t, args...))
+}
+
 func TestStatsTables(t *testing.T) {
-	file := tempFile(t, "g.tsv", squareWithTail)
 	for flags, want := range map[string]string{
 		"":                                       "measure value std_error; top 4 0; bottom 3 0; edges 6 0; ",
 		"--threshold 2":                          "measure value std_error; top 2 0; bottom 2 0; edges 4 0; ",
@@ -49,15 +55,14 @@ func TestStatsTables(t *testing.T) {
 		"--table geometry --samples 5":           "statistic observed randomized std_dev ratio p_value; clustering of top nodes 0.25 ",
 		"--table clustering --json":              `[;   {;     "degree": 2,;     "clustering": 0.5,;     "nodes": 2;   }; ]; `,
 	} {
-		got := strings.NewReplacer("\t", " ", "\n", "; ").Replace(succeed(t, append([]string{"stats", file}, strings.Fields(flags)...)...))
-		if !strings.HasPrefix(got, want) {
+		if got := onSquare(t, "stats", flags); !strings.HasPrefix(got, want) {
 			t.Errorf("stats %s: got %q, want it to start %q", flags, got, want)
 		}
 	}
 }
 
 func TestStatsOfNothingLeft(t *testing.T) {
-	if got := succeed(t, "stats", tempFile(t, "g.tsv", squareWithTail), "--threshold", "9", "--json"); strings.Contains(got, "null") {
+	if got := onSquare(t, "stats", "--threshold 9 --json"); strings.Contains(got, "null") {
 		t.Errorf("a measure is not a number: %s", got)
 	}
 }
