@@ -27,3 +27,13 @@ func (out outputFlags) table(ctx context.Context, con *console, columns []string
 		return graphio.WriteTable(ctx, w, format, columns, fill)
 	})
 }
+
+// wantsJSON reports whether the --json flag or the output's name asks for JSON.
+func (out outputFlags) wantsJSON(flag bool) bool {
+	return flag || graphio.FormatOf(out.Output) == "json"
+}
+
+// json writes a result as JSON.
+func (out outputFlags) json(con *console, result any) error {
+	return out.write(con, func(w io.Writer, _ graphio.Format) error { return (&console{stdout: w}).json(result) })
+}

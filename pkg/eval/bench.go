@@ -28,6 +28,7 @@ type bench struct {
 type run struct {
 	Metrics
 	CPUSeconds float64
+	Note       string
 }
 
 func newBench(ctx context.Context, split Split, options Options) (*bench, error) {
@@ -49,7 +50,7 @@ func newBench(ctx context.Context, split Split, options Options) (*bench, error)
 // run fits the method at most once, and returns a run for each trial.
 func (b *bench) run(ctx context.Context, method embedding.Method) ([]run, error) {
 	var scorer embedding.Scorer
-	var seconds float64
+	var fit run
 	runs := make([]run, len(b.trials))
 	for i, t := range b.trials {
 		path, err := b.path(method, t)
@@ -64,13 +65,15 @@ func (b *bench) run(ctx context.Context, method embedding.Method) ([]run, error)
 			if scorer, err = method.Fit(ctx, b.train); err != nil {
 				return nil, err
 			}
-			seconds = (cpuTime() - start).Seconds()
+			fit.CPUSeconds = (cpuTime() - start).Seconds()
+			if note, ok := scorer.(fmt.Stringer); ok {
+				fit.Note = note.String()
+			}
 		}
-		metrics, err := t.score(scorer)
-		if err != nil {
+		if fit.Metrics, err = t.score(scorer); err != nil {
 			return nil, err
 		}
-		if runs[i] = (run{metrics, seconds}); path == "" {
+		if runs[i] = fit; path == "" {
 			continue
 		}
 		if err := graphio.WriteFile(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(runs[i]) }); err != nil {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,6 +49,8 @@ type Result struct {
 	CPUSeconds float64
 	// Work is the method's largest estimate of that, or 0 if it gives none.
 	Work float64
+	// Note is what the first split's Scorer says of itself, if it is a fmt.Stringer.
+	Note string
 }
 
 // Skipped reports whether the method's estimated work was over the limit.
@@ -95,7 +98,7 @@ func CompareOn(ctx context.Context, splits []Split, methods []embedding.Method, 
 			}
 			for p, run := range runs {
 				result := &results[p*len(methods)+m]
-				result.Runs = append(result.Runs, run.Metrics)
+				result.Runs, result.Note = append(result.Runs, run.Metrics), cmp.Or(result.Note, run.Note)
 				result.CPUSeconds += run.CPUSeconds / float64(len(splits))
 			}
 		}
