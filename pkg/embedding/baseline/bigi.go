@@ -48,7 +48,7 @@ func (m BiGI) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, erro
 	if err := check(ctx, m, g); err != nil {
 		return nil, err
 	}
-	trainer := m.trainer(m.Options, g, defaults{rate: 0.01, penalty: 0.1, parts: 4, patience: 60})
+	trainer := m.trainer(m.Options, g, defaults{rate: 0.01, penalty: 0.1, parts: 4, patience: 60, dearScores: true})
 	return trainer.fit(ctx, g, m.network)
 }
 

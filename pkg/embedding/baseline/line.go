@@ -22,14 +22,14 @@ import (
 // Departures: nodes of low degree are not given their neighbors' neighbors.
 type LINE struct {
 	Options
-	Epochs int     // samples for each edge and each order; 0 means 20
+	Epochs int     // samples for each edge and each order; 0 means 60
 	Rate   float64 // the first learning rate; 0 means 0.025
 }
 
 // Name is "line".
 func (LINE) Name() string { return "line" }
 
-func (m LINE) epochs() int { return cmp.Or(m.Epochs, 20) }
+func (m LINE) epochs() int { return cmp.Or(m.Epochs, 60) }
 
 // Work implements Method.
 func (m LINE) Work(g *bigraph.Graph) float64 { return work(g, m.dim(), 0, 250*float64(m.epochs())) }

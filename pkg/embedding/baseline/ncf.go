@@ -42,7 +42,7 @@ func (m NCF) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error
 	}
 	negatives, deep := cmp.Or(m.Negatives, 4), m.width(4)
 	wide := max(1, m.dim()-deep)
-	trainer := m.trainer(m.Options, g, defaults{rate: 0.01, penalty: 0.02, parts: 8, patience: 30})
+	trainer := m.trainer(m.Options, g, defaults{rate: 0.01, penalty: 0.02, parts: 8, patience: 30, dearScores: true})
 	return trainer.fit(ctx, g, func(p *autodiff.Params, _ *bigraph.Graph, n nodes) (network, error) {
 		factors, inputs, output := p.New(n.count, wide, 0.02), p.New(n.count, deep, 0.02), p.Ones(wide)
 		tower := newTower(p, n, deep, max(deep, 16), max(deep/2, 16))

@@ -52,18 +52,19 @@ type builder func(p *autodiff.Params, g *bigraph.Graph, n nodes) (network, error
 type trainer struct {
 	Options
 	Training
-	byTop bool // whether a batch has as many edges of each top node
+	defaults
 }
 
 // defaults are one method's values for the fields of Training.
 type defaults struct {
 	rate, penalty   float64
-	parts, patience int // a batch is one of so many parts of the edges
-	byTop           bool
+	parts, patience int  // a batch is one of so many parts of the edges
+	byTop           bool // whether a batch has as many edges of each top node
+	dearScores      bool // whether a score is more than a dot product
 }
 
 func (t Training) trainer(o Options, g *bigraph.Graph, d defaults) trainer {
-	return trainer{Options: o, byTop: d.byTop, Training: Training{
+	return trainer{Options: o, defaults: d, Training: Training{
 		Rate:     cmp.Or(t.Rate, d.rate),
 		Penalty:  cmp.Or(t.Penalty, d.penalty),
 		Batch:    cmp.Or(t.Batch, max(min(g.NumEdges(), 4096), g.NumEdges()/d.parts)),
@@ -83,7 +84,7 @@ func (t trainer) fit(ctx context.Context, g *bigraph.Graph, build builder) (embe
 	tape := autodiff.NewTape(ctx, sample.NewSource(t.Seed, 1))
 	steps := min(t.Steps, blindSteps)
 	var earlier *autodiff.Params
-	if validation := eval.NewValidation(g, eval.ValidationOptions{Seed: t.Seed}); validation.Test.NumEdges() >= leastHeldOut {
+	if validation := eval.NewValidation(g, t.validation(g)); validation.Test.NumEdges() >= leastHeldOut {
 		first, err := t.start(tape, validation.Train, build, nil)
 		if err != nil {
 			return nil, err
@@ -105,6 +106,15 @@ func (t trainer) fit(ctx context.Context, g *bigraph.Graph, build builder) (embe
 		t.Progress.Report("training on all edges", step+1, steps)
 	}
 	return last.result(ctx)
+}
+
+// validation asks for fewer top nodes where scoring every pair would cost more than training.
+func (t trainer) validation(g *bigraph.Graph) eval.ValidationOptions {
+	users := 2000
+	if t.dearScores {
+		users = min(max(400, 8_000_000/g.NumBottom()), users)
+	}
+	return eval.ValidationOptions{Users: users, Seed: t.Seed}
 }
 
 // search trains until the validation score stops rising. It keeps the best
