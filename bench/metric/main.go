@@ -57,8 +57,8 @@ var jobs = map[string]struct {
 		return []float64{harness.Must(metric.Clustering(ctx, g, metric.Options{Budget: math.Inf(1)})).Top.Mean}
 	}},
 	"project": {[]string{"igraph", "scipy", "mkl", "networkx"}, func(g *bigraph.Graph) []float64 {
-		links := harness.Must(harness.Must(projection.New(ctx, g, projection.Options{})).Links(ctx))
-		return []float64{float64(len(links))}
+		rows := harness.Must(harness.Must(projection.New(ctx, g, projection.Options{})).Collect(ctx))
+		return []float64{float64(len(rows.Targets))}
 	}},
 	"stream": {nil, func(g *bigraph.Graph) []float64 {
 		p := harness.Must(projection.New(ctx, g, projection.Options{}))

@@ -57,7 +57,7 @@ func configurationP(g *bigraph.Graph) pValue {
 }
 
 // stepUp is Benjamini and Hochberg's rule as textbooks give it.
-func stepUp(g *bigraph.Graph, test pValue, rate float64, minCommon int) (kept []projection.Link) {
+func stepUp(g *bigraph.Graph, test pValue, rate float64, minCommon int) (kept []edge) {
 	links := bruteForce(g, projection.Count, minCommon)
 	ps := make([]float64, len(links))
 	for i, link := range links {

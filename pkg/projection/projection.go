@@ -2,8 +2,9 @@
 // nodes, linked where they have a neighbor in common.
 //
 // [New] checks the options and the size, and [Projection.Each] streams the links
-// in memory that does not grow with their number. For the bottom side, pass the
-// graph's Transpose. The weights of the graph's own edges play no part.
+// in memory that does not grow with their number; [Projection.Collect] holds them
+// all. For the bottom side, pass the graph's Transpose. The weights of the graph's
+// own edges play no part.
 //
 // A node of degree ℓ makes ℓ(ℓ − 1)/2 links, so most projections want thinning.
 // The three ways apply in this order: [Options.MinCommon], a statistically
@@ -16,7 +17,6 @@ import (
 	"fmt"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
@@ -61,8 +61,8 @@ func (o Options) Validate() error {
 	return cmp.Or(o.Weight.check(), o.Backbone.check())
 }
 
-// A Link joins two top nodes. It has no direction.
-type Link struct {
+// An edge is a link on its way out.
+type edge struct {
 	Source, Target int32
 	Weight         float64
 }
@@ -110,7 +110,7 @@ func (p *Projection) Names() *bigraph.Names { return p.graph.TopNames() }
 // source is the earlier node. Under TopK the source is the first node that chose
 // the link, and its links come heaviest first.
 func (p *Projection) Each(ctx context.Context, emit func(source, target int, weight float64) error) (count int, err error) {
-	err = p.sweep(ctx, func(links []Link) error {
+	err = p.sweep(ctx, func(links []edge) error {
 		for _, link := range links {
 			if err := emit(int(link.Source), int(link.Target), link.Weight); err != nil {
 				return err
@@ -122,38 +122,16 @@ func (p *Projection) Each(ctx context.Context, emit func(source, target int, wei
 	return count, err
 }
 
-// Links returns all the links, in the order of Each. They take 16 bytes each, and
-// it is an error if they would not fit in memory.
-func (p *Projection) Links(ctx context.Context) ([]Link, error) {
-	size, err := p.estimate(ctx, p.index.TotalWork()/20)
-	if err != nil {
-		return nil, err
-	}
-	size *= 1.1 // to spare a copy
-	if err := memory.Check("holding the projection's links", 16*size); err != nil {
-		return nil, err
-	}
-	links := make([]Link, 0, int(size))
-	err = p.sweep(ctx, func(batch []Link) error {
-		links = append(links, batch...)
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return links, nil
-}
-
-func (p *Projection) sweep(ctx context.Context, emit func([]Link) error) error {
-	gather, distinct := p.appendLinks, func(links []Link) []Link { return links }
+func (p *Projection) sweep(ctx context.Context, emit func([]edge) error) error {
+	gather, distinct := p.appendLinks, func(links []edge) []edge { return links }
 	if p.options.TopK > 0 {
 		choices := newChoices(p)
 		gather, distinct = choices.appendLinks, choices.withoutRepeats
 	}
-	return wedge.Sweep[[]Link]{
+	return wedge.Sweep[[]edge]{
 		Stage: "projecting", Progress: p.options.Progress,
-		Gather: func(links *[]Link, row wedge.Row) { *links = gather(*links, row) },
-		Emit: func(links *[]Link) error {
+		Gather: func(links *[]edge, row wedge.Row) { *links = gather(*links, row) },
+		Emit: func(links *[]edge) error {
 			batch := distinct(*links)
 			*links = batch[:0]
 			return emit(batch)
@@ -162,7 +140,7 @@ func (p *Projection) sweep(ctx context.Context, emit func([]Link) error) error {
 }
 
 // appendLinks appends the links of a row that the backbone keeps.
-func (p *Projection) appendLinks(links []Link, row wedge.Row) []Link {
+func (p *Projection) appendLinks(links []edge, row wedge.Row) []edge {
 	if p.backbone != nil {
 		row = p.backbone.filter(row)
 	}

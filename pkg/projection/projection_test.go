@@ -25,8 +25,17 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func project(g *bigraph.Graph, options projection.Options) []projection.Link {
-	return must(must(projection.New(context.Background(), g, options)).Links(context.Background()))
+type edge struct {
+	Source, Target int32
+	Weight         float64
+}
+
+func project(g *bigraph.Graph, options projection.Options) (links []edge) {
+	must(must(projection.New(context.Background(), g, options)).Each(context.Background(), func(source, target int, weight float64) error {
+		links = append(links, edge{int32(source), int32(target), weight})
+		return nil
+	}))
+	return links
 }
 
 func drawGraph(t *rapid.T) *bigraph.Graph {
@@ -35,7 +44,7 @@ func drawGraph(t *rapid.T) *bigraph.Graph {
 }
 
 // bruteForce applies the definitions to every pair.
-func bruteForce(g *bigraph.Graph, weight projection.Weight, minCommon int) (links []projection.Link) {
+func bruteForce(g *bigraph.Graph, weight projection.Weight, minCommon int) (links []edge) {
 	for a := range g.NumTop() {
 		for b := a + 1; b < g.NumTop(); b++ {
 			var m, newman, resource float64
@@ -46,14 +55,14 @@ func bruteForce(g *bigraph.Graph, weight projection.Weight, minCommon int) (link
 			}
 			if k1, k2 := float64(g.Degree(a)), float64(g.Degree(b)); m >= float64(max(minCommon, 1)) {
 				values := []float64{m, m / (k1 + k2 - m), m / math.Sqrt(k1*k2), newman, resource}
-				links = append(links, projection.Link{Source: int32(a), Target: int32(b), Weight: values[slices.Index(weights, weight)]})
+				links = append(links, edge{Source: int32(a), Target: int32(b), Weight: values[slices.Index(weights, weight)]})
 			}
 		}
 	}
 	return links
 }
 
-func same(a, b projection.Link) bool {
+func same(a, b edge) bool {
 	return a.Source == b.Source && a.Target == b.Target && math.Abs(a.Weight-b.Weight) <= 1e-14*b.Weight
 }
 
@@ -74,18 +83,18 @@ func TestWeightsMatchBruteForce(t *testing.T) {
 }
 
 // choose lets each node in turn pick its k heaviest links.
-func choose(links []projection.Link, nodes, k int) (chosen []projection.Link) {
-	seen := map[projection.Link]bool{}
+func choose(links []edge, nodes, k int) (chosen []edge) {
+	seen := map[edge]bool{}
 	for node := range int32(nodes) {
-		var own []projection.Link
+		var own []edge
 		for _, link := range links {
 			if link.Source == node || link.Target == node {
-				own = append(own, projection.Link{Source: node, Target: link.Source + link.Target - node, Weight: link.Weight})
+				own = append(own, edge{Source: node, Target: link.Source + link.Target - node, Weight: link.Weight})
 			}
 		}
-		slices.SortStableFunc(own, func(a, b projection.Link) int { return cmp.Compare(b.Weight, a.Weight) })
+		slices.SortStableFunc(own, func(a, b edge) int { return cmp.Compare(b.Weight, a.Weight) })
 		for _, link := range own[:min(k, len(own))] {
-			if seen[link] = true; !seen[projection.Link{Source: link.Target, Target: node, Weight: link.Weight}] {
+			if seen[link] = true; !seen[edge{Source: link.Target, Target: node, Weight: link.Weight}] {
 				chosen = append(chosen, link)
 			}
 		}
@@ -111,10 +120,27 @@ func TestTopKMatchesChoosingFromAllLinks(t *testing.T) {
 	})
 }
 
+func TestCollectHoldsWhatEachStreams(t *testing.T) {
+	ctx := t.Context()
+	rapid.Check(t, func(t *rapid.T) {
+		g, options := drawGraph(t), projection.Options{TopK: rapid.IntRange(0, 3).Draw(t, "k")}
+		rows := must(must(projection.New(ctx, g, options)).Collect(ctx))
+		var got []edge
+		for node := range g.NumTop() {
+			for at := rows.Offsets[node]; at < rows.Offsets[node+1]; at++ {
+				got = append(got, edge{int32(node), rows.Targets[at], float64(rows.Weights[at])})
+			}
+		}
+		if want := project(g, options); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	})
+}
+
 func TestLinksDoNotDependOnThreads(t *testing.T) {
 	g := fixture.Skewed(3000, 3000, 15_000, 1)
 	for _, options := range []projection.Options{{Weight: projection.Newman}, {TopK: 3}, {Backbone: projection.Hypergeometric}} {
-		links := func() []projection.Link { return project(g, options) }
+		links := func() []edge { return project(g, options) }
 		if one := fixture.WithThreads(1, links); len(one) == 0 || !slices.Equal(one, fixture.WithThreads(4, links)) {
 			t.Errorf("%+v: %d links on one thread, and not the same on four", options, len(one))
 		}

@@ -50,13 +50,21 @@ func (p *Projection) checkSize(ctx context.Context) error {
 	return &TooLargeError{Links: links, Bytes: links * line, Limit: limit}
 }
 
+func pairs(n int) float64 { return float64(n) * float64(n-1) / 2 }
+
+// wedges counts those through the largest bottom node, and through all.
+func (p *Projection) wedges() (largest, all float64) {
+	back := p.graph.Transpose()
+	for node := range back.NumTop() {
+		largest, all = max(largest, pairs(back.Degree(node))), all+pairs(back.Degree(node))
+	}
+	return largest, all
+}
+
 // bounds brackets the number of links without walking a wedge.
 func (p *Projection) bounds() (least, most float64) {
-	pairs := func(n int) float64 { return float64(n) * float64(n-1) / 2 }
-	back, o := p.graph.Transpose(), p.options
-	for node := range back.NumTop() {
-		least, most = max(least, pairs(back.Degree(node))), most+pairs(back.Degree(node))
-	}
+	o := p.options
+	least, most = p.wedges()
 	most = min(most/float64(o.MinCommon), pairs(p.graph.NumTop()))
 	if o.MinCommon > 1 {
 		least = 0
@@ -72,23 +80,30 @@ func (p *Projection) bounds() (least, most float64) {
 
 // estimate counts the links of rows that walk about budget wedges. Under TopK it
 // errs on the high side, by counting twice the links that both ends choose.
-func (p *Projection) estimate(ctx context.Context, budget float64) (links float64, err error) {
+func (p *Projection) estimate(ctx context.Context, budget float64) (float64, error) {
 	var sample wedge.Sample
 	if p.index.TotalWork() > budget {
 		sample = p.index.Sample(budget, 0)
 	}
-	err = wedge.Sweep[float64]{
+	type sums struct{ links, wedges float64 }
+	var total sums
+	err := wedge.Sweep[sums]{
 		Nodes: sample.Nodes,
-		Gather: func(sum *float64, row wedge.Row) {
+		Gather: func(s *sums, row wedge.Row) {
 			if p.backbone != nil {
 				row = p.backbone.filter(row)
 			}
-			*sum += float64(min(len(row.Others), cmp.Or(p.options.TopK, len(row.Others)))) / sample.Chance(row.Node)
+			s.links += float64(min(len(row.Others), cmp.Or(p.options.TopK, len(row.Others)))) / sample.Chance(row.Node)
+			s.wedges += float64(row.Wedges) / sample.Chance(row.Node)
 		},
-		Emit: func(sum *float64) error {
-			links, *sum = links+*sum, 0
+		Emit: func(s *sums) error {
+			total, *s = sums{total.links + s.links, total.wedges + s.wedges}, sums{}
 			return nil
 		},
 	}.Run(ctx, p.index)
-	return links, err
+	if p.options.TopK == 0 && total.wedges > 0 { // a sample that is short of wedges is short of links too
+		_, wedges := p.wedges()
+		total.links *= wedges / total.wedges
+	}
+	return total.links, err
 }

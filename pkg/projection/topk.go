@@ -11,16 +11,16 @@ import (
 // link, it is enough to remember the lightest one that it did choose.
 type choices struct {
 	projection *Projection
-	lightest   []Link // of weight 0 for a node that chose all it had
+	lightest   []edge // of weight 0 for a node that chose all it had
 }
 
-func newChoices(p *Projection) choices { return choices{p, make([]Link, p.graph.NumTop())} }
+func newChoices(p *Projection) choices { return choices{p, make([]edge, p.graph.NumTop())} }
 
-func heavier(a, b Link) bool {
+func heavier(a, b edge) bool {
 	return a.Weight > b.Weight || a.Weight == b.Weight && a.Target < b.Target
 }
 
-func (c choices) appendLinks(links []Link, row wedge.Row) []Link {
+func (c choices) appendLinks(links []edge, row wedge.Row) []edge {
 	start, k := len(links), c.projection.options.TopK
 	links = c.projection.appendLinks(links, row)
 	chosen := heaviest(links[start:], k)
@@ -31,14 +31,14 @@ func (c choices) appendLinks(links []Link, row wedge.Row) []Link {
 }
 
 // withoutRepeats drops the links that their target, in an earlier row, chose too.
-func (c choices) withoutRepeats(links []Link) []Link {
-	return slices.DeleteFunc(links, func(link Link) bool {
-		return link.Target < link.Source && !heavier(c.lightest[link.Target], Link{link.Target, link.Source, link.Weight})
+func (c choices) withoutRepeats(links []edge) []edge {
+	return slices.DeleteFunc(links, func(link edge) bool {
+		return link.Target < link.Source && !heavier(c.lightest[link.Target], edge{link.Target, link.Source, link.Weight})
 	})
 }
 
 // heaviest moves the k heaviest links to the front, in order, and returns them.
-func heaviest(links []Link, k int) []Link {
+func heaviest(links []edge, k int) []edge {
 	// The front is a heap with the lightest link on top.
 	heap := links[:min(k, len(links))]
 	for at := len(heap)/2 - 1; at >= 0; at-- {
@@ -57,7 +57,7 @@ func heaviest(links []Link, k int) []Link {
 	return heap
 }
 
-func sink(heap []Link, at int) {
+func sink(heap []edge, at int) {
 	for child := 2*at + 1; child < len(heap); at, child = child, 2*child+1 {
 		if child+1 < len(heap) && heavier(heap[child], heap[child+1]) {
 			child++

@@ -44,11 +44,11 @@ func (w Weight) share() func(degree int) float64 {
 // fallsWithDegree reports whether a link is the lighter for having a larger node at its end.
 func (w Weight) fallsWithDegree() bool { return w == Jaccard || w == Cosine }
 
-func (w Weight) appendLinks(links []Link, g *bigraph.Graph, row wedge.Row) []Link {
+func (w Weight) appendLinks(links []edge, g *bigraph.Graph, row wedge.Row) []edge {
 	links = slices.Grow(links, len(row.Others))
 	added, own := links[len(links):][:len(row.Others)], float64(g.Degree(int(row.Node)))
 	for i, other := range row.Others {
-		added[i] = Link{row.Node, other, float64(row.Common[i])}
+		added[i] = edge{row.Node, other, float64(row.Common[i])}
 	}
 	switch w {
 	case Jaccard:
