@@ -2,10 +2,12 @@ package gonbutil
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/twomode-go/twomode/gonbutil/internal/scene"
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/embedding"
 )
 
 // Nodes draws top nodes of g, node nodes[i] at point i, named on hover and sized
@@ -57,4 +59,37 @@ func addTags(p *scene.Panel, most int) {
 			taken, p.Tags = append(taken, box), append(p.Tags, point)
 		}
 	}
+}
+
+// A Hub is a node with many edges.
+type Hub struct {
+	Name, Label string
+	Degree      int
+}
+
+func (h Hub) String() string { return fmt.Sprintf("%s (%s)", h.Label, scene.Integer(int64(h.Degree))) }
+
+// Hubs lists the n top nodes of g that have the most edges, to serve as examples.
+func Hubs(g *bigraph.Graph, n int) []Hub {
+	degrees := Map(g.TopNodes(), func(node int32) float32 { return float32(g.Degree(int(node))) })
+	return Map(embedding.Best(degrees, n, nil, nil), func(best embedding.Scored) Hub {
+		return Hub{g.TopNames().Name(best.Node), g.TopNames().Label(best.Node), g.Degree(best.Node)}
+	})
+}
+
+// A LabeledEdge is an edge as a row of a table.
+type LabeledEdge struct {
+	Top, Bottom string
+	Weight      float32
+}
+
+// SomeEdges lists up to n edges, evenly spaced through g.
+func SomeEdges(g *bigraph.Graph, n int) []LabeledEdge {
+	var rows []LabeledEdge
+	for i, edge := range g.Edges() {
+		if len(rows) < n && i*n >= len(rows)*g.NumEdges() {
+			rows = append(rows, LabeledEdge{g.TopNames().Label(edge.Top), g.BottomNames().Label(edge.Bottom), edge.Weight})
+		}
+	}
+	return rows
 }

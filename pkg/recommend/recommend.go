@@ -13,6 +13,7 @@ package recommend
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -91,6 +92,8 @@ type Neighbor struct {
 	Node  Node
 	Score float32 // the cosine of the two vectors
 }
+
+func (n Neighbor) String() string { return fmt.Sprintf("%v (%.2f)", n.Node, n.Score) }
 
 // Similar lists the n nodes (0 for 10) of a side that are most like the named one.
 func (r *Recommender) Similar(ctx context.Context, side bigraph.Side, name string, n int) ([]Neighbor, error) {
