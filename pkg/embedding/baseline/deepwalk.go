@@ -3,6 +3,7 @@ package baseline
 import (
 	"cmp"
 	"context"
+	"iter"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
@@ -53,8 +54,22 @@ func (w Walking) work(g *bigraph.Graph, o Options) float64 {
 	return work(g, o.dim(), float64(w.Walks*w.Length)*(150+50*float64(w.Window)), 0)
 }
 
-// fit learns from walks in which a step back has its weight multiplied by back.
-func (w Walking) fit(ctx context.Context, n nodes, o Options, back float32) (embedding.Scorer, error) {
+// Corpus yields the walks that Fit learns from, for use with another skip-gram.
+// Bottom node i has the number g.NumTop() + i. The slice is reused.
+func (m DeepWalk) Corpus(g *bigraph.Graph) iter.Seq[[]int32] {
+	return func(yield func([]int32) bool) {
+		corpus := m.corpus(join(g.Unweighted()), m.Seed, 1)
+		walk := make([]int32, corpus.Length)
+		for i := range corpus.Walks {
+			if corpus.Walk(i, walk); !yield(walk) {
+				return
+			}
+		}
+	}
+}
+
+// corpus has the walks in which a step back has its weight multiplied by back.
+func (w Walking) corpus(n nodes, seed uint64, back float32) skipgram.Corpus {
 	w = w.filled()
 	var starts []int32
 	for node := range n.count {
@@ -62,15 +77,22 @@ func (w Walking) fit(ctx context.Context, n nodes, o Options, back float32) (emb
 			starts = append(starts, int32(node))
 		}
 	}
-	sample.Shuffle(sample.NewSource(o.Seed, -1), starts)
+	sample.Shuffle(sample.NewSource(seed, -1), starts)
 	walker := sample.NewWalker(n.Rows)
-	corpus := skipgram.Corpus{
-		Length: w.Length,
-		Walk:   func(s *sample.Source, i int, walk []int32) { walker.Walk(s, walk, starts[i%len(starts)], back) },
-		Noise:  sample.Noise(n.strengths()), // a long walk visits a node in proportion to its strength
+	return skipgram.Corpus{
+		Walks: w.Walks * len(starts), Length: w.Length,
+		Walk: func(i int, walk []int32) {
+			walker.Walk(sample.NewSource(seed, -2-i), walk, starts[i%len(starts)], back)
+		},
 	}
-	schedule := skipgram.Schedule{Steps: w.Walks * len(starts), Rate: float32(w.Rate), Seed: o.Seed, Progress: o.Progress}
-	vectors, err := skipgram.Train(ctx, corpus, o.dim(), w.Window, schedule)
+}
+
+func (w Walking) fit(ctx context.Context, n nodes, o Options, back float32) (embedding.Scorer, error) {
+	w = w.filled()
+	corpus := w.corpus(n, o.Seed, back)
+	noise := sample.Noise(n.strengths()) // a long walk visits a node in proportion to its strength
+	schedule := skipgram.Schedule{Rate: float32(w.Rate), Seed: o.Seed, Progress: o.Progress}
+	vectors, err := skipgram.Train(ctx, corpus, noise, o.dim(), w.Window, schedule)
 	if err != nil {
 		return nil, err
 	}

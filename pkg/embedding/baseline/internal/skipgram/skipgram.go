@@ -108,25 +108,25 @@ func Run(ctx context.Context, schedule Schedule, body func(s *sample.Source, rat
 
 // A Corpus is a set of walks that are made when they are needed.
 type Corpus struct {
-	Length int                                         // of each walk
-	Walk   func(s *sample.Source, i int, walk []int32) // fills in walk number i
-	Noise  sample.Table                                // of negative samples, over all nodes
+	Walks, Length int
+	Walk          func(i int, walk []int32) // fills in walk number i
 }
 
 // Train learns to predict each node of each walk from the nodes within a distance
-// drawn from 1 to window, and returns the input vectors. A step is one walk. The
+// drawn from 1 to window, and returns the input vectors. It takes a step a walk. The
 // nodes of a window share their negative samples (Ji et al., 2016).
-func Train(ctx context.Context, corpus Corpus, dim, window int, schedule Schedule) (linalg.Matrix, error) {
-	nodes := len(corpus.Noise)
+func Train(ctx context.Context, corpus Corpus, noise sample.Table, dim, window int, schedule Schedule) (linalg.Matrix, error) {
+	nodes := len(noise)
+	schedule.Steps = corpus.Walks
 	model := Model{In: Random(nodes, dim, sample.NewSource(schedule.Seed, 0)), Out: Zeros(nodes, dim)}
 	err := Run(ctx, schedule, func(s *sample.Source, rate float32, lo, hi int) {
 		walk := make([]int32, corpus.Length)
 		var inputs []int32
 		for i := lo; i < hi && ctx.Err() == nil; i++ {
-			corpus.Walk(s, i, walk)
+			corpus.Walk(i, walk)
 			for at, node := range walk {
 				inputs = Around(inputs[:0], walk, at, 1+s.IntN(window))
-				model.Step(inputs, Sampled(s, node, corpus.Noise), rate)
+				model.Step(inputs, Sampled(s, node, noise), rate)
 			}
 		}
 	})
