@@ -1,16 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"io"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/graphio"
 	"github.com/twomode-go/twomode/pkg/metric"
 	"github.com/twomode-go/twomode/pkg/metric/geometry"
 )
@@ -57,13 +53,10 @@ func (c *statsCommand) Run(ctx context.Context, con *console) error {
 	if result.estimated {
 		con.note("an exact count would take too long, so some values are estimated from a sample of nodes; --exact counts them all")
 	}
-	switch {
-	case !c.JSON && !strings.HasSuffix(c.Output, ".json"):
-		return c.table(ctx, con, result.columns, result.fill)
-	case cmp.Or(c.Output, "-") == "-":
-		return con.json(result)
+	if c.wantsJSON(c.JSON) {
+		return c.json(con, result)
 	}
-	return graphio.WriteFile(c.Output, func(w io.Writer) error { return (&console{stdout: w}).json(result) })
+	return c.table(ctx, con, result.columns, result.fill)
 }
 
 func (c *statsCommand) measure(ctx context.Context, con *console, g *bigraph.Graph, options metric.Options) (statsTable, error) {
