@@ -85,7 +85,7 @@ func (m GEBE) Embed(ctx context.Context, g *bigraph.Graph) (*Embedding, error) {
 // iterate returns one component's Λ, U and V.
 func (m GEBE) iterate(ctx context.Context, w *spectral.Matrix, omega []float64, rank int, tolerance float64) (*spectral.SVD, error) {
 	const checkEvery = 10
-	iterations, h := cmp.Or(m.Iterations, defaultIterations), newPathSum(w, omega, kernel.Lanes)
+	iterations, h := cmp.Or(m.Iterations, defaultIterations), newPathSum(w, omega)
 	z, image, spare := w.RandomBlock(rank, m.Seed), linalg.NewMatrix(w.Graph().NumTop(), rank), linalg.NewMatrix(w.Graph().NumTop(), rank)
 	found := &spectral.SVD{}
 	var turn linalg.Matrix

@@ -69,16 +69,15 @@ func (p Paths) Omega() ([]float64, error) {
 	return omega, nil
 }
 
-// A pathSum applies H to blocks of one width, without forming it.
+// A pathSum applies H to blocks of 16 columns, without forming it.
 type pathSum struct {
 	gram   *spectral.Gram
 	stages []spectral.Stage
-	spare  linalg.Matrix
 }
 
 // newPathSum lays out Horner's rule: H·z = ω₀z + G(ω₁z + G(…)), with G = WWᵀ.
-func newPathSum(w *spectral.Matrix, omega []float64, cols int) *pathSum {
-	h := &pathSum{gram: w.Gram(cols), spare: linalg.NewMatrix(w.Graph().NumTop(), cols)}
+func newPathSum(w *spectral.Matrix, omega []float64) *pathSum {
+	h := &pathSum{gram: w.Gram()}
 	gain := omega[len(omega)-1]
 	for _, weight := range slices.Backward(omega[:len(omega)-1]) {
 		h.stages = append(h.stages, spectral.Stage{Gain: float32(gain), First: float32(weight / gain)})
@@ -88,7 +87,7 @@ func newPathSum(w *spectral.Matrix, omega []float64, cols int) *pathSum {
 }
 
 func (h *pathSum) apply(ctx context.Context, dst, src linalg.Matrix) error {
-	return h.gram.Apply(ctx, dst, src, h.spare, h.stages)
+	return h.gram.Apply(ctx, dst, src, h.stages)
 }
 
 // eigenvalueOf is the eigenvalue of H that goes with a singular value of W.

@@ -73,7 +73,7 @@ func (p *Proximity) H(ctx context.Context, tops ...int32) (embedding.Matrix, err
 
 // columns hands use the columns of H for tops[first:first+count], a panel at a time, to overwrite if it likes.
 func (p *Proximity) columns(ctx context.Context, tops []int32, use func(first, count int, h linalg.Matrix) error) error {
-	nodes, sum := p.w.Graph().NumTop(), newPathSum(p.w, p.omega, kernel.Lanes)
+	nodes, sum := p.w.Graph().NumTop(), newPathSum(p.w, p.omega)
 	units, h := linalg.NewMatrix(nodes, kernel.Lanes), linalg.NewMatrix(nodes, kernel.Lanes)
 	for first := 0; first < len(tops); first += kernel.Lanes {
 		some := tops[first:min(first+kernel.Lanes, len(tops))]
@@ -86,6 +86,11 @@ func (p *Proximity) columns(ctx context.Context, tops []int32, use func(first, c
 		}
 		if err := errors.Join(sum.apply(ctx, h, units), checkFinite(h)); err != nil {
 			return err
+		}
+		for lane, top := range some {
+			if p.w.Graph().Degree(int(top)) == 0 {
+				h.Row(int(top))[lane] = float32(p.omega[0]) // the path of no steps
+			}
 		}
 		if err := use(first, len(some), h); err != nil {
 			return err

@@ -5,10 +5,15 @@ package kernel
 // Tile adds a product to a Lanes × Lanes tile: for each i and j below Lanes,
 //
 //	c[i·cRow + j] += Σ a[i·aRow + k·aCol] · b[k·bRow + j]   over k < depth.
-func Tile(c []float32, cRow int, a []float32, aRow, aCol int, b []float32, bRow, depth int) {
+//
+// Meanwhile it asks memory for depth cache lines from the start of coming, which may be nil.
+func Tile(c []float32, cRow int, a []float32, aRow, aCol int, b []float32, bRow, depth int, coming []float32) {
 	const last = Lanes - 1
 	_, _, _ = c[last*cRow+last], a[last*aRow+(depth-1)*aCol], b[(depth-1)*bRow+last]
-	tile(c, cRow, a, aRow, aCol, b, bRow, depth)
+	if coming == nil {
+		coming = b
+	}
+	tile(c, cRow, a, aRow, aCol, b, bRow, depth, coming)
 }
 
 // Transpose is dst[j·dstRow + i] = src[i·srcRow + j] for i < rows and j < cols.
@@ -29,7 +34,7 @@ func Transpose(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
 	}
 }
 
-var tile = func(c []float32, cRow int, a []float32, aRow, aCol int, b []float32, bRow, depth int) {
+var tile = func(c []float32, cRow int, a []float32, aRow, aCol int, b []float32, bRow, depth int, _ []float32) {
 	for i := range Lanes {
 		for j := 0; j < Lanes; j += 8 { // eight sums stay in registers
 			out := (*[8]float32)(c[i*cRow+j:])

@@ -5,10 +5,10 @@
 package kernel
 
 //go:noescape
-func tileAVX2(c []float32, cRow int, a []float32, aRow int, aCol int, b []float32, bRow int, depth int)
+func tileAVX2(c []float32, cRow int, a []float32, aRow int, aCol int, b []float32, bRow int, depth int, coming []float32)
 
 //go:noescape
 func transpose8AVX2(dst []float32, dstRow int, src []float32, srcRow int, cols int)
 
 //go:noescape
-func tileAVX512(c []float32, cRow int, a []float32, aRow int, aCol int, b []float32, bRow int, depth int)
+func tileAVX512(c []float32, cRow int, a []float32, aRow int, aCol int, b []float32, bRow int, depth int, coming []float32)

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func tileAVX2(c []float32, cRow int, a []float32, aRow int, aCol int, b []float32, bRow int, depth int)
-// Requires: AVX, FMA3
-TEXT ·tileAVX2(SB), NOSPLIT, $0-112
+// func tileAVX2(c []float32, cRow int, a []float32, aRow int, aCol int, b []float32, bRow int, depth int, coming []float32)
+// Requires: AVX, FMA3, MMX+
+TEXT ·tileAVX2(SB), NOSPLIT, $0-136
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -25,8 +25,11 @@ TEXT ·tileAVX2(SB), NOSPLIT, $0-112
 	MOVQ   bRow+96(FP), DI
 	SHLQ   $0x02, DI
 	MOVQ   depth+104(FP), R8
+	MOVQ   coming_base+112(FP), R9
 
 depth0:
+	PREFETCHT1   (R9)
+	ADDQ         $0x40, R9
 	VMOVUPS      (SI), Y8
 	VMOVUPS      32(SI), Y9
 	VBROADCASTSS (AX), Y10
@@ -85,6 +88,7 @@ depth0:
 	MOVQ         bRow+96(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         depth+104(FP), R8
+	MOVQ         coming_base+112(FP), R9
 
 depth4:
 	VMOVUPS      (SI), Y8
@@ -147,6 +151,7 @@ depth4:
 	MOVQ         bRow+96(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         depth+104(FP), R8
+	MOVQ         coming_base+112(FP), R9
 
 depth8:
 	VMOVUPS      (SI), Y8
@@ -209,6 +214,7 @@ depth8:
 	MOVQ         bRow+96(FP), DI
 	SHLQ         $0x02, DI
 	MOVQ         depth+104(FP), R8
+	MOVQ         coming_base+112(FP), R9
 
 depth12:
 	VMOVUPS      (SI), Y8
@@ -327,9 +333,9 @@ blocks_done:
 	VZEROUPPER
 	RET
 
-// func tileAVX512(c []float32, cRow int, a []float32, aRow int, aCol int, b []float32, bRow int, depth int)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·tileAVX512(SB), NOSPLIT, $0-112
+// func tileAVX512(c []float32, cRow int, a []float32, aRow int, aCol int, b []float32, bRow int, depth int, coming []float32)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·tileAVX512(SB), NOSPLIT, $0-136
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -359,8 +365,11 @@ TEXT ·tileAVX512(SB), NOSPLIT, $0-112
 	MOVQ   bRow+96(FP), R10
 	SHLQ   $0x02, R10
 	MOVQ   depth+104(FP), R11
+	MOVQ   coming_base+112(FP), R12
 
 depth0:
+	PREFETCHT1       (R12)
+	ADDQ             $0x40, R12
 	VMOVUPS          (R9), Z16
 	VFMADD231PS.BCST (AX), Z16, Z0
 	VFMADD231PS.BCST (AX)(CX*1), Z16, Z1

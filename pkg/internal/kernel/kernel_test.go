@@ -77,8 +77,8 @@ func TestTileAndTranspose(t *testing.T) {
 	agree(t, func(rng *rand.Rand) (results []float32) {
 		for depth := 1; depth < 40; depth += 3 {
 			c, a, b := random(rng, 19*Lanes), random(rng, 41*41), random(rng, 23*depth)
-			Tile(c, 19, a, 41, 1, b, 23, depth)
-			Tile(c[2:], 19, a, 1, 41, b[5:], 23, depth)
+			Tile(c, 19, a, 41, 1, b, 23, depth, nil)
+			Tile(c[2:], 19, a, 1, 41, b[5:], 23, depth, nil)
 			transposed := make([]float32, 43*43)
 			Transpose(transposed, 43, a, 41, depth, 41-depth)
 			results = slices.Concat(results, c, transposed)

@@ -25,6 +25,10 @@ func Gather(dst, src []float32, cols int, offsets []int64, columns []int32, weig
 	if scales != nil {
 		scales = scales[:rows]
 	}
+	if end == 0 { // the assembly may look at the first edge
+		clear(dst[:rows*cols])
+		return
+	}
 	ahead := min(lookAhead, len(columns)-end)
 	at := 0
 	for ; at+4*Lanes <= cols; at += 4 * Lanes {

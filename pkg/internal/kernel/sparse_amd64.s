@@ -4,8 +4,11 @@
 
 #include "textflag.h"
 
+DATA zerosAVX2<>+0(SB)/64, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+GLOBL zerosAVX2<>(SB), RODATA|NOPTR, $64
+
 // func gather16AVX2(dst []float32, src []float32, stride int, offsets []int64, columns []int32, weights []float32, scales []float32, ahead int)
-// Requires: AVX, MMX+
+// Requires: AVX, CMOV, MMX+
 TEXT ·gather16AVX2(SB), NOSPLIT, $0-160
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
@@ -36,9 +39,9 @@ rows:
 	MOVQ   8(BX)(R9*8), R11
 	LEAQ   -4(R11), R12
 	CMPQ   R10, R12
-	JG     fours_done
+	JG     edges_done
 
-fours:
+edges:
 	MOVLQSX    (R8)(R10*4), R13
 	IMULQ      DX, R13
 	PREFETCHT0 (CX)(R13*1)
@@ -69,26 +72,57 @@ fours:
 	VADDPS     32(CX)(R13*1), Y7, Y7
 	ADDQ       $0x00000004, R10
 	CMPQ       R10, R12
-	JLE        fours
-
-fours_done:
-	LEAQ -1(R11), R11
-	CMPQ R10, R11
-	JG   edges_done
-
-edges:
-	MOVLQSX    (R8)(R10*4), R12
-	IMULQ      DX, R12
-	PREFETCHT0 (CX)(R12*1)
-	MOVLQSX    (DI)(R10*4), R12
-	IMULQ      DX, R12
-	VADDPS     (CX)(R12*1), Y0, Y0
-	VADDPS     32(CX)(R12*1), Y1, Y1
-	ADDQ       $0x00000001, R10
-	CMPQ       R10, R11
 	JLE        edges
 
 edges_done:
+	LEAQ         (R10), R12
+	XORQ         R14, R14
+	CMPQ         R12, R11
+	CMOVQGE      R14, R12
+	MOVLQSX      (R8)(R12*4), R13
+	IMULQ        DX, R13
+	PREFETCHT0   (CX)(R13*1)
+	MOVLQSX      (DI)(R12*4), R12
+	IMULQ        DX, R12
+	LEAQ         (CX)(R12*1), R13
+	LEAQ         zerosAVX2<>+0(SB), R14
+	LEAQ         (R10), R12
+	CMPQ         R12, R11
+	CMOVQGE      R14, R13
+	VADDPS       (R13), Y0, Y0
+	VADDPS       32(R13), Y1, Y1
+	LEAQ         1(R10), R12
+	XORQ         R14, R14
+	CMPQ         R12, R11
+	CMOVQGE      R14, R12
+	MOVLQSX      (R8)(R12*4), R13
+	IMULQ        DX, R13
+	PREFETCHT0   (CX)(R13*1)
+	MOVLQSX      (DI)(R12*4), R12
+	IMULQ        DX, R12
+	LEAQ         (CX)(R12*1), R13
+	LEAQ         zerosAVX2<>+0(SB), R14
+	LEAQ         1(R10), R12
+	CMPQ         R12, R11
+	CMOVQGE      R14, R13
+	VADDPS       (R13), Y2, Y2
+	VADDPS       32(R13), Y3, Y3
+	LEAQ         2(R10), R12
+	XORQ         R14, R14
+	CMPQ         R12, R11
+	CMOVQGE      R14, R12
+	MOVLQSX      (R8)(R12*4), R13
+	IMULQ        DX, R13
+	PREFETCHT0   (CX)(R13*1)
+	MOVLQSX      (DI)(R12*4), R12
+	IMULQ        DX, R12
+	LEAQ         (CX)(R12*1), R13
+	LEAQ         zerosAVX2<>+0(SB), R14
+	LEAQ         2(R10), R12
+	CMPQ         R12, R11
+	CMOVQGE      R14, R13
+	VADDPS       (R13), Y4, Y4
+	VADDPS       32(R13), Y5, Y5
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
@@ -115,7 +149,7 @@ rows_done:
 	RET
 
 // func gather16WeightedAVX2(dst []float32, src []float32, stride int, offsets []int64, columns []int32, weights []float32, scales []float32, ahead int)
-// Requires: AVX, FMA3, MMX+
+// Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·gather16WeightedAVX2(SB), NOSPLIT, $0-160
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
@@ -147,64 +181,97 @@ rows:
 	MOVQ   8(BX)(R10*8), R12
 	LEAQ   -4(R12), R13
 	CMPQ   R11, R13
-	JG     fours_done
+	JG     edges_done
 
-fours:
+edges:
 	MOVLQSX      (R8)(R11*4), R14
 	IMULQ        DX, R14
 	PREFETCHT0   (CX)(R14*1)
+	VBROADCASTSS (R9)(R11*4), Y8
 	MOVLQSX      (DI)(R11*4), R14
 	IMULQ        DX, R14
-	VBROADCASTSS (R9)(R11*4), Y8
 	VFMADD231PS  (CX)(R14*1), Y8, Y0
 	VFMADD231PS  32(CX)(R14*1), Y8, Y1
 	MOVLQSX      4(R8)(R11*4), R14
 	IMULQ        DX, R14
 	PREFETCHT0   (CX)(R14*1)
+	VBROADCASTSS 4(R9)(R11*4), Y8
 	MOVLQSX      4(DI)(R11*4), R14
 	IMULQ        DX, R14
-	VBROADCASTSS 4(R9)(R11*4), Y8
 	VFMADD231PS  (CX)(R14*1), Y8, Y2
 	VFMADD231PS  32(CX)(R14*1), Y8, Y3
 	MOVLQSX      8(R8)(R11*4), R14
 	IMULQ        DX, R14
 	PREFETCHT0   (CX)(R14*1)
+	VBROADCASTSS 8(R9)(R11*4), Y8
 	MOVLQSX      8(DI)(R11*4), R14
 	IMULQ        DX, R14
-	VBROADCASTSS 8(R9)(R11*4), Y8
 	VFMADD231PS  (CX)(R14*1), Y8, Y4
 	VFMADD231PS  32(CX)(R14*1), Y8, Y5
 	MOVLQSX      12(R8)(R11*4), R14
 	IMULQ        DX, R14
 	PREFETCHT0   (CX)(R14*1)
+	VBROADCASTSS 12(R9)(R11*4), Y8
 	MOVLQSX      12(DI)(R11*4), R14
 	IMULQ        DX, R14
-	VBROADCASTSS 12(R9)(R11*4), Y8
 	VFMADD231PS  (CX)(R14*1), Y8, Y6
 	VFMADD231PS  32(CX)(R14*1), Y8, Y7
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R13
-	JLE          fours
-
-fours_done:
-	LEAQ -1(R12), R12
-	CMPQ R11, R12
-	JG   edges_done
-
-edges:
-	MOVLQSX      (R8)(R11*4), R13
-	IMULQ        DX, R13
-	PREFETCHT0   (CX)(R13*1)
-	MOVLQSX      (DI)(R11*4), R13
-	IMULQ        DX, R13
-	VBROADCASTSS (R9)(R11*4), Y8
-	VFMADD231PS  (CX)(R13*1), Y8, Y0
-	VFMADD231PS  32(CX)(R13*1), Y8, Y1
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, R12
 	JLE          edges
 
 edges_done:
+	LEAQ         (R11), R13
+	XORQ         R15, R15
+	CMPQ         R13, R12
+	CMOVQGE      R15, R13
+	MOVLQSX      (R8)(R13*4), R14
+	IMULQ        DX, R14
+	PREFETCHT0   (CX)(R14*1)
+	MOVLQSX      (DI)(R13*4), R14
+	IMULQ        DX, R14
+	LEAQ         (CX)(R14*1), R14
+	LEAQ         zerosAVX2<>+0(SB), R15
+	VBROADCASTSS (R9)(R13*4), Y8
+	LEAQ         (R11), R13
+	CMPQ         R13, R12
+	CMOVQGE      R15, R14
+	VFMADD231PS  (R14), Y8, Y0
+	VFMADD231PS  32(R14), Y8, Y1
+	LEAQ         1(R11), R13
+	XORQ         R15, R15
+	CMPQ         R13, R12
+	CMOVQGE      R15, R13
+	MOVLQSX      (R8)(R13*4), R14
+	IMULQ        DX, R14
+	PREFETCHT0   (CX)(R14*1)
+	MOVLQSX      (DI)(R13*4), R14
+	IMULQ        DX, R14
+	LEAQ         (CX)(R14*1), R14
+	LEAQ         zerosAVX2<>+0(SB), R15
+	VBROADCASTSS (R9)(R13*4), Y8
+	LEAQ         1(R11), R13
+	CMPQ         R13, R12
+	CMOVQGE      R15, R14
+	VFMADD231PS  (R14), Y8, Y2
+	VFMADD231PS  32(R14), Y8, Y3
+	LEAQ         2(R11), R13
+	XORQ         R15, R15
+	CMPQ         R13, R12
+	CMOVQGE      R15, R13
+	MOVLQSX      (R8)(R13*4), R14
+	IMULQ        DX, R14
+	PREFETCHT0   (CX)(R14*1)
+	MOVLQSX      (DI)(R13*4), R14
+	IMULQ        DX, R14
+	LEAQ         (CX)(R14*1), R14
+	LEAQ         zerosAVX2<>+0(SB), R15
+	VBROADCASTSS (R9)(R13*4), Y8
+	LEAQ         2(R11), R13
+	CMPQ         R13, R12
+	CMOVQGE      R15, R14
+	VFMADD231PS  (R14), Y8, Y4
+	VFMADD231PS  32(R14), Y8, Y5
 	VADDPS       Y4, Y0, Y0
 	VADDPS       Y5, Y1, Y1
 	VADDPS       Y6, Y2, Y2
@@ -359,9 +426,9 @@ edges:
 	PREFETCHT0   64(CX)(R13*1)
 	PREFETCHT0   128(CX)(R13*1)
 	PREFETCHT0   192(CX)(R13*1)
+	VBROADCASTSS (R9)(R11*4), Y8
 	MOVLQSX      (DI)(R11*4), R13
 	IMULQ        DX, R13
-	VBROADCASTSS (R9)(R11*4), Y8
 	VFMADD231PS  (CX)(R13*1), Y8, Y0
 	VFMADD231PS  32(CX)(R13*1), Y8, Y1
 	VFMADD231PS  64(CX)(R13*1), Y8, Y2
@@ -406,8 +473,11 @@ rows_done:
 	VZEROUPPER
 	RET
 
+DATA zerosAVX512<>+0(SB)/64, $"\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"
+GLOBL zerosAVX512<>(SB), RODATA|NOPTR, $64
+
 // func gather16AVX512(dst []float32, src []float32, stride int, offsets []int64, columns []int32, weights []float32, scales []float32, ahead int)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·gather16AVX512(SB), NOSPLIT, $0-160
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
@@ -434,9 +504,9 @@ rows:
 	MOVQ   8(BX)(R9*8), R11
 	LEAQ   -4(R11), R12
 	CMPQ   R10, R12
-	JG     fours_done
+	JG     edges_done
 
-fours:
+edges:
 	MOVLQSX    (R8)(R10*4), R13
 	IMULQ      DX, R13
 	PREFETCHT0 (CX)(R13*1)
@@ -463,25 +533,54 @@ fours:
 	VADDPS     (CX)(R13*1), Z3, Z3
 	ADDQ       $0x00000004, R10
 	CMPQ       R10, R12
-	JLE        fours
-
-fours_done:
-	LEAQ -1(R11), R11
-	CMPQ R10, R11
-	JG   edges_done
-
-edges:
-	MOVLQSX    (R8)(R10*4), R12
-	IMULQ      DX, R12
-	PREFETCHT0 (CX)(R12*1)
-	MOVLQSX    (DI)(R10*4), R12
-	IMULQ      DX, R12
-	VADDPS     (CX)(R12*1), Z0, Z0
-	ADDQ       $0x00000001, R10
-	CMPQ       R10, R11
 	JLE        edges
 
 edges_done:
+	LEAQ         (R10), R12
+	XORQ         R14, R14
+	CMPQ         R12, R11
+	CMOVQGE      R14, R12
+	MOVLQSX      (R8)(R12*4), R13
+	IMULQ        DX, R13
+	PREFETCHT0   (CX)(R13*1)
+	MOVLQSX      (DI)(R12*4), R12
+	IMULQ        DX, R12
+	LEAQ         (CX)(R12*1), R13
+	LEAQ         zerosAVX512<>+0(SB), R14
+	LEAQ         (R10), R12
+	CMPQ         R12, R11
+	CMOVQGE      R14, R13
+	VADDPS       (R13), Z0, Z0
+	LEAQ         1(R10), R12
+	XORQ         R14, R14
+	CMPQ         R12, R11
+	CMOVQGE      R14, R12
+	MOVLQSX      (R8)(R12*4), R13
+	IMULQ        DX, R13
+	PREFETCHT0   (CX)(R13*1)
+	MOVLQSX      (DI)(R12*4), R12
+	IMULQ        DX, R12
+	LEAQ         (CX)(R12*1), R13
+	LEAQ         zerosAVX512<>+0(SB), R14
+	LEAQ         1(R10), R12
+	CMPQ         R12, R11
+	CMOVQGE      R14, R13
+	VADDPS       (R13), Z1, Z1
+	LEAQ         2(R10), R12
+	XORQ         R14, R14
+	CMPQ         R12, R11
+	CMOVQGE      R14, R12
+	MOVLQSX      (R8)(R12*4), R13
+	IMULQ        DX, R13
+	PREFETCHT0   (CX)(R13*1)
+	MOVLQSX      (DI)(R12*4), R12
+	IMULQ        DX, R12
+	LEAQ         (CX)(R12*1), R13
+	LEAQ         zerosAVX512<>+0(SB), R14
+	LEAQ         2(R10), R12
+	CMPQ         R12, R11
+	CMOVQGE      R14, R13
+	VADDPS       (R13), Z2, Z2
 	VADDPS       Z2, Z0, Z0
 	VADDPS       Z3, Z1, Z1
 	VADDPS       Z1, Z0, Z0
@@ -503,7 +602,7 @@ rows_done:
 	RET
 
 // func gather16WeightedAVX512(dst []float32, src []float32, stride int, offsets []int64, columns []int32, weights []float32, scales []float32, ahead int)
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+
 TEXT ·gather16WeightedAVX512(SB), NOSPLIT, $0-160
 	MOVQ dst_base+0(FP), AX
 	MOVQ src_base+24(FP), CX
@@ -531,59 +630,90 @@ rows:
 	MOVQ   8(BX)(R10*8), R12
 	LEAQ   -4(R12), R13
 	CMPQ   R11, R13
-	JG     fours_done
+	JG     edges_done
 
-fours:
+edges:
 	MOVLQSX      (R8)(R11*4), R14
 	IMULQ        DX, R14
 	PREFETCHT0   (CX)(R14*1)
+	VBROADCASTSS (R9)(R11*4), Z4
 	MOVLQSX      (DI)(R11*4), R14
 	IMULQ        DX, R14
-	VBROADCASTSS (R9)(R11*4), Z4
 	VFMADD231PS  (CX)(R14*1), Z4, Z0
 	MOVLQSX      4(R8)(R11*4), R14
 	IMULQ        DX, R14
 	PREFETCHT0   (CX)(R14*1)
+	VBROADCASTSS 4(R9)(R11*4), Z4
 	MOVLQSX      4(DI)(R11*4), R14
 	IMULQ        DX, R14
-	VBROADCASTSS 4(R9)(R11*4), Z4
 	VFMADD231PS  (CX)(R14*1), Z4, Z1
 	MOVLQSX      8(R8)(R11*4), R14
 	IMULQ        DX, R14
 	PREFETCHT0   (CX)(R14*1)
+	VBROADCASTSS 8(R9)(R11*4), Z4
 	MOVLQSX      8(DI)(R11*4), R14
 	IMULQ        DX, R14
-	VBROADCASTSS 8(R9)(R11*4), Z4
 	VFMADD231PS  (CX)(R14*1), Z4, Z2
 	MOVLQSX      12(R8)(R11*4), R14
 	IMULQ        DX, R14
 	PREFETCHT0   (CX)(R14*1)
+	VBROADCASTSS 12(R9)(R11*4), Z4
 	MOVLQSX      12(DI)(R11*4), R14
 	IMULQ        DX, R14
-	VBROADCASTSS 12(R9)(R11*4), Z4
 	VFMADD231PS  (CX)(R14*1), Z4, Z3
 	ADDQ         $0x00000004, R11
 	CMPQ         R11, R13
-	JLE          fours
-
-fours_done:
-	LEAQ -1(R12), R12
-	CMPQ R11, R12
-	JG   edges_done
-
-edges:
-	MOVLQSX      (R8)(R11*4), R13
-	IMULQ        DX, R13
-	PREFETCHT0   (CX)(R13*1)
-	MOVLQSX      (DI)(R11*4), R13
-	IMULQ        DX, R13
-	VBROADCASTSS (R9)(R11*4), Z4
-	VFMADD231PS  (CX)(R13*1), Z4, Z0
-	ADDQ         $0x00000001, R11
-	CMPQ         R11, R12
 	JLE          edges
 
 edges_done:
+	LEAQ         (R11), R13
+	XORQ         R15, R15
+	CMPQ         R13, R12
+	CMOVQGE      R15, R13
+	MOVLQSX      (R8)(R13*4), R14
+	IMULQ        DX, R14
+	PREFETCHT0   (CX)(R14*1)
+	MOVLQSX      (DI)(R13*4), R14
+	IMULQ        DX, R14
+	LEAQ         (CX)(R14*1), R14
+	LEAQ         zerosAVX512<>+0(SB), R15
+	VBROADCASTSS (R9)(R13*4), Z4
+	LEAQ         (R11), R13
+	CMPQ         R13, R12
+	CMOVQGE      R15, R14
+	VFMADD231PS  (R14), Z4, Z0
+	LEAQ         1(R11), R13
+	XORQ         R15, R15
+	CMPQ         R13, R12
+	CMOVQGE      R15, R13
+	MOVLQSX      (R8)(R13*4), R14
+	IMULQ        DX, R14
+	PREFETCHT0   (CX)(R14*1)
+	MOVLQSX      (DI)(R13*4), R14
+	IMULQ        DX, R14
+	LEAQ         (CX)(R14*1), R14
+	LEAQ         zerosAVX512<>+0(SB), R15
+	VBROADCASTSS (R9)(R13*4), Z4
+	LEAQ         1(R11), R13
+	CMPQ         R13, R12
+	CMOVQGE      R15, R14
+	VFMADD231PS  (R14), Z4, Z1
+	LEAQ         2(R11), R13
+	XORQ         R15, R15
+	CMPQ         R13, R12
+	CMOVQGE      R15, R13
+	MOVLQSX      (R8)(R13*4), R14
+	IMULQ        DX, R14
+	PREFETCHT0   (CX)(R14*1)
+	MOVLQSX      (DI)(R13*4), R14
+	IMULQ        DX, R14
+	LEAQ         (CX)(R14*1), R14
+	LEAQ         zerosAVX512<>+0(SB), R15
+	VBROADCASTSS (R9)(R13*4), Z4
+	LEAQ         2(R11), R13
+	CMPQ         R13, R12
+	CMOVQGE      R15, R14
+	VFMADD231PS  (R14), Z4, Z2
 	VADDPS       Z2, Z0, Z0
 	VADDPS       Z3, Z1, Z1
 	VADDPS       Z1, Z0, Z0
@@ -713,9 +843,9 @@ edges:
 	PREFETCHT0   64(CX)(R13*1)
 	PREFETCHT0   128(CX)(R13*1)
 	PREFETCHT0   192(CX)(R13*1)
+	VBROADCASTSS (R9)(R11*4), Z4
 	MOVLQSX      (DI)(R11*4), R13
 	IMULQ        DX, R13
-	VBROADCASTSS (R9)(R11*4), Z4
 	VFMADD231PS  (CX)(R13*1), Z4, Z0
 	VFMADD231PS  64(CX)(R13*1), Z4, Z1
 	VFMADD231PS  128(CX)(R13*1), Z4, Z2

@@ -125,7 +125,7 @@ func multiplyAdd(dst Matrix, a, b view) {
 					if ragged {
 						tile = out.copyTo(buffers.out[:], lanes)
 					}
-					kernel.Tile(tile.data, tile.down, left.data, left.down, left.across, right.data[p:], right.down, left.cols)
+					kernel.Tile(tile.data, tile.down, left.data, left.down, left.across, right.data[p:], right.down, left.cols, nil)
 					if ragged {
 						tile.copyTo(out.data, out.down)
 					}

@@ -27,29 +27,34 @@ func (s Sparse) Mul(dst, src Matrix) { _ = s.MulThen(context.Background(), dst, 
 // MulThen is Mul that can be cancelled. Unless then is nil, it is called on each
 // band of rows of dst as soon as that is set, while it is in cache.
 func (s Sparse) MulThen(ctx context.Context, dst, src Matrix, then func(lo, hi int)) error {
-	// Bands hold equal work, not equal rows: a row costs about four edges.
-	const rowCost = 4
-	offsets, rows := s.Graph.Rows().Offsets, s.Graph.NumTop()
-	rowAt := func(work int) int {
-		return sort.Search(rows, func(row int) bool { return int(offsets[row])+rowCost*row >= work })
-	}
-	return parallel.For(ctx, s.Graph.NumEdges()+rowCost*rows, 1+(1<<19)/max(src.Cols, lanes), func(_, from, to int) {
-		lo, hi := rowAt(from), rowAt(to)
-		s.MulRows(dst, src, lo, hi)
+	return s.Bands(ctx, src.Cols, func(_, lo, hi int) {
+		s.MulRows(dst.Slice(lo, hi), src, lo)
 		if then != nil {
 			then(lo, hi)
 		}
 	})
 }
 
-// MulRows sets rows lo up to hi of dst to those of s·src, on the calling goroutine.
-func (s Sparse) MulRows(dst, src Matrix, lo, hi int) {
+// Bands calls body, on all cores, on bands of rows that are equal work in a product with cols columns.
+func (s Sparse) Bands(ctx context.Context, cols int, body func(worker, lo, hi int)) error {
+	const rowCost = 4 // in edges
+	offsets, rows := s.Graph.Rows().Offsets, s.Graph.NumTop()
+	rowAt := func(work int) int {
+		return sort.Search(rows, func(row int) bool { return int(offsets[row])+rowCost*row >= work })
+	}
+	return parallel.For(ctx, s.Graph.NumEdges()+rowCost*rows, 1+(1<<19)/max(cols, lanes), func(worker, from, to int) {
+		body(worker, rowAt(from), rowAt(to))
+	})
+}
+
+// MulRows fills dst with the rows of s·src from lo on, on the calling goroutine.
+func (s Sparse) MulRows(dst, src Matrix, lo int) {
 	if src.Rows < s.Graph.NumBottom() || src.Cols != dst.Cols || len(src.Data) < src.Rows*src.Cols {
 		panic(fmt.Sprintf("linalg: %d columns times %d×%d is not %d wide", s.Graph.NumBottom(), src.Rows, src.Cols, dst.Cols))
 	}
-	scales, rows := s.Scales, s.Graph.Rows()
+	scales, rows, hi := s.Scales, s.Graph.Rows(), lo+dst.Rows
 	if scales != nil {
 		scales = scales[lo:hi]
 	}
-	kernel.Gather(dst.Slice(lo, hi).Data, src.Data, src.Cols, rows.Offsets[lo:hi+1], rows.Neighbors, s.Weights, scales)
+	kernel.Gather(dst.Data, src.Data, src.Cols, rows.Offsets[lo:hi+1], rows.Neighbors, s.Weights, scales)
 }

@@ -59,17 +59,25 @@ func sweep(w linalg.Matrix, from []linalg.Matrix, amounts linalg.Matrix, onto []
 	const tile = lanes * lanes
 	negated := make([]float32, len(amounts.Data))
 	kernel.Scale(-1, amounts.Data, negated)
+	all := slices.Concat(from, onto)
 	products := linalg.NewMatrix(lanes*len(onto), lanes)
 	linalg.Reduce(products, w.Rows, func(sum linalg.Matrix, first, end int) {
 		for lo := first; lo < end; lo += bandRows {
 			hi := min(end, lo+bandRows)
+			// While one panel's band is in use, the next one's is on its way from memory.
+			coming := func(p int) []float32 {
+				if p+1 < len(all) {
+					return all[p+1].Data[lo*lanes:]
+				}
+				return all[0].Data[hi*lanes:]
+			}
 			for p, panel := range from {
-				for at := lo * lanes; at < hi*lanes; at += tile {
-					kernel.Tile(w.Data[at:], lanes, panel.Data[at:], lanes, 1, negated[p*tile:], lanes, lanes)
+				for at, next := 0, coming(p); at < (hi-lo)*lanes; at += tile {
+					kernel.Tile(w.Data[lo*lanes+at:], lanes, panel.Data[lo*lanes+at:], lanes, 1, negated[p*tile:], lanes, lanes, next[min(at, len(next)):])
 				}
 			}
 			for p, panel := range onto {
-				kernel.Tile(sum.Data[p*tile:], lanes, panel.Data[lo*lanes:], 1, lanes, w.Data[lo*lanes:], lanes, hi-lo)
+				kernel.Tile(sum.Data[p*tile:], lanes, panel.Data[lo*lanes:], 1, lanes, w.Data[lo*lanes:], lanes, hi-lo, coming(len(from)+p))
 			}
 		}
 	})
@@ -115,7 +123,7 @@ func (b *basis) whiten(w linalg.Matrix, gram *linalg.Eigen, floor float64, refil
 		old := make([]float32, lanes*lanes)
 		for at := lo * lanes; at < hi*lanes; at += len(old) {
 			clear(w.Data[at:][:copy(old, w.Data[at:])])
-			kernel.Tile(w.Data[at:], lanes, old, lanes, 1, turn.Data, lanes, lanes)
+			kernel.Tile(w.Data[at:], lanes, old, lanes, 1, turn.Data, lanes, lanes, w.Data[min(at+4*len(old), len(w.Data)):])
 		}
 	})
 	lost := slices.IndexFunc(gram.Values, func(square float64) bool { return square < floor })
@@ -148,7 +156,7 @@ func (b *basis) combine(ctx context.Context, mix linalg.Matrix, use func(band li
 		clear(band.Data)
 		for j := 0; j < mix.Cols; j += lanes {
 			for i := 0; i < band.Rows; i += lanes {
-				kernel.Tile(band.Data[i*band.Cols+j:], band.Cols, joined.Row(i)[:lanes*width], width, 1, mix.Data[j:], mix.Cols, mix.Rows)
+				kernel.Tile(band.Data[i*band.Cols+j:], band.Cols, joined.Row(i)[:lanes*width], width, 1, mix.Data[j:], mix.Cols, mix.Rows, nil)
 			}
 		}
 		use(band, lo)

@@ -16,13 +16,13 @@ type filter struct {
 var noFilter = filter{degree: 1, top: 1}
 
 // roundoff is the error of an eigenvalue in float32, as a share of the largest.
-const roundoff = 4e-7
+const roundoff = 2e-7
 
 // newFilter has the highest degree, up to the one wanted, that does not lift the top
 // of the spectrum so far that rounding spoils singular values near the cut.
 func newFilter(degree int, cut, top, tolerance float64) filter {
 	for ; degree > 1 && cut > 0 && cut < top; degree-- {
-		if f := (filter{degree, cut, top}); f.relativeError(cut, roundoff) < tolerance/4 {
+		if f := (filter{degree, cut, top}); f.relativeError(cut, roundoff) < tolerance/2 {
 			return f
 		}
 	}

@@ -6,61 +6,65 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
 const lanes = kernel.Lanes
 
-// A Gram applies G = AAᵀ without forming it. It is for one goroutine at a time.
+// A Gram applies G = AAᵀ to blocks of 16 columns, without forming it. It is for
+// one goroutine at a time.
+//
+// With A = S·W·T, it works on S·x, for which G is S²·W·T²·Wᵀ: two sparse products
+// that each scale their own rows, with only two blocks to keep in cache.
 type Gram struct {
-	there, back    linalg.Sparse
-	scaled, middle linalg.Matrix
+	there, back       linalg.Sparse
+	factors, inverses []float32
+	middle            linalg.Matrix
+	bands             [][]float32 // by worker
 }
 
-// Gram returns the Gram matrix of m's rows, for blocks of the given number of columns.
-func (m *Matrix) Gram(cols int) *Gram {
-	there := m.T().rows()
-	there.Scales = slices.Clone(there.Scales)
-	kernel.Multiply(m.bottom.factors, there.Scales)
-	return &Gram{there, m.rows(), linalg.NewMatrix(m.graph.NumTop(), cols), linalg.NewMatrix(m.graph.NumBottom(), cols)}
+// Gram returns the Gram matrix of m's rows.
+func (m *Matrix) Gram() *Gram {
+	squared := func(rows linalg.Sparse) linalg.Sparse {
+		rows.Scales = slices.Clone(rows.Scales)
+		kernel.Multiply(rows.Scales, rows.Scales)
+		return rows
+	}
+	return &Gram{
+		squared(m.T().rows()), squared(m.rows()), m.top.factors, m.top.inverses(),
+		linalg.NewMatrix(m.graph.NumBottom(), lanes), make([][]float32, parallel.Workers()),
+	}
 }
-
-// order is the number of rows of G.
-func (g *Gram) order() int { return g.scaled.Rows }
 
 // A Stage of a polynomial turns the block x that the stage before it left into
 // Gain·(G·x + Shift·x + First·x₀), where x₀ is the block that all began with.
 type Stage struct{ Gain, Shift, First float32 }
 
-// Apply sets dst to a polynomial in G times src. It overwrites spare, if there are
-// several stages. The three blocks must be apart.
-func (g *Gram) Apply(ctx context.Context, dst, src, spare linalg.Matrix, stages []Stage) error {
-	factors := g.back.Scales
-	linalg.ScaleRows(g.scaled, src.Slice(0, g.order()), factors)
-	if len(stages)%2 == 0 {
-		dst, spare = spare, dst
-	}
-	x := src
+// Apply sets dst, which must not be src, to a polynomial in G times src. The rows
+// of nodes with no edge come out as 0.
+func (g *Gram) Apply(ctx context.Context, dst, src linalg.Matrix, stages []Stage) error {
+	linalg.ScaleRows(dst, src.Slice(0, len(g.factors)), g.factors)
 	for i, stage := range stages {
-		if err := g.there.MulThen(ctx, g.middle, g.scaled, nil); err != nil {
+		if err := g.there.MulThen(ctx, g.middle, dst, nil); err != nil {
 			return err
 		}
-		err := g.back.MulThen(ctx, dst, g.middle, func(lo, hi int) {
-			y := dst.Slice(lo, hi).Data
-			if stage.Shift != 0 {
-				kernel.Axpy(stage.Shift, x.Slice(lo, hi).Data, y)
-			}
+		err := g.back.Bands(ctx, lanes, func(worker, lo, hi int) {
+			x := dst.Slice(lo, hi).Data
+			g.bands[worker] = slices.Grow(g.bands[worker][:0], len(x))[:len(x)]
+			y := g.bands[worker]
+			g.back.MulRows(linalg.Matrix{Rows: hi - lo, Cols: lanes, Data: y}, g.middle, lo)
+			kernel.Axpy(stage.Shift, x, y)
 			if stage.First != 0 {
-				kernel.Axpy(stage.First, src.Slice(lo, hi).Data, y)
+				kernel.ScaleRows(x, src.Slice(lo, hi).Data, g.factors[lo:hi])
+				kernel.Axpy(stage.First, x, y)
 			}
-			kernel.Scale(stage.Gain, y, y)
-			if i < len(stages)-1 {
-				kernel.ScaleRows(g.scaled.Slice(lo, hi).Data, y, factors[lo:hi])
+			if kernel.Scale(stage.Gain, y, x); i == len(stages)-1 {
+				kernel.ScaleRows(x, x, g.inverses[lo:hi])
 			}
 		})
 		if err != nil {
 			return err
 		}
-		x, dst, spare = dst, spare, dst
 	}
 	return nil
 }

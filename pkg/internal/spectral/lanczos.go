@@ -3,10 +3,8 @@ package spectral
 import (
 	"context"
 	"errors"
-	"math"
 	"slices"
 
-	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 )
 
@@ -39,7 +37,7 @@ func byLanczos(ctx context.Context, m *Matrix, options Options) (*SVD, error) {
 	full := fullWidth(options.Rank)
 	l := &lanczos{
 		basis: basis{live: m.top.factors, seed: options.Seed}, Options: options,
-		gram: m.Gram(lanes), filter: noFilter, projected: linalg.NewMatrix(full, full),
+		gram: m.Gram(), filter: noFilter, projected: linalg.NewMatrix(full, full),
 	}
 	if err := l.chooseFilter(ctx, m.graph.NumEdges()); err != nil {
 		return nil, err
@@ -79,10 +77,8 @@ func (l *lanczos) begin(ctx context.Context, start linalg.Matrix) error {
 func (l *lanczos) step(ctx context.Context) error {
 	last := l.next
 	l.panels, l.next = append(l.panels, last), l.newPanel()
-	spare := l.newPanel()
-	err := l.gram.Apply(ctx, l.next, last, spare, l.filter.stages())
-	l.unused, l.products = append(l.unused, spare), l.products+l.filter.degree
-	if err != nil {
+	l.products += l.filter.degree
+	if err := l.gram.Apply(ctx, l.next, last, l.filter.stages()); err != nil {
 		return err
 	}
 	column, leftover, err := l.orthonormalize(ctx, l.next, l.recent)
@@ -94,60 +90,6 @@ func (l *lanczos) step(ctx context.Context) error {
 		}
 	}
 	return err
-}
-
-// chooseFilter takes a few plain steps, whose Gauss quadrature says about how many
-// eigenvalues lie above each Ritz value, and cuts well below the last one wanted.
-func (l *lanczos) chooseFilter(ctx context.Context, edges int) error {
-	const probeSteps = 4
-	if err := l.begin(ctx, l.randomPanel()); err != nil {
-		return err
-	}
-	degree := filterDegree(edges, len(l.live), l.Rank)
-	if degree == 1 {
-		return nil
-	}
-	for range probeSteps {
-		if err := l.step(ctx); err != nil {
-			return err
-		}
-	}
-	probe := l.ritz(1)
-	start, live := probe.Coordinates(l.width(), 0, lanes), 0.0
-	for _, factor := range l.live {
-		live += min(1, math.Ceil(float64(factor)))
-	}
-	cut, above := 0.0, 0.0
-	for i, value := range probe.Values {
-		if above >= float64(Margin*keptWidth(l.Rank)) {
-			cut = value
-			break
-		}
-		above += live / lanes * float64(kernel.Dot(start.Row(i), start.Row(i)))
-	}
-	if l.filter = newFilter(degree, cut, min(1, probe.Values[0]+2*probe.residuals[0]), l.Tolerance); l.filter == noFilter {
-		return nil
-	}
-	if Debug {
-		println("filter", l.filter.degree, l.filter.cut, l.filter.top)
-	}
-	// The leading Ritz vectors are a better start than noise.
-	if err := l.rotate(ctx, probe.Vectors(lanes)); err != nil {
-		return err
-	}
-	l.unused, l.next, l.panels, l.recent = append(l.unused, l.next), l.panels[0], nil, 0
-	return nil
-}
-
-var Debug, Degree, Margin = false, 0, 2
-
-// filterDegree makes the sparse products of a step cost about twice its dense work.
-func filterDegree(edges, order, rank int) int {
-	if Degree > 0 {
-		return Degree
-	}
-	const mostDegree = 8
-	return min(mostDegree, 1+order*fullWidth(rank)/(4*edges))
 }
 
 // solve converges, and then makes sure of repeated eigenvalues: a block of 16 finds
@@ -187,9 +129,6 @@ func (l *lanczos) converge(ctx context.Context, count int) (*ritz, error) {
 		if l.width() >= min(checkAt, full) {
 			found := l.ritz(count)
 			open := found.unconverged(l.Tolerance)
-			if Debug {
-				println("width", l.width(), "products", l.products, "open", open, slices.Max(found.errors), found.eigenvalues[count-1])
-			}
 			if (open == 0 || l.width() == full) && l.filter != noFilter && !found.suits(l.filter, l.Tolerance) {
 				return nil, errFilter
 			}
@@ -203,7 +142,7 @@ func (l *lanczos) converge(ctx context.Context, count int) (*ritz, error) {
 			}
 			// A step seldom settles more than a panel or two, and on a small graph a check costs more than it.
 			if checkAt = l.width() + lanes; l.width()*l.width() > len(l.live)/4 {
-				checkAt += open / (2 * lanes) * lanes
+				checkAt += open / (lanes + lanes/4) * lanes
 			}
 		}
 		if err := l.step(ctx); err != nil {

@@ -28,6 +28,17 @@ type scales struct {
 	gains   []float32 // factor·√d: σ₁ is at most the product of each side's largest
 }
 
+// inverses undoes the factors, but for those that are 0.
+func (s scales) inverses() []float32 {
+	inverses := make([]float32, len(s.factors))
+	for node, factor := range s.factors {
+		if factor > 1e-30 {
+			inverses[node] = 1 / factor
+		}
+	}
+	return inverses
+}
+
 // Graph has an edge for each entry of the matrix.
 func (m *Matrix) Graph() *bigraph.Graph { return m.graph }
 

@@ -55,7 +55,7 @@ func (r *ritz) suits(f filter, tolerance float64) bool {
 // high enough that more copies would displace the last one of rank.
 func (r *ritz) repeats(copies, rank int, tolerance float64) bool {
 	for first, end := 0, copies; end < rank; first, end = first+1, end+1 {
-		blur := 2*slices.Max(r.residuals[first:end]) + 10*r.rounding()
+		blur := 2*slices.Max(r.residuals[first:end]) + 20*r.rounding()
 		displaces := r.eigenvalues[end-1] > (1+tolerance)*r.eigenvalues[rank-1]+negligible*r.eigenvalues[0]
 		if displaces && r.Values[first]-r.Values[end-1] <= blur {
 			return true
@@ -67,7 +67,7 @@ func (r *ritz) repeats(copies, rank int, tolerance float64) bool {
 func (r *ritz) singularValues() []float64 { return roots(r.eigenvalues) }
 
 // negligible is the share of the largest eigenvalue of G below which float32 cannot tell one from 0.
-const negligible = 10 * roundoff
+const negligible = 20 * roundoff
 
 // roots turns falling eigenvalues of G into singular values, up to the numerical rank.
 func roots(eigenvalues []float64) (values []float64) {

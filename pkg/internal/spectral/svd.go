@@ -83,14 +83,9 @@ func (m *Matrix) decompose(ctx context.Context, options Options) (*SVD, error) {
 	reclaim(len(svd.Left.Data))
 
 	// Right = AᵀLeft/σ. Left is scaled in place and back, which also zeroes the masked rows.
-	inverses, undo := make([]float32, len(svd.Values)), make([]float32, svd.Left.Rows)
+	inverses := make([]float32, len(svd.Values))
 	for i, value := range svd.Values {
 		inverses[i] = float32(1 / value)
-	}
-	for node, factor := range m.top.factors {
-		if factor > 0 {
-			undo[node] = 1 / factor
-		}
 	}
 	svd.Right = linalg.NewMatrix(m.graph.NumBottom(), len(svd.Values))
 	linalg.ScaleRows(svd.Left, svd.Left, m.top.factors)
@@ -99,13 +94,13 @@ func (m *Matrix) decompose(ctx context.Context, options Options) (*SVD, error) {
 			kernel.Multiply(inverses, svd.Right.Row(row))
 		}
 	})
-	linalg.ScaleRows(svd.Left, svd.Left, undo)
+	linalg.ScaleRows(svd.Left, svd.Left, m.top.inverses())
 	return svd, err
 }
 
 // directly forms the Gram matrix, which is no larger than a Lanczos basis would be.
 func directly(ctx context.Context, m *Matrix, options Options) (*SVD, error) {
-	order, gram := m.graph.NumTop(), m.Gram(lanes)
+	order, gram := m.graph.NumTop(), m.Gram()
 	formed := linalg.NewMatrix(linalg.RoundUp(order), order)
 	units, columns := linalg.NewMatrix(order, lanes), linalg.NewMatrix(order, lanes)
 	for first := 0; first < order; first += lanes {
@@ -113,7 +108,7 @@ func directly(ctx context.Context, m *Matrix, options Options) (*SVD, error) {
 		for lane := range min(lanes, order-first) {
 			units.Row(first + lane)[lane] = 1
 		}
-		if err := gram.Apply(ctx, columns, units, linalg.Matrix{}, noFilter.stages()); err != nil {
+		if err := gram.Apply(ctx, columns, units, noFilter.stages()); err != nil {
 			return nil, err
 		}
 		kernel.Transpose(formed.Data[first*order:], order, columns.Data, lanes, order, lanes)

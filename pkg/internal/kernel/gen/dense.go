@@ -48,7 +48,7 @@ func (s strided) advance(by Op) {
 
 // tile keeps as many rows of c in registers as fit: all 16, or 4 at a time on AVX2.
 func (s isa) tile() {
-	s.function("tile", "(c []float32, cRow int, a []float32, aRow, aCol int, b []float32, bRow, depth int)")
+	s.function("tile", "(c []float32, cRow int, a []float32, aRow, aCol int, b []float32, bRow, depth int, coming []float32)")
 	across := panel / s.lanes
 	rows := panel / (across * across)
 	band := func(slice, rowStride string, first int) strided {
@@ -65,7 +65,12 @@ func (s isa) tile() {
 		zero(sums...)
 		a, aCol, b, bRow := band("a", "aRow", first), stride("aCol"), base("b"), stride("bRow")
 		left, label := Load(Param("depth"), GP64()), fmt.Sprint("depth", first)
+		coming := base("coming")
 		Label(label)
+		if first == 0 {
+			PREFETCHT1(Mem{Base: coming})
+			ADDQ(U8(4*panel), coming)
+		}
 		right := s.vectors(across)
 		for j, v := range right {
 			VMOVUPS(Mem{Base: b, Disp: j * s.bytes()}, v)

@@ -1,0 +1,67 @@
+package spectral
+
+import (
+	"context"
+	"math"
+
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
+)
+
+// chooseFilter takes a few plain steps, whose Gauss quadrature says about how many
+// eigenvalues lie above each Ritz value, and cuts well below the last one wanted.
+func (l *lanczos) chooseFilter(ctx context.Context, edges int) error {
+	const probeSteps = 4
+	if err := l.begin(ctx, l.randomPanel()); err != nil {
+		return err
+	}
+	degree := filterDegree(edges, len(l.live), l.Rank)
+	if degree == 1 {
+		return nil
+	}
+	for range probeSteps {
+		if err := l.step(ctx); err != nil {
+			return err
+		}
+	}
+	probe := l.ritz(1)
+	cut := 0.9 * l.eigenvalueAt(probe, 1.75*float64(keptWidth(l.Rank))) // two margins, as a cut too high wastes the run
+	if l.filter = newFilter(degree, cut, min(1, probe.Values[0]+2*probe.residuals[0]), l.Tolerance); l.filter == noFilter {
+		return nil
+	}
+	// The leading Ritz vectors are a better start than noise.
+	if err := l.rotate(ctx, probe.Vectors(lanes)); err != nil {
+		return err
+	}
+	l.unused, l.next, l.panels, l.recent = append(l.unused, l.next), l.panels[0], nil, 0
+	return nil
+}
+
+// eigenvalueAt estimates the eigenvalue that has count others above it. A Ritz value
+// stands for a number of eigenvalues in proportion to its vector's share of the random
+// start. Each panel's worth of them gives one point, and a power law joins the points.
+func (l *lanczos) eigenvalueAt(probe *ritz, count float64) float64 {
+	shares, live := probe.Coordinates(l.width(), 0, lanes), 0.0
+	for _, factor := range l.live {
+		live += min(1, math.Ceil(float64(factor)))
+	}
+	var above, lastPlace, lastValue float64
+	for first := 0; first < l.width(); first += lanes {
+		stoodFor := live / lanes * math.Pow(linalg.Norm(shares.Slice(first, first+lanes).Data), 2)
+		place, value := math.Sqrt(max(1, above)*(above+stoodFor)), max(0, probe.Values[first+lanes/2])
+		switch {
+		case place < count:
+			above, lastPlace, lastValue = above+stoodFor, place, value
+		case first == 0:
+			return value
+		default:
+			return lastValue * math.Pow(value/lastValue, math.Log(count/lastPlace)/math.Log(place/lastPlace))
+		}
+	}
+	return 0
+}
+
+// filterDegree makes the sparse products of a step cost about twice its dense work.
+func filterDegree(edges, order, rank int) int {
+	const mostDegree = 6
+	return min(mostDegree, int(1.6+float64(order*fullWidth(rank))/float64(4*edges)))
+}
