@@ -76,18 +76,18 @@ func namedColumns(h heading, needsWeights bool) (columns, error) {
 	}
 	c := columns{top: take(topRole), bottom: take(bottomRole), weight: -1}
 	if c.top < 0 || c.bottom < 0 {
+		spare := []role{topRole, bottomRole, unknownRole}
+		if len(h.names) == 2 {
+			spare = append(spare, timeRole, weightRole)
+		}
 		named := max(c.top, c.bottom)
 		if named < 0 {
-			named = take(unknownRole, timeRole, weightRole)
+			named = take(spare...)
 		}
-		other := take(topRole, bottomRole, unknownRole, timeRole, weightRole)
-		if c.top, c.bottom = min(named, other), max(named, other); c.top < 0 {
-			return c, fmt.Errorf("of the columns %s, no two hold names: pass --columns", listNames(h.names))
-		}
-		if rest := byRole[unknownRole]; len(byRole[weightRole]) == 0 && len(rest) > 0 && most(h.body.column(rest[0]), looksLikeAmount) {
-			if c.weight = rest[0]; all(h.body.column(c.weight), looksLikeYear) && needsWeights {
-				return c, errYears
-			}
+		other := take(spare...)
+		c.top, c.bottom = min(named, other), max(named, other)
+		if err := h.placeWeight(&c, byRole[unknownRole], needsWeights && len(byRole[weightRole]) == 0); err != nil {
+			return c, err
 		}
 	}
 	c.time = take(timeRole)
@@ -104,6 +104,22 @@ func namedColumns(h heading, needsWeights bool) (columns, error) {
 	return c, nil
 }
 
+// placeWeight checks sides that were picked by position, and takes the next of the
+// remaining columns for the weight if one is wanted.
+func (h heading) placeWeight(c *columns, rest []int, wanted bool) error {
+	numeric := func(i int) bool { return most(h.body.column(i), looksLikeAmount) }
+	switch {
+	case c.top < 0, len(rest) > 0 && len(h.body.column(rest[0])) > 0 && !numeric(rest[0]) && numeric(c.top) != numeric(c.bottom):
+		return fmt.Errorf("it is not clear which two of the columns %s hold the names: pass --columns", listNames(h.names))
+	case !wanted || len(rest) == 0 || !numeric(rest[0]):
+		return nil
+	case all(h.body.column(rest[0]), looksLikeYear):
+		return fmt.Errorf("the column %s may hold weights or years: pass --columns, with or without it", quote(h.names[rest[0]]))
+	}
+	c.weight = rest[0]
+	return nil
+}
+
 // hasIndex reports whether the first column only numbers the rows, as pandas and R have it.
 func (h heading) hasIndex() bool {
 	if len(h.names) < 3 || !all(h.body.column(0), isInteger) {
@@ -117,8 +133,6 @@ func (h heading) hasIndex() bool {
 	}
 	return false
 }
-
-var errYears = errors.New("the third column may hold weights or years: pass --columns 1,2,3 or --columns 1,2")
 
 // unnamedColumns are top, bottom and weight, unless the cells speak against it.
 func unnamedColumns(body rows, width int, d dialect, needsWeights bool) (columns, error) {
@@ -137,7 +151,7 @@ func unnamedColumns(body rows, width int, d dialect, needsWeights bool) (columns
 				c.time = i
 			}
 		case all(cells, looksLikeYear) && len(cells) > 1 && needsWeights:
-			return c, errYears
+			return c, fmt.Errorf("column %d may hold weights or years: pass --columns 1,2,%[1]d or --columns 1,2", i+1)
 		case slices.ContainsFunc(cells, looksLikeAmount) || all(cells, isMissing):
 			c.weight = i
 		case i == 2 && (d.delimiter == " " || distinct(body.column(0)) || most(body.column(3), isNumber)):

@@ -186,7 +186,8 @@ func (l *edgeLayout) mayBeHeader(top []byte) bool {
 func (l *edgeLayout) misfit(b *batch) error {
 	fits := len(b.fields) >= l.width && b.filled <= l.room
 	switch {
-	case b.marked && fits && !slices.ContainsFunc(l.numeric, func(i int) bool { return !isNumber(string(b.field(i))) }):
+	case b.marked && b.line > b.rowLine, // as a comment, it would end at its first line
+		b.marked && fits && !slices.ContainsFunc(l.numeric, func(i int) bool { return !isNumber(string(b.field(i))) }):
 		return errMarked
 	case b.marked:
 		b.ignored++

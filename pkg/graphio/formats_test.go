@@ -28,6 +28,8 @@ func TestMatrix(t *testing.T) {
 		{"named", "Visits;;;\nplant;x;y;z\na;1,5;;0\nb;0;0;0\n", options, "a x 1.5; lone top b; lone bottom y; lone bottom z"},
 		{"from R", "\"x\" \"y\"\n\"a\" 1 0\n\"b\" 0 2\n", options, "a x; b y 2"},
 		{"truth values", ",x,y\na,True,False\nb,FALSE,TRUE\n", options, "a x; b y"},
+		{"totals", ",x,y,All\na,1,2,3\nb,0,1,1\nAll,1,3,4\n", options, "a x; a y 2; b y"},
+		{"not totals", ",x\na,1\nb,1\nTotal,1\n", options, "a x; b x; Total x"},
 		{"named rows", "a,1,0\nb,0,1\n", options, "a 1; b 2"},
 		{"named columns", "x,y\n1,0\n0,1\n", options, "1 x; 2 y"},
 		{"names or weights", "x,y\n7,1\n8,2\n", options, "error: --columns 1"},

@@ -25,7 +25,8 @@ var usualNames = sync.OnceValue(func() map[string]role {
 		topRole: `top source src from head left node1 id1 fromnode sourcenode user uid reviewer customer client member
 			person author actor buyer visitor session student voter investor plant`,
 		bottomRole: `bottom target tgt dst dest destination to tail right node2 id2 tonode targetnode item iid product movie film book
-			isbn asin song track artist paper article business venue group event page tag game anime course pollinator`,
+			isbn asin song track artist paper article business venue group event page tag game anime course pollinator
+			club company organization repo`,
 		weightRole: `weight wt rating rate score count value strength frequency freq plays playcount stars quantity qty amount
 			clicks views visits overall`,
 		timeRole: `time timestamp ts date datetime unixtime epoch year month day created updated when`,
@@ -95,6 +96,10 @@ func isMissing(cell string) bool {
 // usual names, or text above numbers.
 func isHeader(cells []string, below rows) bool {
 	usual := countIf(cells, func(cell string) bool { return usualRole(cell) != unknownRole })
+	stem := func(cell string) string { return strings.TrimRight(cell, "0123456789") }
+	if first := stem(cells[0]); first != "" && first != cells[0] && slices.ContainsFunc(below.column(0), func(cell string) bool { return stem(cell) == first }) {
+		return false // node1 above node7 is data
+	}
 	if namesBothSides(cells) {
 		return true
 	}

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 )
@@ -68,7 +70,37 @@ func (c *collector) readMatrix(t *sheet) error {
 	if err := t.each(c.ctx, d, func(s *scanner) error { return c.tolerate(m.addRow(s)) }); err != nil {
 		return err
 	}
+	if dropTotal(&m.tops, m.edges.Top, &m.edges) {
+		c.note("a row of totals left out")
+	}
+	if dropTotal(&m.bottoms, m.edges.Bottom, &m.edges) {
+		c.note("a column of totals left out")
+	}
 	return c.addDeclared(listed(m.tops), listed(m.bottoms), m.edges)
+}
+
+// dropTotal removes the last node of a side if it is named as a total is, and weighs
+// as much as all the others. The ends are that side's column of the edges.
+func dropTotal(names *[]string, ends []int32, edges *bigraph.EdgeList) bool {
+	last := len(*names) - 1
+	if last < 2 || !slices.Contains([]string{"total", "totals", "grand total", "sum", "all"}, strings.ToLower((*names)[last])) {
+		return false
+	}
+	var others bigraph.EdgeList
+	var total, sum float64
+	for i, weight := range edges.Weights {
+		if int(ends[i]) == last {
+			total += float64(weight)
+		} else {
+			sum += float64(weight)
+			addEdge(&others, int(edges.Top[i]), int(edges.Bottom[i]), weight)
+		}
+	}
+	if math.Abs(total-sum) > 1e-4*sum {
+		return false
+	}
+	*names, *edges = (*names)[:last], others
+	return true
 }
 
 func listed(names []string) declared {
