@@ -31,7 +31,13 @@ func (c *collector) readEdges(t *sheet) error {
 		if at := slices.IndexFunc(sample, func(r row) bool { return r.marked && r.filled > 1 }); at >= 0 {
 			return t.at(&lineError{sample[at].line, errMarked})
 		}
+		if !t.ended {
+			return fmt.Errorf("the first %d MiB of the file hold no edge", len(t.head)>>20)
+		}
 		return errNoEdges
+	}
+	if errors.Is(h.body[0].fault, errManyFields) {
+		return t.at(&lineError{h.body[0].line, errManyFields})
 	}
 	if err := l.measure(t, h); err != nil {
 		return err

@@ -49,6 +49,8 @@ func TestLimits(t *testing.T) {
 	check(t, []readCase{
 		{"line", "a x\n" + strings.Repeat("b", maxLine+9), none, "error: longer than the limit"},
 		{"unpacked size", saved(t, "bomb.zst", writing("a x\n"+strings.Repeat(strings.Repeat(" ", 999)+"\n", 1<<16))), none, "error: unpacks to more"},
+		{"fields", strings.Repeat("a ", maxFields+1), none, "error: line 1…limit"},
+		{"a quote that never closes", "a,x\nb,\"" + strings.Repeat("c,d\n", maxSpan), none, "error: line 2…quote"},
 		{"rows", market + "coordinate pattern general\n9000000000 2 1\n1 1\n", none, "error: limit"},
 		{"entries", market + "coordinate pattern general\n2 2 900000000000000\n1 1\n", none, "error: not enough memory"},
 		{"vertices", "*Vertices 9000000000 2\n", none, "error: limit"},

@@ -85,7 +85,7 @@ func (n notation) parse(cell string, bits int) (float64, error) {
 		if mark, sure = decimalMark(cell); mark == 0 {
 			mark = '.'
 		} else if !sure && mark != n.usual {
-			return 0, ambiguity{fmt.Errorf("the mark in %s may set off decimals or thousands: pass --decimal point or --decimal comma", quote(cell))}
+			return 0, fatal{fmt.Errorf("the mark in %s may set off decimals or thousands: pass --decimal point or --decimal comma", quote(cell))}
 		}
 	}
 	if mark == '.' {
@@ -130,7 +130,7 @@ func (n notation) longWeight(cell string) (float32, error) {
 	}
 	significand, _, _ := strings.Cut(strings.ToLower(cell), "e")
 	var fault string
-	switch _, ambiguous := errors.AsType[ambiguity](err); {
+	switch _, ambiguous := errors.AsType[fatal](err); {
 	case ambiguous:
 		return 0, err
 	case cell == "":

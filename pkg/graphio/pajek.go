@@ -139,7 +139,7 @@ func (p *pajekReader) readCells(s *scanner) error {
 			err = fmt.Errorf("the *Matrix has more than %d × %d cells", p.tops, bottoms)
 		}
 		if err != nil {
-			return ambiguity{err} // without this row, every later cell would be out of place
+			return fatal{err} // without this row, every later cell would be out of place
 		}
 		if weight > 0 {
 			addEdge(&p.edges, p.cells/bottoms, p.cells%bottoms, weight)

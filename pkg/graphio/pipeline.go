@@ -40,8 +40,8 @@ func (b *batch) addEdge(top, bottom span) {
 // returns an error and adds nothing.
 type rowParser func(*batch) error
 
-// An ambiguity is an error that skipping the row would not settle.
-type ambiguity struct{ error }
+// A fatal error is one that skipping the row would not settle, such as an ambiguity.
+type fatal struct{ error }
 
 func (b *batch) parse(chunk []byte, last bool, parse rowParser, skipBad bool) {
 	b.tops, b.bottoms, b.degrees, b.weights, b.times = b.tops[:0], b.bottoms[:0], b.degrees[:0], b.weights[:0], b.times[:0]
@@ -58,7 +58,7 @@ func (b *batch) parse(chunk []byte, last bool, parse rowParser, skipBad bool) {
 
 // excuse returns the error of a bad row, or else counts the row as skipped.
 func excuse(err error, skipBad bool, skipped *int) error {
-	if _, ambiguous := errors.AsType[ambiguity](err); ambiguous {
+	if _, isFatal := errors.AsType[fatal](err); isFatal {
 		return err
 	}
 	if skipBad {

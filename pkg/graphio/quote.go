@@ -7,7 +7,7 @@ import (
 
 var (
 	errOpenQuote = errors.New("a quote opens and does not close: mend it, or pass --no-quotes if quotes are part of the names")
-	errLongQuote = ambiguity{errors.New("a quote that opens here closes on a later line, yet each line is a whole row: pass --quotes or --no-quotes")}
+	errLongQuote = fatal{errors.New("a quote that opens here closes on a later line, yet each line is a whole row: pass --quotes or --no-quotes")}
 )
 
 // A quotation is the outcome of reading a field that starts with a quote.
@@ -28,7 +28,7 @@ func (s *scanner) unquote(start int) quotation {
 	if backslashed := s.unescape(start, '\\'); backslashed.next > 0 {
 		return backslashed
 	}
-	q.open = q.open && !s.last && s.end-start <= maxLine
+	q.open = q.open && !s.last
 	// Much tab-separated text is written with no thought of quoting.
 	if q.next == 0 && q.spans && (s.delimiter != "\t" || s.quotes == Yes) {
 		s.fault = errOpenQuote
@@ -49,7 +49,10 @@ func (s *scanner) unescape(start int, escape byte) quotation {
 		} else if c == '"' {
 			break
 		} else if c == '\n' || c == '\r' {
-			if q.spans, q.open = true, i == s.end-1; q.open || escape != '"' {
+			if q.spans = true; escape != '"' || i-s.at > maxSpan {
+				return q
+			}
+			if q.open = i == s.end-1; q.open {
 				return q
 			}
 		}

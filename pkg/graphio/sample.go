@@ -20,6 +20,7 @@ type row struct {
 	cells      []string
 	filled     int // cells up to the last that is not empty
 	marked     bool
+	fault      error
 	comment    string // the plain comment just above, if any
 	line, last int    // its first and last lines
 	end        int    // the offset of what follows
@@ -32,7 +33,7 @@ func (t *sheet) sample(d dialect, limit int) (sample rows) {
 	var comment string
 	s := &scanner{dialect: d, comment: func(line []byte) { comment = string(line) }}
 	for s.reset(t.head, t.ended); len(sample) < limit && s.next(); comment = "" {
-		sample = append(sample, row{s.strings(), s.filled, s.marked, comment, s.rowLine, s.line, s.at})
+		sample = append(sample, row{s.strings(), s.filled, s.marked, s.fault, comment, s.rowLine, s.line, s.at})
 	}
 	return sample
 }
@@ -188,7 +189,7 @@ func (tr trial) beats(best trial) bool {
 	return false
 }
 
-var errMarked = ambiguity{errors.New("it starts with # or % yet has the form of a row: pass --comments to skip such lines, or --no-comments to read them")}
+var errMarked = fatal{errors.New("it starts with # or % yet has the form of a row: pass --comments to skip such lines, or --no-comments to read them")}
 
 // settleMarks takes # and % for parts of names if most rows start with them, as hashtags do.
 func (d *dialect) settleMarks(sample rows) {

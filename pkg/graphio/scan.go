@@ -160,7 +160,10 @@ func (s *scanner) split() bool {
 		if text[i] == '\n' || text[i] == '\r' {
 			break
 		}
-		i += step
+		if i += step; len(fields) == maxFields {
+			s.fault, fields, filled, spans, i = errManyFields, fields[:2], 2, false, s.lineEnd(i)
+			break
+		}
 	}
 	if blanks {
 		fields = fields[:filled]
