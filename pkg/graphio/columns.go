@@ -1,6 +1,7 @@
 package graphio
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -51,57 +52,82 @@ func listNames(names []string) string {
 }
 
 // namedColumns picks the columns by their usual names, and the rest by position.
-func namedColumns(h heading, needsWeights bool) (columns, error) {
+func namedColumns(h heading, needsWeights bool) (c columns, err error) {
+	byRole := h.byRole()
+	tops, bottoms, rest := byRole[topRole], byRole[bottomRole], byRole[unknownRole]
+	c = columns{weight: -1, time: append(byRole[timeRole], -1)[0]}
+	stem := func(i int) string { return usualStem(h.names[i]) }
+	if weights := prefer(byRole[weightRole], func(i int) bool { return stem(i) != "" }); len(weights) > 0 && needsWeights {
+		if c.weight, err = h.only(prefer(weights, func(i int) bool { return stem(i) == "weight" }), "the weight"); err != nil {
+			return c, err
+		}
+	}
+	if len(tops) > 0 && len(bottoms) > 0 {
+		c.top, c.bottom, err = h.namedSides(tops, bottoms)
+		return c, err
+	}
+	sides := slices.Concat(tops, bottoms, rest)
+	if len(h.names) == 2 {
+		sides, c.weight = []int{0, 1}, -1
+	}
+	if len(sides) < 2 {
+		return c, h.errSides()
+	}
+	c.top, c.bottom = min(sides[0], sides[1]), max(sides[0], sides[1])
+	return c, h.placeWeight(&c, slices.DeleteFunc(rest, func(i int) bool { return i == c.top || i == c.bottom }), needsWeights && c.weight < 0)
+}
+
+// byRole sorts the columns, but for an index and empty ones, by what their names say.
+func (h heading) byRole() map[role][]int {
 	byRole := map[role][]int{}
 	for i, name := range h.names {
 		role := roleOf(name)
 		if role == unknownRole && i > 1 && all(h.body.column(i), looksLikeTime) {
 			role = timeRole
 		}
-		if i == 0 && h.hasIndex() || name == "" && len(h.body.column(i)) == 0 || name == "__index_level_0__" {
-			continue
-		}
-		byRole[role] = append(byRole[role], i)
-	}
-	take := func(roles ...role) int {
-		for _, role := range roles {
-			if places := byRole[role]; len(places) > 0 {
-				// Of user_name and user_id, the second tells users apart.
-				best := max(0, slices.IndexFunc(places, func(i int) bool { return role != unknownRole && slices.Contains(words(h.names[i]), "id") }))
-				byRole[role] = slices.Delete(slices.Clone(places), best, best+1)
-				return places[best]
-			}
-		}
-		return -1
-	}
-	c := columns{top: take(topRole), bottom: take(bottomRole), weight: -1}
-	if c.top < 0 || c.bottom < 0 {
-		spare := []role{topRole, bottomRole, unknownRole}
-		if len(h.names) == 2 {
-			spare = append(spare, timeRole, weightRole)
-		}
-		named := max(c.top, c.bottom)
-		if named < 0 {
-			named = take(spare...)
-		}
-		other := take(spare...)
-		c.top, c.bottom = min(named, other), max(named, other)
-		if err := h.placeWeight(&c, byRole[unknownRole], needsWeights && len(byRole[weightRole]) == 0); err != nil {
-			return c, err
+		if isIndex := i == 0 && h.hasIndex() || name == "__index_level_0__"; !isIndex && (name != "" || len(h.body.column(i)) > 0) {
+			byRole[role] = append(byRole[role], i)
 		}
 	}
-	c.time = take(timeRole)
-	weights := byRole[weightRole]
-	if plain := columnNamed(h.names, "weight"); slices.Contains(weights, plain) {
-		weights = []int{plain}
+	return byRole
+}
+
+// prefer keeps the columns that pass a test, if any do.
+func prefer(places []int, test func(int) bool) []int {
+	if !slices.ContainsFunc(places, test) {
+		return places
 	}
-	if len(weights) > 1 && needsWeights {
-		return c, fmt.Errorf("both %s and %s could be the weight: pass --columns or --unweighted", quote(h.names[weights[0]]), quote(h.names[weights[1]]))
+	return slices.DeleteFunc(slices.Clone(places), func(i int) bool { return !test(i) })
+}
+
+// only returns the first of the candidates, unless their usual names differ.
+func (h heading) only(places []int, what string) (int, error) {
+	first := h.names[places[0]]
+	for _, i := range places[1:] {
+		if usualStem(h.names[i]) != usualStem(first) || roleOf(first) == weightRole {
+			return -1, fmt.Errorf("both %s and %s could be %s: pass --columns", quote(first), quote(h.names[i]), what)
+		}
 	}
-	if len(weights) > 0 {
-		c.weight = weights[0]
+	return places[0], nil
+}
+
+// namedSides chooses among several usual names: those that go together, and else
+// those that end in id, since user_id tells users apart where user_name may not.
+func (h heading) namedSides(tops, bottoms []int) (top, bottom int, err error) {
+	is := func(stem string) func(int) bool { return func(i int) bool { return usualStem(h.names[i]) == stem } }
+	for _, pair := range [][2]string{{"top", "bottom"}, {"user", "item"}, {"source", "target"}, {"src", "dst"}, {"from", "to"}} {
+		if slices.ContainsFunc(tops, is(pair[0])) && slices.ContainsFunc(bottoms, is(pair[1])) {
+			tops, bottoms = prefer(tops, is(pair[0])), prefer(bottoms, is(pair[1]))
+		}
 	}
-	return c, nil
+	isID := func(i int) bool { return strings.HasSuffix(strings.Join(words(h.names[i]), ""), "id") }
+	top, topErr := h.only(prefer(prefer(tops, is("user")), isID), "the top side")
+	bottom, err = h.only(prefer(prefer(bottoms, is("item")), isID), "the bottom side")
+	return top, bottom, cmp.Or(topErr, err)
+}
+
+func (h heading) errSides() error {
+	return fmt.Errorf("it is not clear which two of the columns %s hold the names: pass --columns", listNames(h.names))
 }
 
 // placeWeight checks sides that were picked by position, and takes the next of the
@@ -109,8 +135,8 @@ func namedColumns(h heading, needsWeights bool) (columns, error) {
 func (h heading) placeWeight(c *columns, rest []int, wanted bool) error {
 	numeric := func(i int) bool { return most(h.body.column(i), looksLikeAmount) }
 	switch {
-	case c.top < 0, len(rest) > 0 && len(h.body.column(rest[0])) > 0 && !numeric(rest[0]) && numeric(c.top) != numeric(c.bottom):
-		return fmt.Errorf("it is not clear which two of the columns %s hold the names: pass --columns", listNames(h.names))
+	case len(rest) > 0 && len(h.body.column(rest[0])) > 0 && !numeric(rest[0]) && numeric(c.top) != numeric(c.bottom):
+		return h.errSides()
 	case !wanted || len(rest) == 0 || !numeric(rest[0]):
 		return nil
 	case all(h.body.column(rest[0]), looksLikeYear):
@@ -129,7 +155,7 @@ func (h heading) hasIndex() bool {
 	case "", "unnamed", "index", "row":
 		return true
 	case "id", "no", "nr":
-		return distinct(h.body.column(0)) && !most(h.body.column(2), looksLikeAmount)
+		return distinct(h.body.column(0)) && (!most(h.body.column(2), looksLikeAmount) || len(h.names) > 3 && countsUp(h.body.column(0)))
 	}
 	return false
 }
@@ -160,41 +186,6 @@ func unnamedColumns(body rows, width int, d dialect, needsWeights bool) (columns
 		}
 	}
 	return c, nil
-}
-
-// looksLikeMatrix reports whether the rows are more likely an incidence matrix than
-// edges: all is numbers past a column of distinct names, and many are zero.
-func (h heading) looksLikeMatrix(width int) bool {
-	body := h.body
-	if h.names == nil && len(body) > 2 && !isNumber(body[0].cells[0]) { // it may be a header of numbers
-		body = body[1:]
-	}
-	if width < 3 || len(body) == 0 || namesBothSides(h.names) {
-		return false
-	}
-	zeros := make([]int, width)
-	for _, row := range body {
-		for i, cell := range row.cells[:min(width, len(row.cells))] {
-			if weight, err := matrixCell([]byte(cell), notation{usual: '.'}); i > 0 && err != nil && !isNumber(cell) || i > 1 && looksLikeTime(cell) {
-				return false
-			} else if err == nil && weight == 0 {
-				zeros[i]++
-			}
-		}
-	}
-	firsts, total := body.column(0), 0
-	for _, n := range zeros[1:] {
-		total += n
-	}
-	sparse := 3*total >= len(body)*(width-1) && zeros[1] > 0 && total > zeros[1] && len(body) > 1
-	if !distinct(firsts) {
-		return sparse && 3*zeros[0] >= len(body)
-	}
-	if h.names == nil {
-		return sparse || h.body[0].cells[0] == "" && len(body) > 1
-	}
-	described := slices.ContainsFunc(h.names[1:], func(name string) bool { return roleOf(name) != unknownRole })
-	return sparse && (!described || width > 4) || !described && !h.hasIndex() && (width > 3 || h.names[0] == "")
 }
 
 // describe says, for the summary, what is read from each column.

@@ -32,11 +32,12 @@ func replace(path string, write func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	exists := err == nil
 	if exists {
-		file, err := os.OpenFile(path, os.O_WRONLY, 0) // refuses a folder and a read-only file
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0) // refuses a folder and a read-only file
 		if err != nil {
 			return err
 		}
-		if !old.Mode().IsRegular() {
+		// /dev/stdout may lead to a file that the shell has opened.
+		if !old.Mode().IsRegular() || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/") {
 			return errors.Join(write(file), file.Close())
 		}
 		_ = file.Close()

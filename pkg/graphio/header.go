@@ -53,16 +53,18 @@ func words(name string) []string {
 	return strings.FieldsFunc(spaced.String(), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) })
 }
 
-// usualRole is the role of a name that is usual as a whole.
-func usualRole(name string) role {
+// usualStem is the usual name that a whole name comes to, such as user for User-ID, or "".
+func usualStem(name string) string {
 	joined := strings.Join(words(name), "")
 	for _, suffix := range []string{"", "s", "id", "ids", "idx", "index", "name", "key", "code", "no", "title"} {
 		if stem, found := strings.CutSuffix(joined, suffix); found && usualNames()[stem] != unknownRole {
-			return usualNames()[stem]
+			return stem
 		}
 	}
-	return unknownRole
+	return ""
 }
+
+func usualRole(name string) role { return usualNames()[usualStem(name)] }
 
 // roleOf is the role of a name known to be in a header, such as Book-Rating or date_added.
 func roleOf(name string) role {

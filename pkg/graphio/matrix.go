@@ -207,3 +207,38 @@ func (m *matrixReader) addRow(s *scanner) error {
 	m.tops = append(m.tops, name)
 	return nil
 }
+
+// looksLikeMatrix reports whether the rows are more likely an incidence matrix than
+// edges: all is numbers past a column of distinct names, and many are zero.
+func (h heading) looksLikeMatrix(width int) bool {
+	body := h.body
+	if h.names == nil && len(body) > 2 && !isNumber(body[0].cells[0]) { // it may be a header of numbers
+		body = body[1:]
+	}
+	if width < 3 || len(body) == 0 || namesBothSides(h.names) {
+		return false
+	}
+	zeros := make([]int, width)
+	for _, row := range body {
+		for i, cell := range row.cells[:min(width, len(row.cells))] {
+			if weight, err := matrixCell([]byte(cell), notation{usual: '.'}); i > 0 && err != nil && !isNumber(cell) || i > 1 && looksLikeTime(cell) {
+				return false
+			} else if err == nil && weight == 0 {
+				zeros[i]++
+			}
+		}
+	}
+	firsts, total := body.column(0), 0
+	for _, n := range zeros[1:] {
+		total += n
+	}
+	sparse := 3*total >= len(body)*(width-1) && zeros[1] > 0 && total > zeros[1] && len(body) > 1
+	if !distinct(firsts) {
+		return sparse && 3*zeros[0] >= len(body)
+	}
+	if h.names == nil {
+		return sparse || h.body[0].cells[0] == "" && len(body) > 1
+	}
+	described := slices.ContainsFunc(h.names[1:], func(name string) bool { return roleOf(name) != unknownRole })
+	return sparse && (!described || width > 4) || !described && !h.hasIndex() && (width > 3 || h.names[0] == "")
+}

@@ -143,7 +143,7 @@ func decimal(v parquet.Value, scale int) string {
 type parquetSink struct {
 	w       io.Writer
 	columns []string
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	kinds   []parquet.Kind
 	values  []parquet.Value // of the rows not yet written
 }
@@ -169,7 +169,7 @@ func (p *parquetSink) start(first []any) {
 		p.kinds = append(p.kinds, node.Type().Kind())
 	}
 	const cellsInGroup = 1 << 22 // bounds what is held in memory
-	p.writer = parquet.NewWriter(p.w, parquet.NewSchema("table", group), parquet.Compression(&parquet.Snappy),
+	p.writer = parquet.NewGenericWriter[any](p.w, parquet.NewSchema("table", group), parquet.Compression(&parquet.Snappy),
 		parquet.MaxRowsPerRowGroup(int64(max(1, cellsInGroup/len(p.columns)))))
 }
 

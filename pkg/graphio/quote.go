@@ -48,7 +48,8 @@ func (s *scanner) unescape(start int, escape byte) quotation {
 			c, i = '"', i+1
 		} else if c == '"' {
 			break
-		} else if c == '\n' || c == '\r' {
+		}
+		if c == '\n' || c == '\r' {
 			if q.spans = true; escape != '"' || i-s.at > maxSpan {
 				return q
 			}

@@ -189,7 +189,7 @@ func appendField(buffer []byte, text string, delimiter byte) []byte {
 // apostrophes in front. Counting those too lets a reader undo the guard exactly.
 func isFormula(text string) bool {
 	text = strings.TrimLeft(text, "' \t\r\n")
-	if len(text) < 2 || !strings.Contains("=+-@", text[:1]) {
+	if len(text) < 2 || !strings.ContainsAny(text[:1], "=+-@") {
 		return false
 	}
 	return text[0] == '=' || text[0] == '@' || strings.Trim(text[1:], "0123456789.") != ""
