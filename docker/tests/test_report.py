@@ -32,10 +32,15 @@ class ReportTest(FolderTest):
         return BeautifulSoup((self.folder / "page.html").read_text(), "html.parser")
 
     def test_formulas_become_mathml(self) -> None:
-        text = r"Let $a<b$ and `$code$`, $\text{<i>x}$." + "\n\n" + r"$$\frac{1}{\kappa}$$ $x^1^2$"
+        text = r"# Let $a<b$ and `$code$`, $\text{<i>x}$." + "\n\n" + r"$$\frac{1}{\kappa}$$ $x^1^2$"
         page = self.page(new_notebook(cells=[new_markdown_cell(text)]))
         self.assertEqual([formula.text for formula in page.select("math")], ["a<b", "<i>x", "1κ"])
         self.assertEqual([code.text for code in page.select("code")], ["$code$", "x^1^2"])
+
+    def test_links_to_notebooks_lead_to_their_reports(self) -> None:
+        text = "[a](../a.ipynb#part) [b](https://example.org/b.ipynb)"
+        page = self.page(new_notebook(cells=[new_markdown_cell(text)]))
+        self.assertEqual([a["href"] for a in page.select("p a")], ["../a.html#part", "https://example.org/b.ipynb"])
 
     def test_every_formula_of_the_notebooks_converts(self) -> None:
         for path in CHECKOUT.glob("notebooks/**/*.ipynb"):

@@ -1,6 +1,7 @@
 """Turns an executed notebook into one HTML file that needs no network."""
 
 import html
+import re
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -8,10 +9,11 @@ from xml.etree import ElementTree
 from jinja2 import DictLoader, pass_context
 from latex2mathml.converter import convert_to_element
 from nbconvert import HTMLExporter
+from nbconvert.filters import Highlight2HTML
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 
-# JupyterLab's look, less the scripts that it loads from the web.
+# JupyterLab's look, less the scripts that it loads from the web, and with the code folded.
 TEMPLATE = """
 {% extends "lab/index.html.j2" %}
 {% block html_head_js %}{% endblock %}
@@ -20,15 +22,24 @@ TEMPLATE = """
 {% block html_head_css %}
 <style>
   main { max-width: 72rem; margin: auto; }
-  math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; font-size: 1.1em; }
+  math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", "DejaVu Math TeX Gyre", math; }
   math[display="block"] { margin: 0.8em 0; }
+  .cm-editor .highlight pre { white-space: pre-wrap; tab-size: 4; }
+  details.code > summary { color: #666; cursor: pointer; font: 12px system-ui, sans-serif; margin-left: 0.6rem; }
 </style>
+{% endblock %}
+{% block input_group %}
+{% set settings = cell.metadata.get("tags", []) | select("in", ["parameters", "injected-parameters"]) | list %}
+<details class="code" {{ "open" if settings }}><summary>Code</summary>{{ super() }}</details>
 {% endblock %}
 """
 
 
-class MathMLRenderer(IPythonRenderer):
-    """Writes formulas as MathML, which browsers set without a script."""
+class ReportRenderer(IPythonRenderer):
+    """Writes formulas as MathML, which needs no script, and points links to notebooks at their reports."""
+
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        return super().link(text, re.sub(r"^([^:#]*)\.ipynb(?=#|$)", r"\1.html", url), title)
 
     def inline_math(self, body: str) -> str:
         return _mathml(body, "inline")
@@ -45,6 +56,7 @@ def _mathml(latex: str, display: str) -> str:
         formula = convert_to_element(latex, display=display)
     except Exception:  # latex2mathml's errors have no common base, and a bad formula must not cost the report
         return f'<code class="bad-formula">{html.escape(latex)}</code>'
+    del formula.attrib["xmlns"]  # in a heading, nbconvert would turn it into a prefix that HTML does not know
     for element in formula.iter():  # latex2mathml's own writer leaves a < in \text unescaped
         element.text = html.unescape(element.text or "")
     return ElementTree.tostring(formula, encoding="unicode", method="html")
@@ -55,7 +67,7 @@ class OfflineExporter(HTMLExporter):
 
     @pass_context
     def markdown2html(self, context: Any, source: str) -> str:
-        renderer = MathMLRenderer(escape=False, attachments=context.get("cell", {}).get("attachments", {}))
+        renderer = ReportRenderer(escape=False, attachments=context.get("cell", {}).get("attachments", {}))
         return MarkdownWithMath(renderer=renderer).render(source)
 
 
@@ -64,6 +76,7 @@ def write(notebook: NotebookNode, path: Path) -> None:
     exporter = OfflineExporter(
         extra_loaders=[DictLoader({"offline": TEMPLATE})],
         template_file="offline",
+        filters={"highlight_code": Highlight2HTML(pygments_lexer="go")},  # GoNB names no lexer
         exclude_input_prompt=True,
         exclude_output_prompt=True,
     )
