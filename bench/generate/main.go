@@ -33,9 +33,7 @@ var (
 )
 
 func main() {
-	if flag.Parse(); *genhrg == "" {
-		log.Fatal("give the path of girgs' genhrg with -genhrg")
-	}
+	flag.Parse()
 	harness.Header("γ", "β", "Threads", "twomode, ns an edge", "genhrg, ns an edge", "Faster by")
 	allThreads := slices.Compact([]int{1, runtime.GOMAXPROCS(0)})
 	for _, shape := range []struct{ gamma, beta float64 }{{2.5, 2}, {2.1, 1.1}, {3, 10}} {
@@ -43,7 +41,13 @@ func main() {
 			ours, theirs := math.Inf(1), math.Inf(1)
 			for seed := range *runs {
 				ours = min(ours, timeOurs(shape.gamma, shape.beta, threads, seed))
-				theirs = min(theirs, timeTheirs(shape.gamma, shape.beta, threads, seed))
+				if *genhrg != "" {
+					theirs = min(theirs, timeTheirs(shape.gamma, shape.beta, threads, seed))
+				}
+			}
+			if *genhrg == "" {
+				harness.Row(shape.gamma, shape.beta, threads, ours, "needs -genhrg", "")
+				continue
 			}
 			harness.Row(shape.gamma, shape.beta, threads, ours, theirs, harness.Ratio(theirs, ours))
 		}

@@ -65,7 +65,7 @@ func checkSampler(t *testing.T, ring *model.Ring, sample sampler, probability fu
 		pair, top, bottom := &pairs[i], i/m, i%m
 		p := probability(top, bottom)
 		pair.mean, pair.variance = float64(draws)*p, float64(draws)*p*(1-p)
-		if pair.variance < 1e-9 && math.Abs(pair.count-pair.mean) > 0.5 {
+		if miss := math.Abs(pair.count - pair.mean); pair.variance < 1e-9 && miss > 0.5 || pair.variance > 20 && miss > 6*math.Sqrt(pair.variance) {
 			t.Fatalf("pair (%d, %d) has probability %v and was drawn %v times of %d", top, bottom, p, pair.count, draws)
 		}
 		angle := math.Remainder(ring.Top.Theta[top]-ring.Bottom.Theta[bottom], 2*math.Pi)
@@ -124,6 +124,17 @@ func TestConnectTakesAnyAngles(t *testing.T) {
 			checkSampler(t, ring, ring.Connect, equation4(ring), 100)
 		})
 	}
+}
+
+// Top nodes that stand together pass through every stage of a walk within a few
+// sites, where each pair is likely enough to be missed if it were left out.
+func TestNoPairFallsBetweenTheStages(t *testing.T) {
+	m := model.Model{N: 8, M: 120, Top: model.Constant(15), Bottom: model.Constant(1), Beta: 1.1}
+	ring := must(m.Place(t.Context(), model.Options{}))
+	for top := range ring.Top.Theta {
+		ring.Top.Theta[top] /= 20
+	}
+	checkSampler(t, ring, ring.Connect, equation4(ring), 2500)
 }
 
 // Marginals cannot show that edges are independent. The spread of the edge count

@@ -20,6 +20,7 @@ const (
 	cellCount = 64 << 5
 )
 
+// The limits cut a uniform draw by its leading bits.
 const (
 	limitSteps = 1 << 9
 	limitShift = 64 - 9

@@ -34,7 +34,7 @@ func Randomize(ctx context.Context, g *bigraph.Graph, options RandomizeOptions) 
 	}
 	sweeps := cmp.Or(options.Sweeps, defaultSweeps)
 	top, bottom := newMarket(g), newMarket(g.Transpose())
-	random := stream(options.Seed, pairing, 0)
+	random := stream(options.Seed, seating, 0)
 	for sweep := range sweeps {
 		options.Progress.Report("randomizing", sweep, sweeps)
 		for _, sides := range [][2]*market{{top, bottom}, {bottom, top}} {

@@ -8,22 +8,20 @@ import (
 	"github.com/twomode-go/twomode/pkg/model/internal/fermi"
 )
 
-// A walk goes from one node along half of the ring, through the sites of one band.
-//
-// No site ahead is likelier than the band's heaviest node would be at the site
-// last seen. So a walk can skip ahead as if all were that likely, and keep the
-// site that it lands on with the ratio of its true probability to that bound.
-type walk struct {
-	site  int32 // the walking node, within its batch
-	bound int32 // the cell that bounds the probability of the sites ahead
-	seen  int   // how many sites lie behind
-}
-
 // batchSize is how many neighboring nodes walk together.
 const batchSize = 64
 
-// A walker draws the edges between some nodes and a band. Its loops have no
-// branch that depends on chance, but for rare ones and the end of a walk's near part.
+// A walker draws the edges between some nodes and a band. Each node walks half of
+// the ring in each direction, in three stages:
+//
+//  1. It tries every site that is near.
+//  2. No site ahead is likelier than the band's heaviest node would be at the site
+//     last seen. So it skips ahead as if all were that likely, and keeps the site it
+//     lands on with the ratio of the true probability to that bound.
+//  3. From far enough off, a batch of nodes looks like one, and skips on as one.
+//
+// Mispredicted branches would take most of the time, so where it can, chance
+// decides what is stored and not which way a loop goes.
 type walker struct {
 	*curve
 	random source
@@ -34,6 +32,13 @@ type walker struct {
 	starts [batchSize]int     // each node's first site
 	scales [batchSize]float64 // x is scale·distance·ratio
 	walks  [batchSize]walk
+}
+
+// A walk is one node's progress in the second stage.
+type walk struct {
+	site  int32 // the walking node, within its batch
+	bound int32 // the cell that bounds the probability of the sites ahead
+	seen  int   // how many sites lie behind
 }
 
 func newWalker(c *curve) *walker {
@@ -52,10 +57,8 @@ func (w *walker) join(sites []site, b *band, scale float64) []uint64 {
 		}
 		for _, step := range []int{1, -1} {
 			walks, longest := w.begin(b.sites, step)
-
-			// The nodes walk on singly until they are so far off that they all look alike.
 			leader := (len(w.batch) - 1) * count(step > 0)
-			apart := max(w.starts[len(w.batch)-1]-w.starts[0], 2*longest)
+			apart := max(w.starts[len(w.batch)-1]-w.starts[0], 2*longest) // from the leader to the third stage
 			for len(walks) > 0 {
 				walks = w.land(w.skip(walks, len(b.sites), step, step*w.starts[leader]+apart), b.sites, step)
 			}
@@ -93,7 +96,8 @@ func (w *walker) begin(sites []site, step int) (walks []walk, longest int) {
 }
 
 // tryNear tries sites from the given position until one is no longer near. It
-// returns how many it saw, and the distance to the last, or −1 if none are left.
+// returns how many it saw, and the distance to the last, which is negative if
+// none are left on this half of the ring.
 func (w *walker) tryNear(s site, scale float64, sites []site, at, step int) (seen int, last int64) {
 	near := int64(math.MaxInt64)
 	if reach := w.near / scale; reach < 0x1p63 {
