@@ -166,6 +166,14 @@ func unnamedColumns(body rows, width int, d dialect, needsWeights bool) (columns
 	if width > 4 && (!most(body.column(2), isNumber) || all(body.column(3), isNumber) && all(body.column(4), isNumber)) {
 		return c, fmt.Errorf("the rows have %d fields and no header: pass --columns, --format adjlist or --format matrix", width)
 	}
+	// networkx ends each row in a dictionary.
+	if width == 3 && all(body.column(2), func(cell string) bool { return cell == "{}" }) {
+		return c, nil
+	}
+	if width == 4 && all(body.column(2), func(cell string) bool { return cell == "{'weight':" }) {
+		c.weight = 3
+		return c, nil
+	}
 	for i := 2; i < min(width, 4); i++ {
 		switch cells := body.column(i); {
 		case most(cells, looksLikeTime):
@@ -180,7 +188,7 @@ func unnamedColumns(body rows, width int, d dialect, needsWeights bool) (columns
 			return c, fmt.Errorf("column %d may hold weights or years: pass --columns 1,2,%[1]d or --columns 1,2", i+1)
 		case slices.ContainsFunc(cells, looksLikeAmount) || all(cells, isMissing):
 			c.weight = i
-		case i == 2 && (d.delimiter == " " || distinct(body.column(0)) || most(body.column(3), isNumber)):
+		case i == 2 && (d.delimiter == " " || distinct(body.column(0)) || most(body.column(3), isNumber) || all(body.column(0), looksLikeTime)):
 			return c, fmt.Errorf("line %d has %s where a weight would be: pass --columns to pick the columns, or --format adjlist if a row lists a node's neighbors",
 				body[0].line, quote(append(cells, "")[0]))
 		}

@@ -81,6 +81,8 @@ func (l *edgeLayout) measure(t *sheet, h heading) error {
 		odd := divided[slices.IndexFunc(divided, func(r row) bool { return len(r.cells) != len(divided[0].cells) })]
 		return t.at(&lineError{odd.line, fmt.Errorf("it has %d fields where the first row has %d: if a row lists a node and its neighbors, pass --format adjlist",
 			len(odd.cells), len(divided[0].cells))})
+	case h.body[0].filled == 1 && !t.options.SkipBadRows:
+		return t.at(&lineError{h.body[0].line, errors.New("it has 1 field: pass --header if it is a title above a header, --format adjlist for an adjacency list, or --skip-bad-rows")})
 	}
 	l.room = room
 	for _, row := range divided {

@@ -51,6 +51,7 @@ func TestSavedFormsGiveTheCleanGraph(t *testing.T) {
 		"pandas, no names":     ",0,1,2\n0,a,x,1.5\n1,a,y,2\n2,b,x,3\n",
 		"pandas, no index":     "0,1,2\na,x,1.5\na,y,2\nb,x,3\n",
 		"R row names":          "\"user\" \"item\" \"rating\"\n\"1\" \"a\" \"x\" 1.5\n\"2\" \"a\" \"y\" 2\n\"3\" \"b\" \"x\" 3\n",
+		"networkx":             "a x {'weight': 1.5}\na y {'weight': 2}\nb x {'weight': 3}\n",
 		"joined files":         "user,item,rating\na,x,1.5\n\ufeffuser,item,rating\na,y,2\nb,x,3\n",
 	} {
 		for _, size := range []int{1, 7, chunkSize} {
@@ -137,6 +138,7 @@ func TestAmbiguityNamesTheFlagThatSettlesIt(t *testing.T) {
 		{"actor,year,count\na,1999,2\n", "--columns", Options{Columns: []string{"actor", "year"}}, "a 1999"},
 		{"a,x\n#b,\"y\nc,z\",\n", "--comments", Options{Comments: Yes}, `a x; c z"`},
 		{"user,artist,track\na,p,x\n", "--columns", Options{Columns: []string{"user", "track"}}, "a x"},
+		{"978300760,a,x\n978300760,b,y\n", "--columns", Options{Columns: []string{"2", "3"}}, "a x; b y"},
 		{"a x 1999\nb x 2004\n", "--columns", Options{Columns: []string{"1", "2", "3"}}, "a x 1999; b x 2004"},
 		{"user,item,plays,rating\na,x,9,2\n", "--columns", Options{Columns: []string{"User", "item", "plays"}}, "a x 9"},
 		{"a,x\ncaf\xe9,y\n", "line 2…--encoding", Options{Encoding: "windows-1252"}, "a x; café y"},
@@ -188,13 +190,17 @@ func TestHeaderChoice(t *testing.T) {
 	check(t, []readCase{
 		{"unusual names over text are data", "wer,was\na,x\n", none, "wer was; a x"},
 		{"unless said", "wer,was\na,x\n", Options{Header: Yes}, "a x"},
+		{"said, and too short", "wer,was\na,x,1\na,y,2\n", Options{Header: Yes}, "error: line 2…3 fields"},
 		{"or picked", "wer,was\na,x\n", Options{Columns: []string{"was", "wer"}}, "x a"},
 		{"usual names as data", "user,item\na,x\n", Options{Header: No}, "user item; a x"},
 		{"numbered names are data", "node1 node2\nnode3 node2\n", none, "node1 node2; node3 node2"},
 		{"text over numbers", "wer,was\n1,2\n", none, "1 2"},
 		{"one odd name over numbers", "1,034545104X\n2,0155061224\n", none, "1 034545104X; 2 0155061224"},
 		{"one usual name leaves the order", "paper,keyword\na,x\n", none, "a x"},
-		{"a short row above usual names is no title", "a,x\nuser,item\nb,y\n", none, "a x; user item; b y"},
+		{"a title as wide as the table", "Ratings, 2024\nuser,item\nb,y\n", none, "b y"},
+		{"a title over unusual names", "Ratings\nwer,was\nb,y\n", none, "error: line 1…--header"},
+		{"a header that is too short", "user,item\n1,2,3\n2,3,4\n", none, "error: line 2…3 fields"},
+		{"networkx's empty dictionaries", "a x {}\n", none, "a x"},
 	}...)
 }
 

@@ -181,13 +181,13 @@ func (t *sheet) heading(d dialect, sample rows) heading {
 }
 
 // mayBeTitle reports whether a row would be a title if a header followed: it is not
-// as wide as the table, or an empty row sets it off from a header of usual names.
+// as wide as the table, or a header of usual names comes next.
 func mayBeTitle(current row, below rows) bool {
 	if len(below) == 0 {
 		return false
 	}
 	fitsTable := current.filled > 1 && slices.ContainsFunc(below[len(below)/2:], func(r row) bool { return r.filled == current.filled })
-	return !fitsTable || below[0].line > current.last+1 && namesBothSides(below[0].cells)
+	return !fitsTable || namesBothSides(below[0].cells)
 }
 
 // header returns the names of the columns if a row gives them.
@@ -206,7 +206,9 @@ func (t *sheet) header(current row, below rows) []string {
 	width, agreeing := below.width()
 	// R gives the column of row names no cell in the header.
 	if shifted := append([]string{""}, cells...); len(shifted) == width && agreeing == len(below) && below[0].filled == width {
-		if firsts := below.column(0); distinct(firsts) && (!usual || all(firsts, isInteger)) && isHeader(shifted, below) && !isHeader(below[0].cells, below[1:]) {
+		firsts := below.column(0)
+		numbered := all(firsts, isInteger) && t.head[current.end] == '"' || len(firsts) > 2 && countsUp(firsts)
+		if distinct(firsts) && (!usual || numbered) && isHeader(shifted, below) && !isHeader(below[0].cells, below[1:]) {
 			return shifted
 		}
 	}
@@ -214,6 +216,9 @@ func (t *sheet) header(current row, below rows) []string {
 		current.filled <= width && slices.ContainsFunc(below[len(below)/2:], func(r row) bool { return r.filled <= current.filled })
 	if fits && (t.options.Header == Yes || t.namedInColumns(cells) || isHeader(cells, below)) {
 		return cells
+	}
+	if t.options.Header == Yes && below[0].line == current.last+1 && !isHeader(below[0].cells, below[1:]) {
+		return cells // rather than take a row of data for the header
 	}
 	return nil
 }

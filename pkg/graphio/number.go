@@ -124,7 +124,7 @@ func (n notation) parseWeight(cell []byte) (float32, error) {
 }
 
 func (n notation) longWeight(cell string) (float32, error) {
-	x, err := n.parse(cell, 32)
+	x, err := n.parse(strings.TrimSuffix(cell, "}"), 32) // as in networkx's {'weight': 2}
 	if x > 0 && x <= math.MaxFloat32 {
 		return float32(x), nil
 	}

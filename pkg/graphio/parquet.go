@@ -175,6 +175,8 @@ func (p *parquetSink) start(first []any) {
 
 func parquetValue(cell any) parquet.Value {
 	switch cell := cell.(type) {
+	case string:
+		return parquet.ByteArrayValue([]byte(cell))
 	case int64:
 		return parquet.Int64Value(cell)
 	case float32:
@@ -182,7 +184,7 @@ func parquetValue(cell any) parquet.Value {
 	case float64:
 		return parquet.DoubleValue(cell)
 	}
-	return parquet.ValueOf(cell)
+	return parquet.NullValue()
 }
 
 func (p *parquetSink) add(row []any) error {

@@ -130,9 +130,11 @@ func pickSheet(book *excelize.File, name string) (string, error) {
 func sheetRows(book *excelize.File, sheet string, visit func([]string) error) error {
 	stored, storedErr := book.Rows(sheet)
 	shown, shownErr := book.Rows(sheet)
-	if err := cmp.Or(storedErr, shownErr); err != nil {
+	properties, err := book.GetWorkbookProps()
+	if err := cmp.Or(storedErr, shownErr, err); err != nil {
 		return damaged(err)
 	}
+	from1904 := properties.Date1904 != nil && *properties.Date1904
 	for stored.Next() && shown.Next() {
 		cells, storedErr := stored.Columns(excelize.Options{RawCellValue: true})
 		texts, shownErr := shown.Columns()
@@ -147,7 +149,7 @@ func sheetRows(book *excelize.File, sheet string, visit func([]string) error) er
 			switch {
 			case err != nil:
 			case !isNumber(text) && !looksLikeAmount(text) && (looksLikeTime(text) || strings.ContainsAny(text, "/:") || strings.Count(text, "-") == 2):
-				if date, err := excelize.ExcelDateToTime(serial, false); err == nil {
+				if date, err := excelize.ExcelDateToTime(serial, from1904); err == nil {
 					cells[i] = strings.TrimSuffix(date.Format("2006-01-02 15:04:05"), " 00:00:00")
 				}
 			case text == "TRUE", text == "FALSE", isInteger(text) && strings.TrimLeft(text, "0") == cells[i]:
