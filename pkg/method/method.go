@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/embedding/baseline"
 	"github.com/twomode-go/twomode/pkg/embedding/gebe"
 	"github.com/twomode-go/twomode/pkg/eval"
 	"github.com/twomode-go/twomode/pkg/progress"
@@ -24,6 +25,10 @@ type Options struct {
 // All returns every method: GEBE's four first, then its rivals, then the rest.
 func All(o Options) []embedding.Method {
 	options := gebe.Options{Dim: o.Dim, Seed: o.Seed, Progress: o.Progress}
+	var rivals []embedding.Method
+	for _, rival := range baseline.All(baseline.Options{Dim: o.Dim, Seed: o.Seed, Progress: o.Progress}) {
+		rivals = append(rivals, rival)
+	}
 	return slices.Concat(
 		[]embedding.Method{
 			gebe.GEBEP(options),
@@ -31,6 +36,7 @@ func All(o Options) []embedding.Method {
 			gebe.GEBE{Options: options, Weighting: gebe.Geometric},
 			gebe.GEBE{Options: options, Weighting: gebe.Uniform},
 		},
+		rivals,
 		[]embedding.Method{eval.Popularity{}, eval.Degree{}},
 	)
 }

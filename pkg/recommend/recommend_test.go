@@ -91,7 +91,7 @@ func TestANewcomerGetsTheListOfItsTwin(t *testing.T) {
 			options := Options{N: 2, Reasons: 2}
 			got, want := must(r.ForNewcomer(t.Context(), options, twin, has...)), must(r.For(t.Context(), options, twin))
 			if !slices.EqualFunc(got, want, func(a, b Recommendation) bool {
-				return a.Bottom == b.Bottom && slices.Equal(a.Because, b.Because) && math.Abs(float64(a.Score/b.Score)-1) < 1e-3
+				return a.Bottom == b.Bottom && slices.Equal(a.Because, b.Because) && math.Abs(float64((a.Score-b.Score)/want[0].Score)) < 1e-3
 			}) {
 				t.Errorf("got %v, want %v", got, want)
 			}
