@@ -1,6 +1,10 @@
 package kernel
 
-import "math"
+import (
+	"math"
+	"math/bits"
+	"sync"
+)
 
 //go:generate go run -C gen . -group pairs -out ../pairs_amd64.s -stubs ../pairs_amd64.go -pkg kernel
 
@@ -27,35 +31,45 @@ type PairSums = struct{ Logit, Softplus [Lanes]float32 }
 //	Logit = Σ Weight·t,   Softplus = Σ Weight·log₂(1 + 2^t).
 func SumPairs(sums *PairSums, trials *Trials, sources []Source) { sumPairs(sums, trials, sources) }
 
-// Polynomials within 1e-4 of log₂x on [1, 2], 2^x on [−½, ½] and log₂(1+x)/x on
-// [0, 1], from the highest power down.
+// The twin reads both functions from tables, which in scalar code beats polynomials fourfold.
 const (
-	log4, log3, log2, log1, log0      = -0.0800043286, 0.635472588, -2.09931853, 4.04953721, -2.50558667
-	exp3, exp2, exp1, exp0            = 0.0550902353, 0.242604416, 0.693276073, 0.999928919
-	soft4, soft3, soft2, soft1, soft0 = 0.0599404391, -0.227702941, 0.442268312, -0.717062694, 1.44261562
-
-	rounder    = 3 << 22 // adding it leaves a float32's nearest integer in the low bits
-	leastPower = -60
+	mantissaBits = 12
+	stepsPerUnit = 32
+	softplusEnd  = 32 // log₂(1 + 2^−t) is taken as 0 from here
 )
 
+type pairTables struct {
+	logMantissa [1 << mantissaBits]float32
+	softplus    [softplusEnd*stepsPerUnit + 2]float32 // of −t
+}
+
+var tables = sync.OnceValue(func() *pairTables {
+	var t pairTables
+	for i := range t.logMantissa {
+		t.logMantissa[i] = float32(math.Log2(1 + (float64(i)+0.5)/(1<<mantissaBits)))
+	}
+	for i := range softplusEnd * stepsPerUnit {
+		t.softplus[i] = float32(math.Log2(1 + math.Exp2(-float64(i)/stepsPerUnit)))
+	}
+	return &t
+})
+
 var sumPairs = func(sums *PairSums, trials *Trials, sources []Source) {
-	for lane, position := range &trials.Position {
-		logScale, beta := trials.LogScale[lane]+127, trials.Beta[lane]
-		var logit, softplus float32
-		for _, source := range sources {
-			distance := math.Float32bits(float32(int32(position-source.Position)|1)) &^ (1 << 31)
-			m := math.Float32frombits(distance&(1<<23-1) | 127<<23)
-			t := beta * (logScale + source.LogScale - float32(int32(distance>>23)) - ((((log4*m+log3)*m+log2)*m+log1)*m + log0))
+	*sums = PairSums{}
+	table := tables()
+	for _, source := range sources {
+		for lane, position := range &trials.Position {
+			signed := int64(int32(position-source.Position) | 1)
+			d := uint64((signed ^ signed>>63) - signed>>63)
+			exponent := bits.Len64(d|1) - 1
+			logD := float32(exponent) + table.logMantissa[d<<mantissaBits>>(exponent&63)%(1<<mantissaBits)]
+			t := trials.Beta[lane] * (trials.LogScale[lane] + source.LogScale - logD)
 
-			negative := math.Float32frombits(min(math.Float32bits(t)|1<<31, math.Float32bits(leastPower)))
-			rounded := negative + rounder
-			f := negative - (rounded - rounder)
-			u := math.Float32frombits(math.Float32bits(((exp3*f+exp2)*f+exp1)*f+exp0) + math.Float32bits(rounded)<<23)
-			positive := math.Float32frombits(uint32(max(int32(math.Float32bits(t)), 0)))
-
-			logit += source.Weight * t
-			softplus += source.Weight * (positive + u*((((soft4*u+soft3)*u+soft2)*u+soft1)*u+soft0))
+			size := math.Float32frombits(math.Float32bits(t) &^ (1 << 31))
+			step := min(uint(int32(size*stepsPerUnit)), softplusEnd*stepsPerUnit)
+			below, above := table.softplus[step], table.softplus[step+1]
+			sums.Logit[lane] += source.Weight * t
+			sums.Softplus[lane] += source.Weight * ((t+size)/2 + below + (size*stepsPerUnit-float32(int32(step)))*(above-below))
 		}
-		sums.Logit[lane], sums.Softplus[lane] = logit, softplus
 	}
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func TestSumPairsFollowsItsFormula(t *testing.T) {
-	const tolerance = 5e-4 // a term, from the polynomials
+	const tolerance = 5e-4 // a term
 	rng := rand.New(rand.NewPCG(1, 2))
 	for l := plainGo; l <= widest; l++ {
 		for _, switchTo := range switchers {
@@ -39,5 +39,18 @@ func TestSumPairsFollowsItsFormula(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func BenchmarkSumPairs(b *testing.B) {
+	var trials Trials
+	var sums PairSums
+	sources := make([]Source, 100)
+	for i := range sources {
+		sources[i] = Source{Position: uint32(i) << 20, LogScale: 22, Weight: 1}
+		trials.Beta[i%Lanes] = 2
+	}
+	for b.Loop() {
+		SumPairs(&sums, &trials, sources)
 	}
 }
