@@ -1,0 +1,190 @@
+package latent
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/progress"
+)
+
+// A chain is a Gibbs sampler for the coordinates of one component. Given one
+// side, the nodes of the other are independent, so they all move at once.
+type chain struct {
+	nodes []kernel.Source // of the top side, then of the bottom
+	room  []float32       // for each of them, in proportion
+	sides [2]side
+	shape
+	jumps   *jumps
+	rng     *rand.PCG
+	field   field
+	sorter  sorter
+	walkers []walker // one for each worker
+}
+
+// A side holds its nodes in the order in which they first lay around the circle,
+// so that a node's neighbors are near each other in memory.
+type side struct {
+	nodes     []kernel.Source // LogScale is log₂ κ
+	numbers   []int32         // each node's number in the graph
+	offsets   []int64
+	neighbors []int32
+	prior     *prior
+	telling   float32 // the κ of this side's nodes, averaged by what their edges tell of a position
+}
+
+func (s *side) neighborsOf(node int32) []int32 { return s.neighbors[s.offsets[node]:s.offsets[node+1]] }
+
+func newChain(g *bigraph.Graph, positions []uint32, priors [2]*prior, seed uint64) *chain {
+	c := &chain{rng: rand.NewPCG(seed, 0), walkers: make([]walker, parallel.Workers())}
+	c.nodes = make([]kernel.Source, len(positions))
+	views := [2]*bigraph.Graph{g, g.Transpose()}
+	var ranks [2][]int32
+	for i, own := range [2][]uint32{positions[:g.NumTop()], positions[g.NumTop():]} {
+		s := &c.sides[i]
+		*s = side{nodes: c.nodes[i*g.NumTop():][:len(own)], numbers: make([]int32, len(own)), prior: priors[i]}
+		ranks[i] = make([]int32, len(own))
+		information := 0.0
+		for rank, p := range c.sorter.sort(len(own), func(node int) uint32 { return own[node] }) {
+			degree := views[i].Degree(int(p.node))
+			s.nodes[rank] = kernel.Source{Position: p.position, LogScale: s.prior.start[degree], Weight: 1}
+			s.numbers[rank], ranks[i][p.node] = p.node, int32(rank)
+			information += float64(degree) * math.Exp2(-2*float64(s.nodes[rank].LogScale))
+		}
+		s.telling = float32(math.Sqrt(float64(g.NumEdges()) / information))
+	}
+	for i, view := range views {
+		s := &c.sides[i]
+		s.offsets, s.neighbors = make([]int64, 1, len(s.nodes)+1), make([]int32, 0, g.NumEdges())
+		for _, number := range s.numbers {
+			for _, neighbor := range view.Neighbors(int(number)) {
+				s.neighbors = append(s.neighbors, ranks[1-i][neighbor])
+			}
+			s.offsets = append(s.offsets, int64(len(s.neighbors)))
+		}
+	}
+	c.measureRoom()
+	return c
+}
+
+// A pass says what a visit to each node of one side does.
+type pass struct {
+	side      bigraph.Side
+	precision precision
+	visit     func(w *walker, node int32)
+}
+
+const chunkNodes = 128
+
+// run visits the nodes in order around the circle, so that runs of them share a
+// view of the field. It returns the sum of what the visits tally.
+func (c *chain) run(ctx context.Context, p pass) (tally [lanes]float64, err error) {
+	own, other := &c.sides[p.side], &c.sides[1-p.side]
+	c.field.build(other.nodes, c.beta)
+	order := c.sorter.sort(len(own.nodes), func(node int) uint32 { return own.nodes[node].Position })
+	tallies := make([][lanes]float64, parallel.Chunks(len(order), chunkNodes))
+	seed := c.rng.Uint64()
+	err = parallel.For(ctx, len(order), chunkNodes, func(worker, lo, hi int) {
+		w := &c.walkers[worker]
+		w.begin(c, p, seed, lo)
+		for _, place := range order[lo:hi] {
+			w.gather(place.node)
+			p.visit(w, place.node)
+		}
+		tallies[lo/chunkNodes] = w.tally
+	})
+	for _, part := range tallies {
+		for lane := range tally {
+			tally[lane] += part[lane]
+		}
+	}
+	return tally, err
+}
+
+const (
+	leastSweeps, mostSweeps = 10, 60
+	cheapWork               = 2e5 // edges times sweeps that a small graph gets, as they take no time
+	sweepsPerBeta           = 8   // above 1: under a steep curve, nodes move slowly
+	coldSweeps              = 2
+	betaWindow              = 4   // β is the mean over this many sweeps
+	shapeEdges              = 1e6 // β and μ are fitted to a sample of about this many
+)
+
+// fit samples the posterior, and then climbs to the nearest peak. β comes from the
+// samples alone: at the peak the positions have been fitted to the very edges that
+// would measure it, which makes it too high.
+func (c *chain) fit(ctx context.Context, free freedom, report progress.Func) error {
+	sweeps := leastSweeps
+	if free != fixedShape {
+		sweeps = int(clamp(cheapWork/float64(len(c.sides[0].neighbors)), leastSweeps, mostSweeps/2))
+	}
+	var betas []float64
+	for sweep := 0; sweep < sweeps; sweep++ {
+		report.Report("fitting the map", sweep, sweeps+coldSweeps)
+		if sweep%3 == 2 && sweep+2 < sweeps {
+			c.even()
+		}
+		if err := c.sweep(ctx, sweepKind{hot: true, resize: sweep%2 == 0, free: free}); err != nil {
+			return err
+		}
+		betas = append(betas, float64(c.beta))
+		if free != fixedShape {
+			sweeps = max(sweeps, min(mostSweeps, int(sweepsPerBeta*(c.beta-1))))
+		}
+	}
+	if free == freeShape {
+		c.beta, free = float32(stat.Mean(betas[sweeps-betaWindow:], nil)), freeMu
+	}
+	for sweep := range coldSweeps {
+		if err := c.sweep(ctx, sweepKind{resize: true, free: free}); err != nil {
+			return err
+		}
+		report.Report("fitting the map", sweeps+sweep+1, sweeps+coldSweeps)
+	}
+	return nil
+}
+
+// A sweepKind says what a sweep changes besides the angles, and how.
+type sweepKind struct {
+	hot    bool // draw from the posterior, or else climb it
+	resize bool // κ
+	free   freedom
+}
+
+// sweep moves every node once.
+func (c *chain) sweep(ctx context.Context, kind sweepKind) error {
+	stride := int32(1 + len(c.sides[0].neighbors)/shapeEdges)
+	for _, side := range []bigraph.Side{bigraph.Bottom, bigraph.Top} {
+		measure := side == bigraph.Top && kind.free != fixedShape
+		stencil, err := c.run(ctx, pass{side, rough, func(w *walker, node int32) {
+			w.hot = kind.hot
+			w.step(node)
+			if kind.resize {
+				w.resize(node)
+			}
+			if measure && node%stride == 0 {
+				w.weighShapes(node)
+			}
+			w.jump(node, c.jumps)
+		}})
+		if err != nil {
+			return err
+		}
+		if measure {
+			c.shape = c.improved(stencil, kind.free)
+			c.jumps = newJumps(c.beta)
+		}
+	}
+	return nil
+}
+
+// logLikelihood is the natural logarithm of the chance of exactly the component's edges.
+func (c *chain) logLikelihood(ctx context.Context) (float64, error) {
+	stencil, err := c.run(ctx, pass{bigraph.Top, fine, (*walker).weighShapes})
+	return stencil[stencilCenter] * math.Ln2, err
+}

@@ -1,0 +1,29 @@
+package latent_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/twomode-go/twomode/pkg/embedding/latent"
+	"github.com/twomode-go/twomode/pkg/embedding/latent/recovery"
+	"github.com/twomode-go/twomode/pkg/model"
+)
+
+func ExampleInfer() {
+	ctx := context.Background()
+	planted := model.Model{N: 500, M: 500, Top: model.ScaleFree(2.5, 12), Bottom: model.Constant(12), Beta: 2}
+	network, err := planted.Sample(ctx, model.Options{Seed: 1})
+	if err != nil {
+		log.Fatal(err)
+	}
+	m, err := latent.Infer(ctx, network.Graph, latent.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("geometry: %v, beta: %.0f\n", m.Geometry.Found, m.Beta)
+	fmt.Println("angles within 0.1 radians:", recovery.TopAngles(m, network.Ring).Error < 0.1)
+	// Output:
+	// geometry: true, beta: 2
+	// angles within 0.1 radians: true
+}

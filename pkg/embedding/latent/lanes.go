@@ -1,0 +1,55 @@
+package latent
+
+import (
+	"math"
+
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+)
+
+// lanes is how many trials the kernel weighs at once.
+const lanes = kernel.Lanes
+
+// trials are settings of one node, with room for the kernel's answer.
+type trials struct {
+	kernel.Trials
+	sums kernel.PairSums
+}
+
+// fill puts the same trial in every lane.
+func (t *trials) fill(position uint32, logScale, beta float32) *trials {
+	for lane := range lanes {
+		t.Position[lane], t.LogScale[lane], t.Beta[lane] = position, logScale, beta
+	}
+	return t
+}
+
+// logLikelihoods returns, in bits and for each trial, Σ log p over a node's
+// neighbors plus Σ log(1 − p) over its other pairs. Others holds the neighbors too.
+func (t *trials) logLikelihoods(neighbors, others []kernel.Source) (total [lanes]float64) {
+	const block = 512 // float32 sums of more would lose the differences between lanes
+	for at := 0; at < len(neighbors); at += block {
+		kernel.SumPairs(&t.sums, &t.Trials, neighbors[at:min(at+block, len(neighbors))])
+		for lane, logit := range &t.sums.Logit {
+			total[lane] += float64(logit)
+		}
+	}
+	for at := 0; at < len(others); at += block {
+		kernel.SumPairs(&t.sums, &t.Trials, others[at:min(at+block, len(others))])
+		for lane, softplus := range &t.sums.Softplus {
+			total[lane] -= float64(softplus)
+		}
+	}
+	return total
+}
+
+func abs(x float32) float32  { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
+func log2(x float32) float32 { return float32(math.Log2(float64(x))) }
+func exp2(x float32) float32 { return float32(math.Exp2(float64(x))) }
+
+// roughExp2 is 2^x within 6%, for x within ±126.
+func roughExp2(x float32) float32 { return math.Float32frombits(uint32((x + 127) * (1 << 23))) }
+
+// roughLog2 is log₂ x within 0.09.
+func roughLog2(x float32) float32 {
+	return float32(int32(math.Float32bits(x)-127<<23)) * (1.0 / (1 << 23))
+}

@@ -1,0 +1,45 @@
+package latent
+
+import (
+	"math"
+	"math/rand/v2"
+	"sync"
+)
+
+const gumbelCount = 4096
+
+// gumbels are drawn once, since a logarithm for each lane would cost more than the likelihood.
+var gumbels = sync.OnceValue(func() []float32 {
+	rng := rand.New(rand.NewPCG(1, 1))
+	noise := make([]float32, gumbelCount+lanes)
+	for i := range noise {
+		noise[i] = float32(-math.Log2(rng.ExpFloat64()))
+	}
+	return noise
+})
+
+const jumpBits = 10
+
+// jumps are evenly spaced quantiles of an edge's signed length over μκλ, whose density is 1/(1 + |x|^β).
+type jumps [1 << jumpBits]float32
+
+func newJumps(beta float32) *jumps {
+	// Integrate over log x, as far as the circle can be long.
+	const step, first, count = 1.0 / 4, -10.0, 4 * 34
+	var mass [count + 1]float64
+	for i := range count {
+		x := first + step*(float64(i)+0.5)
+		mass[i+1] = mass[i] + math.Exp2(x)/(1+math.Exp2(float64(beta)*x))
+	}
+	var lengths jumps
+	half, i := len(lengths)/2, 0
+	for q := range half {
+		want := mass[count] * (float64(q) + 0.5) / float64(half)
+		for mass[i+1] < want {
+			i++
+		}
+		lengths[q] = float32(math.Exp2(first + step*(float64(i)+(want-mass[i])/(mass[i+1]-mass[i]))))
+		lengths[half+q] = -lengths[q]
+	}
+	return &lengths
+}

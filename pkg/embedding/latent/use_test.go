@@ -1,0 +1,96 @@
+package latent_test
+
+import (
+	"bytes"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/embedding/latent"
+	"github.com/twomode-go/twomode/pkg/eval"
+	"github.com/twomode-go/twomode/pkg/internal/fixture"
+	"github.com/twomode-go/twomode/pkg/model"
+	"github.com/twomode-go/twomode/pkg/model/theory"
+)
+
+func TestTwinsResembleAPlantedNetwork(t *testing.T) {
+	m := infer(t, plant(t, 1000, scaleFree, poisson, 2).Graph)
+	v := must(m.Validate(t.Context(), latent.ValidateOptions{}))
+	for _, measure := range v.Measures {
+		if !(math.Abs(measure.Twins/measure.Observed-1) < 0.2 && measure.StdDev > 0) {
+			t.Errorf("%+v", measure)
+		}
+	}
+	checked := 0
+	for i, point := range v.Connection.Observed {
+		if want := v.Connection.Model[i].Y; want*point.Count > 100 {
+			if checked++; math.Abs(point.Y/want-1) > 0.3 {
+				t.Errorf("at x = %.3g, a share of %.3g is joined, and the model has %.3g", point.X, point.Y, want)
+			}
+		}
+	}
+	if checked < 10 {
+		t.Errorf("only %d bins are well filled", checked)
+	}
+	for _, curves := range []latent.Curves{v.Top.Degrees, v.Top.CommonNeighbors, v.Top.Clustering, v.Bottom.CommonNeighbors} {
+		if ratio := curves.Model.At(4) / curves.Observed.At(4); !(math.Abs(ratio-1) < 0.25) {
+			t.Errorf("the twins have %v, and the network %v", curves.Model, curves.Observed)
+		}
+	}
+}
+
+func TestATwinKeepsNamesAndComponents(t *testing.T) {
+	g := fixture.Parse("lone; a x; a y; b x; b z; c y; d w; e w")
+	m := infer(t, g)
+	twin := must(m.Twin(t.Context(), model.Options{}))
+	if twin.TopNames() != g.TopNames() || twin.Degree(0) != 0 || !slices.Equal(twin.Transpose().Neighbors(3), []int32{4, 5}) {
+		t.Errorf("got %+v", twin.Rows())
+	}
+}
+
+func TestMethodRanksHeldOutEdges(t *testing.T) {
+	v := eval.NewValidation(plant(t, 1000, scaleFree, scaleFree, 2).Graph, eval.ValidationOptions{})
+	ndcg := func(method embedding.Method) float64 {
+		return must(v.Score(t.Context(), must(method.Fit(t.Context(), v.Train)))).NDCG
+	}
+	if ours, popularity := ndcg(latent.Method{}), ndcg(eval.Popularity{}); ours < 2*popularity {
+		t.Errorf("NDCG is %.3f, and %.3f by popularity", ours, popularity)
+	}
+}
+
+func TestScoresSurviveTheModelFile(t *testing.T) {
+	for name, g := range fixture.Awkward() {
+		fitted := must(embedding.Fit(t.Context(), latent.Method{}, g))
+		var file bytes.Buffer
+		if err := fitted.Encode(&file); err != nil {
+			t.Fatal(err)
+		}
+		loaded := must(embedding.Decode(bytes.NewReader(file.Bytes()), int64(file.Len())))
+		row := make([]float32, g.NumBottom())
+		for top := range g.NumTop() {
+			loaded.Scorer.ScoreRows(row, []int32{int32(top)})
+			for bottom, got := range row {
+				if want := fitted.Scorer.Score(top, bottom); got != want || !(got > 0 && got < 1e30) {
+					t.Fatalf("%s: pair %d, %d scores %v, and scored %v", name, top, bottom, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestDistancesAreEquation52OnAPoissonSide(t *testing.T) {
+	g := plant(t, 2000, scaleFree, poisson, 2).Graph
+	compared := 0
+	err := latent.Distances(t.Context(), g, latent.DistanceOptions{}, func(d latent.Distance) {
+		want := theory.ClosedFormDistance(2000, theory.Pair{Kappa1: float64(g.Degree(d.A)), Kappa2: float64(g.Degree(d.B))}, float64(d.Common))
+		if want.Angle > 0.02 && want.Angle < 1 {
+			if compared++; math.Abs(d.Angle/want.Angle-1) > 0.05 && math.Abs(d.Angle-want.Angle) > 0.01 || d.Common < 5 {
+				t.Fatalf("got %+v, want %+v", d, want)
+			}
+		}
+	})
+	if err != nil || compared < 100 {
+		t.Errorf("%d pairs, and error %v", compared, err)
+	}
+}
