@@ -22,15 +22,15 @@ import (
 //
 // Departures: subgraphs reach one hop, as in the authors' program. Corruption only
 // adds edges, where the paper's flips would also remove one edge in 1/β, and four
-// corrupted graphs are used in turn. The paper has 128 dimensions, which cost twelve
-// times as much.
+// corrupted graphs are used in turn. The paper has 128 dimensions, two layers and a
+// margin of 0.3.
 //
-// Defaults: Dim 32, Rate 0.01, Penalty 0.1, Patience 60, Batch a quarter of the edges.
+// Defaults: Dim 32, Rate 0.01, Penalty 0.01, Patience 50, Batch a quarter of the edges.
 type BiGI struct {
 	Options
 	Training
-	Layers     int     // 0 means 2
-	Margin     float64 // γ; 0 means 0.3
+	Layers     int     // 0 means 1
+	Margin     float64 // γ; 0 means 1
 	Infomax    float64 // λ, the discriminator's share of the loss; 0 means 0.3
 	Corruption float64 // β, the share of pairs that are flipped; 0 means 0.0001
 }
@@ -48,12 +48,12 @@ func (m BiGI) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, erro
 	if err := check(ctx, m, g); err != nil {
 		return nil, err
 	}
-	trainer := m.trainer(m.Options, g, defaults{rate: 0.01, penalty: 0.1, parts: 4, patience: 60, dearScores: true})
+	trainer := m.trainer(m.Options, g, defaults{rate: 0.01, penalty: 0.01, parts: 4, patience: 50, dearScores: true})
 	return trainer.fit(ctx, g, m.network)
 }
 
 func (m BiGI) network(p *autodiff.Params, g *bigraph.Graph, n nodes) (network, error) {
-	dim, margin, infomax := cmp.Or(m.Dim, 32), float32(cmp.Or(m.Margin, 0.3)), float32(cmp.Or(m.Infomax, 0.3))
+	dim, margin, infomax := cmp.Or(m.Dim, 32), float32(cmp.Or(m.Margin, 1)), float32(cmp.Or(m.Infomax, 0.3))
 	views, source := []view{newView(n)}, sample.NewSource(m.Seed, 3)
 	for range 4 {
 		corrupted, err := corrupt(g, cmp.Or(m.Corruption, 1e-4), source)
@@ -64,7 +64,7 @@ func (m BiGI) network(p *autodiff.Params, g *bigraph.Graph, n nodes) (network, e
 	}
 	table, tower := p.New(n.count, dim, 0.1), newTower(p, n, dim, max(dim, 8))
 	type layer struct{ out, back, union sided }
-	layers := several(cmp.Or(m.Layers, 2), func() layer {
+	layers := several(cmp.Or(m.Layers, 1), func() layer {
 		return layer{newSided(p, n, dim, dim), newSided(p, n, dim, dim), newSided(p, n, 2*dim, dim)}
 	})
 	values, own, others := newSided(p, n, dim, dim), newSided(p, n, dim, 1), newSided(p, n, dim, 1)

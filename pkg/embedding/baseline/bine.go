@@ -18,12 +18,11 @@ import (
 // centrality. Its four negative samples come from other MinHash buckets.
 //
 // Source: Gao, Chen, He and Zhou, BiNE: Bipartite Network Embedding, SIGIR 2018.
-// The start (positive vectors of length 1) and the schedule (a third of a node's
-// contexts an epoch, at most one for each edge) are those of the authors' program.
+// As in the authors' program, vectors start positive and of length 1, walks ignore
+// the weights, and an epoch takes a third of a node's contexts, at most one an edge.
 //
-// Departures: a walk takes two steps in the graph for one in the projection, which
-// is never built. Weights are divided by their median, and the rate of one edge is
-// at most ½, so that play counts do not overflow. The rate falls by 5% each epoch,
+// Departures: weights are divided by their median, and the rate of one edge is at
+// most ½, so that play counts do not overflow. The rate falls by 5% each epoch,
 // whatever the loss does. The authors set α = β = 0.01 and γ = 0.1, at which the
 // vectors hold little but degree.
 type BiNE struct {

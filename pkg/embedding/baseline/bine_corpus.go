@@ -12,6 +12,7 @@ import (
 // A projectedCorpus holds BiNE's walks, each of which stays on one side.
 type projectedCorpus struct {
 	nodes
+	outward *sample.Walker // steps to a neighbor in proportion to its degree
 	walks   [][]int32
 	visits  [][]visit // by node
 	buckets []buckets // by node
@@ -23,6 +24,8 @@ type visit struct{ walk, at int32 }
 // neighbors. Nodes of Jaccard similarity J share one with chance 1 − (1 − J²)⁴.
 type buckets [4]uint32
 
+const stopChance = 0.15
+
 // tries bounds each search by rejection, which in a small or complete graph may have no answer.
 const tries = 16
 
@@ -32,30 +35,50 @@ func newProjectedCorpus(ctx context.Context, n nodes, maxWalks int, s *sample.So
 	if err != nil {
 		return nil, err
 	}
-	// (WWᵀ)ᵢⱼ is Σₖ wᵢₖ wⱼₖ: step to k by wᵢₖ times k's strength, and then to j by wⱼₖ.
-	strengths := n.strengths()
-	strongest := slices.Max(strengths)
-	out := sample.NewWalker(n.reweighted(func(from, to, edge int) float64 {
-		return max(1e-30, float64(n.Weight(edge))/strengths[from]*strengths[to]/strongest)
-	}).Rows)
-	back := sample.NewWalker(n.Rows)
+	c.outward = sample.NewWalker(n.reweighted(func(_, to, _ int) float64 { return float64(n.degree(to)) }).Rows)
 	for node := 0; node < n.count && ctx.Err() == nil; node++ {
 		for range min(n.degree(node), 1) * max(1, int(math.Ceil(float64(maxWalks)*central[node]))) {
 			walk := []int32{int32(node)}
-			for stays := 0; stays < tries; {
-				last := walk[len(walk)-1]
-				if next := back.Step(s, out.Step(s, last)); next == last {
-					stays++
-				} else if s.Float32() < 0.15 {
+			for s.Float32() >= stopChance {
+				next, found := c.step(s, walk[len(walk)-1])
+				if !found {
 					break
-				} else {
-					walk, stays = append(walk, next), 0
 				}
+				walk = append(walk, next)
 			}
 			c.add(walk)
 		}
 	}
 	return c, ctx.Err()
+}
+
+// step draws uniformly from a node's neighbors in the projection. It draws a path
+// of two edges uniformly, and keeps it only if it is the first path to its end.
+// Among nodes that share very many neighbors it settles for the last one drawn.
+func (c *projectedCorpus) step(s *sample.Source, from int32) (to int32, found bool) {
+	for range 4 * tries {
+		via := c.outward.Step(s, from)
+		ends := c.neighbors(int(via))
+		if end := ends[s.IntN(len(ends))]; end != from {
+			if to, found = end, true; !shareBelow(c.neighbors(int(from)), c.neighbors(int(to)), via) {
+				break
+			}
+		}
+	}
+	return to, found
+}
+
+// shareBelow reports whether two rising lists, which both hold limit, share a smaller value.
+func shareBelow(a, b []int32, limit int32) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	for i := 0; a[i] < limit; i++ {
+		if _, shared := slices.BinarySearch(b, a[i]); shared {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *projectedCorpus) add(walk []int32) {

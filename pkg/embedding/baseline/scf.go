@@ -19,7 +19,7 @@ import (
 // Departures: the filter is applied as I + L, which it equals when U⁻¹ is read for
 // Uᵀ, so that no eigenvectors are needed. Adam stands in for RMSprop.
 //
-// Defaults: Rate 0.02, Penalty 0.002, Patience 100, Batch half of the edges.
+// Defaults: Rate 0.03, Penalty 0.002, Patience 150, Batch half of the edges.
 type SCF struct {
 	Options
 	Training
@@ -41,7 +41,7 @@ func (m SCF) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error
 	}
 	layers := cmp.Or(m.Layers, 3)
 	width := m.width(1 + layers)
-	trainer := m.trainer(m.Options, g, defaults{rate: 0.02, penalty: 0.002, parts: 2, patience: 100, byTop: true})
+	trainer := m.trainer(m.Options, g, defaults{rate: 0.03, penalty: 0.002, parts: 2, patience: 150, byTop: true})
 	return trainer.fit(ctx, g, func(p *autodiff.Params, _ *bigraph.Graph, n nodes) (network, error) {
 		table, walk := p.New(n.count, width, 0.03), n.adjacency(1, 0, 0)
 		filters := several(layers, func() *autodiff.Var { return p.New(width, width, 0.03) })
