@@ -3,7 +3,7 @@ package baseline
 import (
 	"slices"
 
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/sample"
+	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
 // A batch is the edges of one step. They are a systematic sample, in order of top

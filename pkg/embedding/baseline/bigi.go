@@ -6,8 +6,8 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/autodiff"
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/sample"
+	"github.com/twomode-go/twomode/pkg/internal/autodiff"
+	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
 // BiGI is bipartite graph infomax. Each layer of its encoder takes the mean over

@@ -8,8 +8,8 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/sample"
 	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/skipgram"
+	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
 // BiNE maximizes γ Σ w log σ(u·v) over the edges, plus α and β times a skip-gram

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/sample"
 	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/skipgram"
+	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
 // A projectedCorpus holds BiNE's walks, each of which stays on one side.

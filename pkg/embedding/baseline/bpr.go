@@ -5,7 +5,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/autodiff"
+	"github.com/twomode-go/twomode/pkg/internal/autodiff"
 )
 
 // BPR is matrix factorization by Bayesian personalized ranking: for an edge (u, v)

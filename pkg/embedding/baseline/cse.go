@@ -6,8 +6,8 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/sample"
 	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/skipgram"
+	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
 // CSE is collaborative similarity embedding, in its rating-based form. For each

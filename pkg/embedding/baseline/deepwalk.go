@@ -7,8 +7,8 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/sample"
 	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/skipgram"
+	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
 // DeepWalk is skip-gram on uniform random walks, which take no notice of sides.

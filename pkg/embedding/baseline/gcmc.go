@@ -7,7 +7,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/autodiff"
+	"github.com/twomode-go/twomode/pkg/internal/autodiff"
 )
 
 // GCMC is graph convolutional matrix completion. Each level of rating passes its own

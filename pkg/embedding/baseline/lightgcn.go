@@ -6,7 +6,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/autodiff"
+	"github.com/twomode-go/twomode/pkg/internal/autodiff"
 )
 
 // LightGCN smooths a table of vectors over the graph, E⁽ᵏ⁺¹⁾ = D^-½ A D^-½ E⁽ᵏ⁾, takes

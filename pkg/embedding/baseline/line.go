@@ -6,10 +6,10 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/sample"
 	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/skipgram"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
+	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
 // LINE samples edges by weight, with five negative samples each. Half of a vector

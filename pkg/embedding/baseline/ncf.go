@@ -6,7 +6,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/autodiff"
+	"github.com/twomode-go/twomode/pkg/internal/autodiff"
 )
 
 // NCF is neural collaborative filtering in its full form, NeuMF. A node has one

@@ -6,7 +6,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/autodiff"
+	"github.com/twomode-go/twomode/pkg/internal/autodiff"
 )
 
 // SCF is spectral collaborative filtering. With U and Λ the eigenvectors and

@@ -1,6 +1,6 @@
 package baseline
 
-import "github.com/twomode-go/twomode/pkg/embedding/baseline/internal/autodiff"
+import "github.com/twomode-go/twomode/pkg/internal/autodiff"
 
 // sided is a linear layer with other weights for each side.
 type sided struct {

@@ -8,10 +8,10 @@ package skipgram
 import (
 	"context"
 
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/sample"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/internal/sample"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/sample"
+	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
 func TestAround(t *testing.T) {

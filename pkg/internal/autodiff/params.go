@@ -4,10 +4,10 @@ import (
 	"context"
 	"math"
 
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/sample"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
 // Params are the weights of a model, with the state of their optimizer.

@@ -11,10 +11,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/sample"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
 // A Var is a matrix that a loss can be differentiated by.

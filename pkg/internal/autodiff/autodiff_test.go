@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/sample"
+	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
 // checkGradient holds the gradients that backward leaves to central differences of loss.
