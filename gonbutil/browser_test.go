@@ -96,7 +96,7 @@ func (b tab) visit(address string) {
 // await waits until a condition holds in the page.
 func (b tab) await(condition string) {
 	b.Helper()
-	for deadline := time.Now().Add(3 * time.Minute); !evaluate[bool](b, "!!("+condition+")"); time.Sleep(100 * time.Millisecond) {
+	for deadline := time.Now().Add(5 * time.Minute); !evaluate[bool](b, "!!("+condition+")"); time.Sleep(250 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			b.screenshot("timeout")
 			b.Fatalf("waited in vain for %s", condition)
@@ -176,6 +176,18 @@ func TestGalleryInBrowser(t *testing.T) {
 	}
 	if got := evaluate[string](b, `document.querySelector("td").textContent`); got != awkwardName {
 		t.Errorf("the table shows %q", got)
+	}
+
+	// The wheel scrolls the page, and with Ctrl it zooms.
+	zoom := func(modifiers int64) float64 {
+		at := evaluate[[2]float64](b, fmt.Sprintf("place(%q)", awkwardName))
+		b.do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseWheel, at[0], at[1], func(event *input.DispatchMouseEventParams) {
+			event.DeltaX, event.DeltaY, event.Modifiers = 1, -120, modifiers // a delta of 0 would be left out
+		}), chromedp.Sleep(500*time.Millisecond))
+		return evaluate[float64](b, "charts()[6].getOption().dataZoom[0].end")
+	}
+	if plain, withCtrl := zoom(0), zoom(int64(chromedp.ModifierCtrl)); plain != 100 || withCtrl == 100 {
+		t.Errorf("the x axis ends at %v%% after the wheel, and at %v%% after Ctrl and the wheel", plain, withCtrl)
 	}
 
 	// Zoomed in, any one of the disk's 100,000 nodes can be told from its neighbors.

@@ -3,7 +3,7 @@
 async function (library) {
   if (window.twomodeCharts) return;
   const echarts = (window.twomodeCharts = {});
-  const ink = "#222";
+  const [ink, grid, fontFamily] = ["#222", "#ebebeb", "DejaVu Sans, Verdana, sans-serif"];
 
   async function unpack(base64) {
     const bytes = Uint8Array.from(atob(base64), (c) => c.charCodeAt(0));
@@ -21,24 +21,39 @@ async function (library) {
 
   const valueText = (axis, at) => number(axis.Log ? 10 ** at : at, 5);
 
-  function tickText(axis, at) {
-    if (axis.Labels) return axis.Labels[at] ?? "";
-    if (!axis.Log) return number(at, 10);
-    return Number.isInteger(at) && at !== 0 && at !== 1 ? power(at) : number(10 ** at, 3);
+  // An axis at rest has the still's ticks, which ECharts cannot be told to use, so
+  // they are graphics. Zoomed in, it has ECharts' own.
+  function ownTicks(axis, show) {
+    const formatter = (at) => (axis.Categories ? (axis.Ticks[at]?.Label ?? "") : number(axis.Log ? 10 ** at : at, axis.Log ? 3 : 10));
+    return {
+      minInterval: axis.Categories ? 1 : 0,
+      axisLabel: { show, formatter, showMinLabel: false, showMaxLabel: false, hideOverlap: true },
+      axisLine: { show: true, onZero: false, lineStyle: { color: ink } },
+      axisTick: { show },
+      splitLine: { show: show && !axis.Categories, lineStyle: { color: grid } },
+    };
   }
 
-  // ticks keeps the still's ticks until the reader zooms in. The ends of an axis get
-  // a label only if a tick falls there.
-  function ticks(axis, zoomed) {
-    const step = zoomed && !axis.Labels ? null : axis.Step;
-    const onTick = (at) => !zoomed && Math.abs(at / step - Math.round(at / step)) < 1e-9;
-    return {
-      minInterval: step ?? 0,
-      maxInterval: step ?? Infinity,
-      axisLabel: { formatter: (at) => tickText(axis, at), showMinLabel: onTick(axis.Min), showMaxLabel: onTick(axis.Max) },
-      axisLine: { show: true, onZero: false, lineStyle: { color: ink } },
-      axisTick: { show: true },
-    };
+  const rule = (stroke, x1, y1, x2, y2) => ({ type: "line", shape: { x1, y1, x2, y2 }, style: { stroke, lineWidth: 0.8 } });
+  const words = (text, x, y, align, upward, fontSize = 11) => ({
+    type: "text", x, y, rotation: upward ? Math.PI / 2 : 0,
+    style: { text, align, fontSize, fontFamily, fill: ink, verticalAlign: "middle" },
+  });
+  const along = (axis, from, to) =>
+    (axis.Ticks ?? []).map((tick) => [from + ((to - from) * (tick.At - axis.Min)) / (axis.Max - axis.Min), tick.Label, tick.Label ? 5 : 2.5]);
+
+  function restingTicks(chart) {
+    const { Left: left, Top: top, Right: right, Bottom: bottom, TurnLabels: turned } = chart.Layout;
+    const parts = [];
+    for (const [x, text, length] of along(chart.X, left, right)) {
+      if (text && !chart.X.Categories) parts.push(rule(grid, x, top, x, bottom));
+      parts.push(rule(ink, x, bottom, x, bottom + length), words(text, x, bottom + (turned ? 8 : 14), turned ? "right" : "center", turned));
+    }
+    for (const [y, text, length] of along(chart.Y, bottom, top)) {
+      if (text && !chart.Y.Categories && y < bottom) parts.push(rule(grid, left, y, right, y));
+      parts.push(rule(ink, left, y, left - length, y), words(text, left - 8, y, "right"));
+    }
+    return parts;
   }
 
   function boxes(series, chart) {
@@ -52,7 +67,7 @@ async function (library) {
         ? { x: (left + right) / 2, align: "center", fill: textColor }
         : { x: api.coord([value, y0])[0] + 4, fill: ink };
       const children = [{ type: "rect", shape, style: { fill: api.visual("color") } }];
-      if (text) children.push({ type: "text", style: { text, y: (top + bottom) / 2, verticalAlign: "middle", fontSize: 10, ...place } });
+      if (text) children.push({ type: "text", style: { text, y: (top + bottom) / 2, verticalAlign: "middle", fontSize: 10, fontFamily, ...place } });
       return { type: "group", children };
     };
   }
@@ -72,17 +87,13 @@ async function (library) {
     return element;
   }
 
-  function colorBar(chart) {
-    const { Option: option, Color: axis } = chart;
-    const { left, top, width, height } = option.grid[0];
+  // colorBar ties the cells to the color scale, and returns its ticks and name.
+  function colorBar({ Option: option, Color: axis, Width: width, Layout: { Top: top, Right: right, Bottom: bottom } }) {
     const seriesIndex = option.series.flatMap((s, i) => (s.type === "custom" ? [i] : []));
-    Object.assign(option.visualMap[0], { seriesIndex, dimension: 4, min: axis.Min, max: axis.Max, padding: 0, itemWidth: 12, itemHeight: +height, hoverLink: false });
-    const label = (x, y, text, style, rotation) => ({ type: "text", x, y, rotation, silent: true, style: { text, fill: ink, verticalAlign: "middle", ...style } });
-    option.graphic = [label(chart.Width - 14, +top + height / 2, axis.Name, { align: "center", fontSize: 12 }, Math.PI / 2)];
-    for (let i = Math.ceil(axis.Min / axis.Step); i * axis.Step <= axis.Max; i++) {
-      const y = +top + (height * (axis.Max - i * axis.Step)) / (axis.Max - axis.Min);
-      option.graphic.push(label(+left + +width + 30, y, tickText(axis, i * axis.Step), { fontSize: 11 }, 0));
-    }
+    Object.assign(option.visualMap[0], { seriesIndex, dimension: 4, min: axis.Min, max: axis.Max });
+    Object.assign(option.visualMap[0], { padding: 0, itemWidth: 12, itemHeight: bottom - top, hoverLink: false });
+    const ticks = along(axis, bottom, top).flatMap(([y, text, length]) => [rule(ink, right + 24, y, right + 24 + 0.7 * length, y), words(text, right + 30, y, "left")]);
+    return [...ticks, words(axis.Name, width - 14, (top + bottom) / 2, "center", true, 12)];
   }
 
   function tags(chart) {
@@ -95,7 +106,7 @@ async function (library) {
   function draw(chart, element) {
     const option = chart.Option;
     option.backgroundColor = "#fff";
-    option.textStyle = { fontFamily: "DejaVu Sans, Verdana, sans-serif" };
+    option.textStyle = { fontFamily };
     option.tooltip = { confine: true, formatter: (item) => tip(chart, item) };
     // The wheel zooms only with Ctrl held, so that the page still scrolls.
     option.dataZoom = ["xAxisIndex", "yAxisIndex"].map((axis) => ({ type: "inside", [axis]: 0, filterMode: "none" }));
@@ -112,12 +123,15 @@ async function (library) {
       if (series.type === "line") Object.assign(series, { silent: true, emphasis: { disabled: true } });
       if (series.type === "scatter" && !series.large) series.symbolSize = (row) => row[2] || size;
     });
-    if (chart.Color) colorBar(chart);
+    option.graphic = [
+      { id: "resting", type: "group", silent: true, children: restingTicks(chart) },
+      { type: "group", silent: true, children: chart.Color ? colorBar(chart) : [] },
+    ];
     if (chart.Tags) option.series.push(tags(chart));
-    const axes = (zoomed) => ({ xAxis: [ticks(chart.X, zoomed)], yAxis: [ticks(chart.Y, zoomed)] });
+    const axes = (zoomed) => ({ xAxis: [ownTicks(chart.X, zoomed)], yAxis: [ownTicks(chart.Y, zoomed)] });
     for (const [name, [axis]] of Object.entries(axes(false))) echarts.util.merge(option[name][0], axis, true);
 
-    const instance = echarts.init(element, null, { width: chart.Width, height: chart.Height, devicePixelRatio: Math.max(2, devicePixelRatio) });
+    const instance = echarts.init(element, null, { width: chart.Width, height: chart.Layout.Height, devicePixelRatio: Math.max(2, devicePixelRatio) });
     instance.setOption(option);
     // Zooming in frees the ticks, and makes the dots of a crowd large enough to point at.
     let level = 0;
@@ -127,7 +141,7 @@ async function (library) {
       if (next === level) return;
       level = next;
       const series = option.series.map((s) => (s.large ? { symbolSize: s.symbolSize + 1.5 * level } : {}));
-      instance.setOption({ ...axes(level > 0), series });
+      instance.setOption({ ...axes(level > 0), series, graphic: [{ id: "resting", ignore: level > 0 }] });
     });
     instance.getZr().on("dblclick", () => instance.dispatchAction({ type: "dataZoom", start: 0, end: 100 }));
     return instance;

@@ -16,27 +16,21 @@ import (
 // A chart is what live.js gets for one panel: ECharts' option, and what it needs
 // to add the parts that are functions.
 type chart struct {
-	Option        map[string]any
-	Width, Height float64
-	X, Y          axis
-	Color         *axis
-	Tags          []scene.Point
-	Legend        map[string]string // name to label
+	Option map[string]any
+	Width  float64
+	Layout scene.Layout
+	X, Y   axis
+	Color  *axis
+	Tags   []scene.Point
+	Legend map[string]string // name to label
 }
 
 type axis struct {
 	scene.Axis
-	Step   float64
-	Labels []string // of the categories, shortened
+	Ticks []scene.Tick
 }
 
-func newAxis(a scene.Axis) axis {
-	result := axis{Axis: a, Step: a.Step()}
-	for _, tick := range a.Ticks()[:len(a.Categories)] {
-		result.Labels = append(result.Labels, tick.Label)
-	}
-	return result
-}
+func newAxis(a scene.Axis) axis { return axis{a, a.Ticks()} }
 
 func pixels(length float64) string { return strconv.Itoa(int(math.Round(length))) }
 
@@ -45,7 +39,7 @@ func font(size int) *opts.TextStyle {
 }
 
 func newChart(p scene.Panel, l scene.Layout) chart {
-	c := chart{Width: p.Width, Height: l.Height, X: newAxis(p.X), Y: newAxis(p.Y), Tags: p.Tags, Legend: map[string]string{}}
+	c := chart{Width: p.Width, Layout: l, X: newAxis(p.X), Y: newAxis(p.Y), Tags: p.Tags, Legend: map[string]string{}}
 	names := []map[string]string{}
 	for _, entry := range l.Legend {
 		names, c.Legend[entry.Name] = append(names, legendItem(entry)), entry.Label
@@ -60,11 +54,11 @@ func newChart(p scene.Panel, l scene.Layout) chart {
 		}),
 		charts.WithXAxisOpts(opts.XAxis{
 			Type: "value", Show: opts.Bool(!p.X.Hidden), Min: p.X.Min, Max: p.X.Max, AxisLabel: labels(l.TurnLabels),
-			Name: p.X.Name, NameLocation: "middle", NameGap: int(l.LabelHeight) + 7, SplitLine: gridLines(p.X),
+			Name: p.X.Name, NameLocation: "middle", NameGap: int(l.LabelHeight) + 7,
 		}),
 		charts.WithYAxisOpts(opts.YAxis{
 			Type: "value", Show: opts.Bool(!p.Y.Hidden), Min: p.Y.Min, Max: p.Y.Max, AxisLabel: labels(false),
-			Name: p.Y.Name, NameLocation: "middle", NameGap: int(l.Left) - scene.Margin - scene.NameSize, SplitLine: gridLines(p.Y),
+			Name: p.Y.Name, NameLocation: "middle", NameGap: int(l.Left) - scene.Margin - scene.NameSize,
 		}),
 	)
 	for _, mark := range p.Marks {
@@ -106,10 +100,6 @@ func labels(turned bool) *opts.AxisLabel {
 		label.Rotate = 90
 	}
 	return label
-}
-
-func gridLines(a scene.Axis) *opts.SplitLine {
-	return &opts.SplitLine{Show: opts.Bool(a.Categories == nil), LineStyle: &opts.LineStyle{Color: scene.Hex(scene.Grid)}}
 }
 
 func colorBar(l scene.Layout) opts.VisualMap {

@@ -39,7 +39,7 @@ func (a Axis) Value(plotted float64) float64 {
 func (a Axis) Share(plotted float64) float64 { return (plotted - a.Min) / (a.Max - a.Min) }
 
 // Cover sets the range to low..high with a margin, as a share of its length, at
-// each end. A log axis grows until it shows two powers of ten.
+// each end. A log axis spans a decade at least, so that what is flat looks flat.
 func (a *Axis) Cover(low, high, margin float64) {
 	switch {
 	case a.Categories != nil:
@@ -48,13 +48,9 @@ func (a *Axis) Cover(low, high, margin float64) {
 	case low > high: // no data
 		low, high = 0, 1
 	case a.Log:
-		if math.Floor(high) <= math.Ceil(low) && math.Ceil(high)-high < low-math.Floor(low) {
-			high = math.Ceil(high)
+		if lack := 1 - (high - low); lack > 0 {
+			low, high = low-lack/2, high+lack/2
 		}
-		if math.Floor(high) <= math.Ceil(low) {
-			low = math.Floor(low)
-		}
-		high = max(high, math.Ceil(low)+1)
 	case high-low <= 1e-9*math.Abs(high):
 		half := math.Abs(high) / 10
 		if half == 0 {
@@ -71,15 +67,9 @@ type Tick struct {
 	Label string
 }
 
-// Step is the distance between labeled ticks: 1, 2 or 5 times a power of ten.
-func (a Axis) Step() float64 {
-	if a.Categories != nil {
-		return 1
-	}
+// step is the distance between labeled ticks: 1, 2 or 5 times a power of ten.
+func (a Axis) step() float64 {
 	least := (a.Max - a.Min) / (7.5 - a.Sparser)
-	if a.Log {
-		least = max(1, least)
-	}
 	power := math.Pow(10, math.Floor(math.Log10(least)))
 	for _, factor := range []float64{1, 2, 5} {
 		if factor*power >= least {
@@ -89,39 +79,46 @@ func (a Axis) Step() float64 {
 	return 10 * power
 }
 
-// Ticks lists the ticks within the range.
+// Ticks lists the ticks within the range, in rising order.
 func (a Axis) Ticks() []Tick {
-	if a.Hidden {
-		return nil
-	}
 	var ticks []Tick
-	step := a.Step()
+	length := a.Max - a.Min
 	add := func(at float64, label string) {
-		if slack := step * 1e-9; a.Min-slack <= at && at <= a.Max+slack {
+		if slack := length * 1e-9; a.Min-slack <= at && at <= a.Max+slack {
 			ticks = append(ticks, Tick{min(max(at, a.Min), a.Max), label})
 		}
 	}
-	for i := range int((a.Max-a.Min)/step) + 2 {
-		at := (math.Floor(a.Min/step) + float64(i)) * step
-		add(at, a.label(at))
-		for factor := 2.0; a.Log && step == 1 && factor < 10; factor++ {
-			add(at+math.Log10(factor), "")
+	switch step := a.step(); {
+	case a.Hidden:
+	case a.Categories != nil:
+		for i, category := range a.Categories {
+			add(float64(i), Shorten(category, maxLabelWidth))
+		}
+	case !a.Log:
+		for i := range int(length/step) + 2 {
+			at := (math.Floor(a.Min/step) + float64(i)) * step
+			add(at, Number(at, 10))
+		}
+	case length < 0.7: // too short for 1, 2, 5 to give two labels
+		for _, tick := range (Axis{Min: a.Value(a.Min), Max: a.Value(a.Max), Sparser: 3}).Ticks() {
+			add(a.Plotted(tick.At), tick.Label)
+		}
+	default:
+		step = max(step, 1)
+		short := length < 2 && a.Sparser < 3
+		for power := math.Floor(a.Min/step) * step; power <= a.Max+1e-9; power += step {
+			for factor := 1.0; factor == 1 || step == 1 && factor < 10; factor++ {
+				at, label := power+math.Log10(factor), ""
+				if short && (factor <= 2 || factor == 5) || at == 0 || at == 1 {
+					label = Number(a.Value(at), 3)
+				} else if factor == 1 {
+					label = "10" + superscript.Replace(strconv.Itoa(int(power)))
+				}
+				add(at, label)
+			}
 		}
 	}
 	return ticks
-}
-
-func (a Axis) label(at float64) string {
-	switch {
-	case a.Categories != nil:
-		if at < 0 || int(at) >= len(a.Categories) {
-			return ""
-		}
-		return Shorten(a.Categories[int(at)], maxLabelWidth)
-	case a.Log && at != 0 && at != 1:
-		return "10" + superscript.Replace(strconv.Itoa(int(at)))
-	}
-	return Number(a.Value(at), 10)
 }
 
 var superscript = strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")

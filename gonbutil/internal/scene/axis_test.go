@@ -27,8 +27,8 @@ func TestTickLabels(t *testing.T) {
 		{false, -30, 100, "−20 0 20 40 60 80 100"},
 		{true, 1e-4, 1, "10⁻⁴ 10⁻³ 10⁻² 10⁻¹ 1"},
 		{true, 1e-13, 1, "10⁻¹² 10⁻¹⁰ 10⁻⁸ 10⁻⁶ 10⁻⁴ 10⁻² 1"},
-		{true, 20, 30, "10 10²"},
-		{true, 1, 1, "1 10"},
+		{true, 20, 30, "10 20 50"},
+		{true, 1, 1, "0.5 1 2"},
 	} {
 		axis := Axis{Log: test.log}
 		axis.Cover(axis.Plotted(test.low), axis.Plotted(test.high), 0)

@@ -21,11 +21,11 @@ const (
 // A Layout says where a panel's parts go, from its upper left corner.
 type Layout struct {
 	Title, Note              []string // lines
-	Legend                   []Entry
-	Left, Top, Right, Bottom float64 // the frame around the data
-	Height                   float64 // of all
-	LabelHeight              float64 // of the labels of the x axis
-	TurnLabels               bool    // they read upward
+	Legend                   []Entry  `json:"-"`
+	Left, Top, Right, Bottom float64  // the frame around the data
+	Height                   float64  // of all
+	LabelHeight              float64  // of the labels of the x axis
+	TurnLabels               bool     // they read upward
 }
 
 // An Entry is one name in the legend, with the marks that bear it.
@@ -59,7 +59,19 @@ func Arrange(row []Panel) []Layout {
 // SpaceTicks drops ticks of the x axis until their labels stand apart.
 func (p *Panel) SpaceTicks() {
 	l := p.layout()
-	for p.X.Categories == nil && p.X.Sparser < 5 && p.X.LabelWidth()+Margin > (l.Right-l.Left)*p.X.Step()/(p.X.Max-p.X.Min) {
+	crowded := func() bool {
+		end := math.Inf(-1)
+		for _, tick := range p.X.Ticks() {
+			if x, half := p.X.Share(tick.At)*(l.Right-l.Left), TextWidth(tick.Label, LabelSize)/2; tick.Label != "" {
+				if x-half < end+Margin/2 {
+					return true
+				}
+				end = x + half
+			}
+		}
+		return false
+	}
+	for p.X.Categories == nil && p.X.Sparser < 5 && crowded() {
 		p.X.Sparser++
 	}
 }

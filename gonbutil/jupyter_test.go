@@ -1,0 +1,95 @@
+package gonbutil
+
+import (
+	"bytes"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// startLab serves a folder with JupyterLab on loopback, and returns the address of a notebook in it.
+func startLab(t *testing.T, folder string) (address func(notebook string) string) {
+	t.Helper()
+	program := os.Getenv("JUPYTER")
+	if program == "" {
+		t.Skip("JUPYTER does not name a jupyter with the Go kernel; make test sets it")
+	}
+	home, token := t.TempDir(), rand.Text()
+	ctx, stop := context.WithCancel(context.WithoutCancel(t.Context()))
+	server := exec.CommandContext(ctx, program, "lab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0",
+		"--ServerApp.root_dir="+folder, "--IdentityProvider.token="+token, "--expose-app-in-browser",
+		"--LabApp.extension_manager=readonly", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate")
+	server.Env = append(os.Environ(), "JUPYTER_CONFIG_DIR="+home, "JUPYTER_DATA_DIR="+home, "JUPYTER_RUNTIME_DIR="+home, "TWOMODE_CELL_CACHE="+t.TempDir())
+	var log bytes.Buffer
+	server.Stderr, server.WaitDelay = &log, 20*time.Second
+	server.Cancel = func() error { return server.Process.Signal(syscall.SIGTERM) } // which stops the kernels too
+	Check(server.Start())
+	t.Cleanup(func() {
+		stop()
+		if err := server.Wait(); t.Failed() {
+			t.Log(err, log.String())
+		}
+	})
+	for range 1200 {
+		var info struct{ URL string }
+		text, _ := os.ReadFile(filepath.Join(home, fmt.Sprintf("jpserver-%d.json", server.Process.Pid)))
+		if json.Unmarshal(text, &info) == nil {
+			return func(notebook string) string {
+				return fmt.Sprintf("%slab/workspaces/%s/tree/%s?token=%s", info.URL, rand.Text(), notebook, token)
+			}
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	t.Fatal("JupyterLab did not start")
+	return nil
+}
+
+func TestAnalyzeInJupyterLab(t *testing.T) {
+	b, folder := openTab(t), t.TempDir()
+	address := startLab(t, folder)
+	committed := Must(os.ReadFile("../notebooks/analyze.ipynb"))
+	figures := bytes.Count(committed, []byte(`"image/png": "`))
+	if figures < 4 {
+		t.Fatalf("the committed notebook has %d figures", figures)
+	}
+	const notebook = "window.jupyterapp?.shell.currentWidget"
+	open := func(name string, content []byte) {
+		Check(os.WriteFile(filepath.Join(folder, name), content, 0o600))
+		b.visit(address(name))
+		b.await(notebook + `?.sessionContext?.session?.kernel?.connectionStatus === "connected"`)
+	}
+
+	open("analyze.ipynb", committed)
+	b.await(fmt.Sprint("stills().length === ", figures))
+	evaluate[bool](b, `jupyterapp.commands.execute("notebook:run-all-cells").then((passed) => (window.run = { passed })), true`)
+	b.await("window.run")
+	if !evaluate[bool](b, "run.passed") {
+		t.Fatal("a cell failed: ", evaluate[string](b, `all(".jp-OutputArea").map((area) => area.textContent).filter(Boolean).at(-1).slice(0, 2000)`))
+	}
+	b.expectLive(figures)
+	b.hover("India")
+	b.screenshot("lab-live")
+	evaluate[bool](b, notebook+".context.save().then(() => true)")
+	saved := Must(os.ReadFile(filepath.Join(folder, "analyze.ipynb")))
+	if scripts := bytes.Count(saved, []byte(scriptMIME)); scripts != 1 {
+		t.Errorf("the notebook holds ECharts %d times", scripts)
+	}
+
+	open("trusted.ipynb", saved)
+	b.expectLive(figures)
+
+	// Jupyter trusts a notebook by a signature of its content.
+	open("untrusted.ipynb", bytes.Replace(saved, []byte("# "), []byte("# Edited: "), 1))
+	b.await(fmt.Sprint("stills().length === ", figures))
+	if evaluate[bool](b, `stills().at(-1).scrollIntoView({ block: "center" }), !!window.twomodeCharts`) {
+		t.Error("a script ran in an untrusted notebook")
+	}
+	b.screenshot("lab-untrusted")
+}
