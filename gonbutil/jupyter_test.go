@@ -12,6 +12,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/chromedp/chromedp"
 )
 
 // startLab serves a folder with JupyterLab on loopback, and returns the address of a notebook in it.
@@ -63,6 +65,8 @@ func TestAnalyzeInJupyterLab(t *testing.T) {
 	open := func(name string, content []byte) {
 		Check(os.WriteFile(filepath.Join(folder, name), content, 0o600))
 		b.visit(address(name))
+		b.await(`all(".jp-Notebook h1").length`)
+		b.do(chromedp.Click(chromedp.CSS(".jp-Notebook h1"))) // gives the notebook the focus
 		b.await(notebook + `?.sessionContext?.session?.kernel?.connectionStatus === "connected"`)
 	}
 
