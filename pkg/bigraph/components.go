@@ -3,6 +3,8 @@ package bigraph
 import (
 	"cmp"
 	"slices"
+
+	"github.com/twomode-go/twomode/pkg/internal/forest"
 )
 
 // Components are the connected parts of a graph, numbered from the one with the
@@ -15,44 +17,30 @@ type Components struct {
 
 // Components finds the connected parts of the graph.
 func (g *Graph) Components() *Components {
-	// Union-find over top nodes and then bottom nodes; the lowest member is the root.
-	tops := g.NumTop()
-	parent := make([]uint32, tops+g.NumBottom())
-	for node := range parent {
-		parent[node] = uint32(node)
+	trees := forest.New(g.NumTop(), g.NumBottom())
+	for top := range g.NumTop() {
+		trees.Join(top, g.Neighbors(top))
 	}
-	root := func(node uint32) uint32 {
-		for parent[node] != node {
-			parent[node] = parent[parent[node]]
-			node = parent[node]
-		}
-		return node
-	}
-	for top := range tops {
-		a := root(uint32(top))
-		for _, bottom := range g.Neighbors(top) {
-			if b := parent[tops+int(bottom)]; b != a {
-				b = root(b)
-				parent[max(a, b)], a = min(a, b), min(a, b)
-			}
-		}
-	}
+	return ComponentsOf(g.NumTop(), trees.Roots())
+}
 
+// ComponentsOf numbers components that were found in another way. It counts the bottom
+// nodes on from the top ones, and takes the lowest node in the component of each.
+func ComponentsOf(tops int, lowest []uint32) *Components {
 	var roots []uint32
-	sizes := make([]uint32, len(parent))
-	for node := range parent {
-		parent[node] = parent[parent[node]] // parents are lower, so already final
-		if sizes[parent[node]]++; parent[node] == uint32(node) {
-			roots = append(roots, uint32(node))
+	sizes := make([]uint32, len(lowest))
+	for node, root := range lowest {
+		if sizes[root]++; root == uint32(node) {
+			roots = append(roots, root)
 		}
 	}
 	slices.SortStableFunc(roots, func(a, b uint32) int { return cmp.Compare(sizes[b], sizes[a]) })
-	component := make([]int32, len(parent))
+	component := make([]int32, len(lowest))
 	for number, node := range roots {
 		component[node] = int32(number)
 	}
 	for node := range component {
-		component[node] = component[parent[node]]
+		component[node] = component[lowest[node]]
 	}
 	return &Components{
 		Top: component[:tops], tops: groups(component[:tops], len(roots)),

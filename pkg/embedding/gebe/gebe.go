@@ -25,6 +25,7 @@ import (
 	"math"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/cluster"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/spectral"
@@ -50,6 +51,9 @@ type Options struct {
 	Tolerance float64       `json:"tolerance"`
 	Seed      uint64        `json:"seed"`
 	Progress  progress.Func `json:"-"`
+	// Team shares GEBEᵖ's work among processes, which must all make the same call;
+	// nil for one process. Only the Embedding of rank 0 has vectors.
+	Team cluster.Team `json:"-"`
 }
 
 // check fills in the defaults.
@@ -97,7 +101,11 @@ func (p GEBEP) Embed(ctx context.Context, g *bigraph.Graph) (*Embedding, error) 
 	if err != nil {
 		return nil, err
 	}
-	d, err := spectral.Normalize(g, scaling).SVD(ctx, solver)
+	w, err := spectral.NormalizeIn(ctx, cmp.Or(p.Team, cluster.Alone), g, scaling)
+	if err != nil {
+		return nil, err
+	}
+	d, err := w.SVD(ctx, solver)
 	if err != nil {
 		return nil, err
 	}

@@ -56,6 +56,9 @@ func (m GEBE) Embed(ctx context.Context, g *bigraph.Graph) (*Embedding, error) {
 	if err != nil {
 		return nil, err
 	}
+	if m.Team != nil && m.Team.Size() > 1 {
+		return nil, errors.New("only gebep runs on several processes")
+	}
 	if m.Iterations < 0 {
 		return nil, fmt.Errorf("the number of iterations is %d: it must be positive", m.Iterations)
 	}
@@ -71,7 +74,7 @@ func (m GEBE) Embed(ctx context.Context, g *bigraph.Graph) (*Embedding, error) {
 		return nil, err
 	}
 	valueOf := func(sigma float64) float64 { return eigenvalueOf(how.Omega, min(1, sigma)) }
-	d, err := w.ByComponent(solver, valueOf, func(part *spectral.Matrix, _ float64, rank int) (*spectral.SVD, error) {
+	d, err := w.ByComponent(ctx, solver, valueOf, func(part *spectral.Matrix, _ float64, rank int) (*spectral.SVD, error) {
 		return m.iterate(ctx, part, how.Omega, rank, solver.Tolerance)
 	})
 	if err != nil {

@@ -19,6 +19,10 @@ func init() {
 	provide(&gather[0][1], gather16WeightedAVX2, gather16WeightedAVX512)
 	provide(&gather[1][0], gather64AVX2, gather64AVX512)
 	provide(&gather[1][1], gather64WeightedAVX2, gather64WeightedAVX512)
+	provide(&gatherSpans[0], gatherSpansAVX2, gatherSpansAVX512)
+	provide(&gatherSpans[1], gatherSpansWeightedAVX2, gatherSpansWeightedAVX512)
+	provide(&scatterSpans[0], scatterSpansAVX2, scatterSpansAVX512)
+	provide(&scatterSpans[1], scatterSpansWeightedAVX2, scatterSpansWeightedAVX512)
 }
 
 // provide replaces a kernel's Go twin with the widest assembly that can run.

@@ -18,6 +18,9 @@ const (
 	avx512
 )
 
+// Level tells the instruction sets apart. Processes that must round alike compare it.
+func Level() int { return int(widest) }
+
 var (
 	widest    level         // what this processor and build can run
 	switchers []func(level) // one a kernel, for the tests to try each level

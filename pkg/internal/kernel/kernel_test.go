@@ -110,3 +110,24 @@ func TestGatherOnRaggedRows(t *testing.T) {
 		return results
 	})
 }
+
+func TestSpansInAnyOrder(t *testing.T) {
+	agree(t, func(rng *rand.Rand) (results []float32) {
+		const rows, sources, edges = 30, 50, 400
+		columns, spans := make([]int32, edges), make([]Span, 60+SpansAhead)
+		for e := range columns {
+			columns[e] = rng.Int32N(sources)
+		}
+		for i := range spans {
+			count := rng.Int32N(40)
+			spans[i] = Span{Start: rng.Int64N(edges - int64(count) + 1), Count: count, Row: rng.Int32N(rows)}
+		}
+		for _, weights := range [][]float32{nil, random(rng, edges)} {
+			byRow, byColumn := random(rng, rows*Lanes), random(rng, sources*Lanes)
+			ScatterSpans(byColumn, random(rng, rows*Lanes), spans, columns, weights)
+			GatherSpans(byRow, random(rng, sources*Lanes), spans, columns, weights)
+			results = slices.Concat(results, byRow, byColumn)
+		}
+		return results
+	})
+}

@@ -88,8 +88,10 @@ func Leading(m Matrix, cols int) Matrix {
 
 // ForRows calls body on chunks of m's rows that fit in cache, on all cores.
 func ForRows(m Matrix, body func(lo, hi int)) {
-	parallel.Do(m.Rows, 1+(1<<15)/(m.Cols+1), func(_, lo, hi int) { body(lo, hi) })
+	parallel.Do(m.Rows, rowGrain(m), func(_, lo, hi int) { body(lo, hi) })
 }
+
+func rowGrain(m Matrix) int { return 1 + (1<<15)/(m.Cols+1) }
 
 // ScaleRows sets row i of dst to scales[i] times row i of src. The two may be one matrix.
 func ScaleRows(dst, src Matrix, scales []float32) {
@@ -108,15 +110,24 @@ func ScaleColumns(m Matrix, scales []float32) {
 }
 
 // Randomize fills m with uniform values from [−1, 1).
-func Randomize(m Matrix, seed uint64) {
-	ForRows(m, func(lo, hi int) {
-		rng := rand.NewPCG(seed, uint64(lo))
+func Randomize(m Matrix, seed uint64) { RandomizeFrom(m, 0, seed) }
+
+// RandomizeFrom gives m the rows that a taller matrix would get from row first on.
+func RandomizeFrom(m Matrix, first int, seed uint64) {
+	grain := rowGrain(m)
+	skipped := first % grain
+	parallel.Do(skipped+m.Rows, grain, func(_, lo, hi int) {
+		rng := rand.NewPCG(seed, uint64(first-skipped+lo))
+		values := m.Slice(max(lo, skipped)-skipped, hi-skipped).Data
+		unwanted := (hi-lo)*m.Cols - len(values)
 		var bits uint64
-		for i, values := 0, m.Slice(lo, hi).Data; i < len(values); i, bits = i+1, bits>>16 {
+		for i := 0; i < unwanted+len(values); i, bits = i+1, bits>>16 {
 			if i%4 == 0 {
 				bits = rng.Uint64()
 			}
-			values[i] = float32(int16(bits)) / (1 << 15)
+			if i >= unwanted {
+				values[i-unwanted] = float32(int16(bits)) / (1 << 15)
+			}
 		}
 	})
 }

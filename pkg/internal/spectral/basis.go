@@ -11,9 +11,9 @@ import (
 )
 
 // A basis is orthonormal columns, in panels of 16: a cache line for each node.
-// Rows of zeros pad each panel to whole tiles.
+// Rows of zeros pad each panel to whole tiles. In a team, a rank has its own rows.
 type basis struct {
-	live   []float32 // by row; a column is 0 wherever this is
+	of     *Matrix // a column is 0 wherever this has a row of zeros
 	panels []linalg.Matrix
 	unused []linalg.Matrix
 	seed   uint64
@@ -24,13 +24,15 @@ const bandRows = 256
 
 func (b *basis) width() int { return lanes * len(b.panels) }
 
+func (b *basis) order() int { return len(b.of.top.factors) }
+
 func (b *basis) newPanel() linalg.Matrix {
 	if last := len(b.unused) - 1; last >= 0 {
 		panel := b.unused[last]
 		b.unused = b.unused[:last]
 		return panel
 	}
-	return linalg.NewMatrix(linalg.RoundUp(len(b.live)), lanes)
+	return linalg.NewMatrix(linalg.RoundUp(b.of.own().len()), lanes)
 }
 
 // truncate keeps the first count panels.
@@ -41,21 +43,12 @@ func (b *basis) truncate(count int) {
 func (b *basis) randomPanel() linalg.Matrix {
 	panel := b.newPanel()
 	b.seed = b.seed*6364136223846793005 + 1
-	randomize(panel, b.live, b.seed)
+	b.of.randomize(panel, b.seed)
 	return panel
 }
 
-func randomize(block linalg.Matrix, live []float32, seed uint64) {
-	linalg.Randomize(block.Slice(0, len(live)), seed)
-	for row, factor := range live {
-		if factor == 0 {
-			clear(block.Row(row))
-		}
-	}
-}
-
 // sweep makes one pass over w: it subtracts from·amounts, and then returns ontoᵀ·w.
-func sweep(w linalg.Matrix, from []linalg.Matrix, amounts linalg.Matrix, onto []linalg.Matrix) linalg.Matrix {
+func (b *basis) sweep(w linalg.Matrix, from []linalg.Matrix, amounts linalg.Matrix, onto []linalg.Matrix) linalg.Matrix {
 	const tile = lanes * lanes
 	negated := make([]float32, len(amounts.Data))
 	kernel.Scale(-1, amounts.Data, negated)
@@ -81,6 +74,7 @@ func sweep(w linalg.Matrix, from []linalg.Matrix, amounts linalg.Matrix, onto []
 			}
 		}
 	})
+	b.of.team.Sum(products.Data)
 	return products
 }
 
@@ -90,10 +84,10 @@ func sweep(w linalg.Matrix, from []linalg.Matrix, amounts linalg.Matrix, onto []
 func (b *basis) orthonormalize(ctx context.Context, w linalg.Matrix, recent int) (inside, outside linalg.Matrix, err error) {
 	// A pass that shrinks a direction more than this leaves too much rounding in it.
 	const mostShrinkage, mostPasses = 1000, 8
-	bulk := sweep(w, nil, linalg.Matrix{}, b.panels[recent:])
-	inside = sweep(w, b.panels[recent:], bulk, b.panels)
+	bulk := b.sweep(w, nil, linalg.Matrix{}, b.panels[recent:])
+	inside = b.sweep(w, b.panels[recent:], bulk, b.panels)
 	for pass, rest := 0, inside; pass < mostPasses && ctx.Err() == nil; pass++ {
-		gram := sweep(w, b.panels, rest, []linalg.Matrix{w})
+		gram := b.sweep(w, b.panels, rest, []linalg.Matrix{w})
 		if pass == 0 {
 			outside = gram
 		}
@@ -103,7 +97,7 @@ func (b *basis) orthonormalize(ctx context.Context, w linalg.Matrix, recent int)
 		if e.Values[lanes-1] > before/mostShrinkage {
 			break
 		}
-		rest = sweep(w, nil, linalg.Matrix{}, b.panels)
+		rest = b.sweep(w, nil, linalg.Matrix{}, b.panels)
 	}
 	kernel.Axpy(1, bulk.Data, inside.Slice(lanes*recent, inside.Rows).Data)
 	return inside, outside, ctx.Err()
@@ -128,7 +122,7 @@ func (b *basis) whiten(w linalg.Matrix, gram *linalg.Eigen, floor float64, refil
 	})
 	lost := slices.IndexFunc(gram.Values, func(square float64) bool { return square < floor })
 	if refill && lost >= 0 {
-		random, unit := b.randomPanel(), float32(math.Sqrt(3/float64(w.Rows)))
+		random, unit := b.randomPanel(), float32(math.Sqrt(3/float64(b.order())))
 		for row := range w.Rows {
 			kernel.Scale(unit, random.Row(row)[lost:], w.Row(row)[lost:])
 		}

@@ -2,9 +2,11 @@ package spectral
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/cluster"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 )
 
@@ -43,8 +45,15 @@ type piece struct {
 // ByComponent decomposes each component apart, and keeps the triplets with the highest
 // values. A value must rise with σ, as valueOf says. Solving the whole matrix at once
 // would mix the components that share a singular value, and could miss some of its copies.
-func (m *Matrix) ByComponent(options Options, valueOf func(sigma float64) float64, solve Solver) (*Decomposition, error) {
-	d := &Decomposition{Components: m.graph.Components()}
+func (m *Matrix) ByComponent(ctx context.Context, options Options, valueOf func(sigma float64) float64, solve Solver) (*Decomposition, error) {
+	if m.side == bigraph.Bottom {
+		m = &Matrix{newEdges(m.Graph(), cluster.Alone), bigraph.Top, m.top, m.bottom}
+	}
+	components, err := m.components(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d := &Decomposition{Components: components}
 	d.Edges, d.Dimensions = make([]int, d.Components.Len()), make([]int, d.Components.Len())
 	for top, component := range d.Components.Top {
 		d.Edges[component] += m.graph.Degree(top)
@@ -74,6 +83,10 @@ func (m *Matrix) ByComponent(options Options, valueOf func(sigma float64) float6
 		d.Dimensions[t.of.component]++
 		d.Error = max(d.Error, t.of.Error)
 	}
+	if m.team.Rank() > 0 {
+		d.Left.Cols, d.Right.Cols = len(kept), len(kept)
+		return d, nil
+	}
 	d.Left = assemble(m.graph.NumTop(), kept, func(p *piece) (linalg.Matrix, []int32) { return p.Left, p.tops })
 	d.Right = assemble(m.graph.NumBottom(), kept, func(p *piece) (linalg.Matrix, []int32) { return p.Right, p.bottoms })
 	return d, nil
@@ -92,7 +105,7 @@ func (m *Matrix) leading(d *Decomposition, components []int, rank int, valueOf f
 		}
 		p, part := &piece{component: component}, m
 		switch {
-		case 2*d.Edges[component] <= m.graph.NumEdges():
+		case d.Edges[component] <= m.mostCopied():
 			p.tops, p.bottoms, part = tops, bottoms, m.Part(tops, bottoms)
 		case d.Edges[component] < m.graph.NumEdges():
 			part = m.masked(tops, bottoms)
@@ -114,18 +127,31 @@ func (m *Matrix) leading(d *Decomposition, components []int, rank int, valueOf f
 	return best, nil
 }
 
+// mostCopied is the most edges of a component that is copied out, and solved by each rank alone.
+func (m *Matrix) mostCopied() int {
+	edges := m.graph.NumEdges()
+	return min(edges/2, max(streamedEdges, edges/8)/m.team.Size())
+}
+
 // assemble lays the kept columns of one side next to each other.
 func assemble(nodes int, kept []triplet, side func(*piece) (linalg.Matrix, []int32)) linalg.Matrix {
 	places := map[*piece][]int{} // a piece keeps its first columns, in order
 	for place, t := range kept {
 		places[t.of] = append(places[t.of], place)
 	}
-	for p := range places {
-		if vectors, rows := side(p); len(places) == 1 && rows == nil && vectors.Cols == len(kept) {
-			return vectors
+	var all linalg.Matrix
+	for _, t := range kept { // a piece with room for all is rearranged in place, and not copied
+		if vectors, rows := side(t.of); rows == nil && vectors.Cols == len(kept) {
+			if all = vectors; len(places) > 1 {
+				spread(all, places[t.of])
+			}
+			delete(places, t.of)
+			break
 		}
 	}
-	all := linalg.NewMatrix(nodes, len(kept))
+	if all.Data == nil {
+		all = linalg.NewMatrix(nodes, len(kept))
+	}
 	for p, columns := range places {
 		vectors, rows := side(p)
 		linalg.ForRows(vectors, func(lo, hi int) {
@@ -142,4 +168,19 @@ func assemble(nodes int, kept []triplet, side func(*piece) (linalg.Matrix, []int
 		})
 	}
 	return all
+}
+
+// spread moves the first columns of m to the given places, and clears the others.
+func spread(m linalg.Matrix, places []int) {
+	linalg.ForRows(m, func(lo, hi int) {
+		old := make([]float32, len(places))
+		for row := lo; row < hi; row++ {
+			values := m.Row(row)
+			copy(old, values)
+			clear(values)
+			for column, place := range places {
+				values[place] = old[column]
+			}
+		}
+	})
 }

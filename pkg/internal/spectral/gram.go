@@ -17,22 +17,58 @@ const lanes = kernel.Lanes
 // With A = S·W·T, it works on S·x, for which G is S²·W·T²·Wᵀ: two sparse products
 // that each scale their own rows, with only two blocks to keep in cache.
 type Gram struct {
-	there, back       linalg.Sparse
-	factors, inverses []float32
-	middle            linalg.Matrix
-	bands             [][]float32 // by worker
+	factors, inverses []float32 // of the rank's own rows
+	// times hands use each band of rows of S²·W·T²·Wᵀ·x, which may overwrite that band of x.
+	times func(ctx context.Context, x linalg.Matrix, use bandFunc) error
 }
+
+type bandFunc func(band []float32, lo, hi int)
 
 // Gram returns the Gram matrix of m's rows.
 func (m *Matrix) Gram() *Gram {
-	squared := func(rows linalg.Sparse) linalg.Sparse {
-		rows.Scales = slices.Clone(rows.Scales)
-		kernel.Multiply(rows.Scales, rows.Scales)
-		return rows
+	g := &Gram{factors: m.own().of(m.top.factors), inverses: m.own().of(m.top.inverses())}
+	if m.streamed() {
+		g.times = m.streamedGram()
+	} else {
+		g.times = m.copiedGram()
 	}
-	return &Gram{
-		squared(m.T().rows()), squared(m.rows()), m.top.factors, m.top.inverses(),
-		linalg.NewMatrix(m.graph.NumBottom(), lanes), make([][]float32, parallel.Workers()),
+	return g
+}
+
+func (s scales) squares() []float32 {
+	squares := slices.Clone(s.factors)
+	kernel.Multiply(squares, squares)
+	return squares
+}
+
+func (m *Matrix) copiedGram() func(context.Context, linalg.Matrix, bandFunc) error {
+	there, back := m.T().sparse(m.bottom.squares()), m.sparse(m.top.squares())
+	middle, bands := linalg.NewMatrix(len(m.bottom.factors), lanes), make([][]float32, parallel.Workers())
+	return func(ctx context.Context, x linalg.Matrix, use bandFunc) error {
+		if err := there.MulThen(ctx, middle, x, nil); err != nil {
+			return err
+		}
+		return back.Bands(ctx, lanes, func(worker, lo, hi int) {
+			bands[worker] = slices.Grow(bands[worker][:0], (hi-lo)*lanes)[:(hi-lo)*lanes]
+			back.MulRows(linalg.Matrix{Rows: hi - lo, Cols: lanes, Data: bands[worker]}, middle, lo)
+			use(bands[worker], lo, hi)
+		})
+	}
+}
+
+func (m *Matrix) streamedGram() func(context.Context, linalg.Matrix, bandFunc) error {
+	ends, middle, rowSquares, columnSquares := m.newOperand(), m.T().newOperand(), m.top.squares(), m.bottom.squares()
+	return func(ctx context.Context, x linalg.Matrix, use bandFunc) error {
+		linalg.ForRows(ends.own, func(lo, hi int) { copy(ends.own.Slice(lo, hi).Data, x.Slice(lo, hi).Data) })
+		m.share(ends)
+		if err := m.T().mulOperand(ctx, middle, ends, columnSquares); err != nil {
+			return err
+		}
+		if err := m.mulOperand(ctx, ends, middle, rowSquares); err != nil {
+			return err
+		}
+		linalg.ForRows(ends.own, func(lo, hi int) { use(ends.own.Slice(lo, hi).Data, lo, hi) })
+		return nil
 	}
 }
 
@@ -45,14 +81,8 @@ type Stage struct{ Gain, Shift, First float32 }
 func (g *Gram) Apply(ctx context.Context, dst, src linalg.Matrix, stages []Stage) error {
 	linalg.ScaleRows(dst, src.Slice(0, len(g.factors)), g.factors)
 	for i, stage := range stages {
-		if err := g.there.MulThen(ctx, g.middle, dst, nil); err != nil {
-			return err
-		}
-		err := g.back.Bands(ctx, lanes, func(worker, lo, hi int) {
+		err := g.times(ctx, dst, func(y []float32, lo, hi int) {
 			x := dst.Slice(lo, hi).Data
-			g.bands[worker] = slices.Grow(g.bands[worker][:0], len(x))[:len(x)]
-			y := g.bands[worker]
-			g.back.MulRows(linalg.Matrix{Rows: hi - lo, Cols: lanes, Data: y}, g.middle, lo)
 			kernel.Axpy(stage.Shift, x, y)
 			if stage.First != 0 {
 				kernel.ScaleRows(x, src.Slice(lo, hi).Data, g.factors[lo:hi])

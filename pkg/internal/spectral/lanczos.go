@@ -36,7 +36,7 @@ func fullWidth(rank int) int { return keptWidth(rank) + max(keptWidth(rank), 8*l
 func byLanczos(ctx context.Context, m *Matrix, options Options) (*SVD, error) {
 	full := fullWidth(options.Rank)
 	l := &lanczos{
-		basis: basis{live: m.top.factors, seed: options.Seed}, Options: options,
+		basis: basis{of: m, seed: options.Seed}, Options: options,
 		gram: m.Gram(), filter: noFilter, projected: linalg.NewMatrix(full, full),
 	}
 	if err := l.chooseFilter(ctx, m.graph.NumEdges()); err != nil {
@@ -56,10 +56,10 @@ func byLanczos(ctx context.Context, m *Matrix, options Options) (*SVD, error) {
 
 	values := found.singularValues()
 	l.gram, l.unused = nil, nil
-	reclaim(len(l.live) * lanes)
-	vectors := linalg.NewMatrix(len(l.live), len(values))
+	reclaim(l.order() * lanes)
+	vectors := m.newVectors(len(values))
 	err = l.combine(ctx, found.Vectors(linalg.RoundUp(len(values))), func(band linalg.Matrix, lo int) {
-		for i := range min(band.Rows, vectors.Rows-lo) {
+		for i := range min(band.Rows, m.own().len()-lo) {
 			copy(vectors.Row(lo+i), band.Row(i))
 		}
 	})
@@ -141,7 +141,7 @@ func (l *lanczos) converge(ctx context.Context, count int) (*ritz, error) {
 				}
 			}
 			// A step seldom settles more than a panel or two, and on a small graph a check costs more than it.
-			if checkAt = l.width() + lanes; l.width()*l.width() > len(l.live)/4 {
+			if checkAt = l.width() + lanes; l.width()*l.width() > l.order()/4 {
 				checkAt += open / (lanes + lanes/4) * lanes
 			}
 		}

@@ -4,10 +4,12 @@
 // [Normalize] gives the [Matrix], and [Matrix.SVD] decomposes it, one connected
 // component at a time. The solver is block Lanczos on the Gram matrix of the
 // smaller side (lanczos.go), sped up by a Chebyshev filter (filter.go).
+//
+// A large graph is multiplied from its one copy (product.go). A team of processes runs
+// the same solver: each has some of the graph's rows and of the basis's (edges.go).
 package spectral
 
 import (
-	"context"
 	"math"
 	"slices"
 
@@ -19,8 +21,9 @@ import (
 // A Matrix is a graph's weights, scaled, with a row for each top node. The scales
 // stay apart from the graph, so that no weight is copied.
 type Matrix struct {
-	graph       *bigraph.Graph
-	top, bottom scales
+	*edges
+	side        bigraph.Side // that of the graph's nodes that are the rows
+	top, bottom scales       // of the rows and of the columns
 }
 
 type scales struct {
@@ -40,10 +43,13 @@ func (s scales) inverses() []float32 {
 }
 
 // Graph has an edge for each entry of the matrix.
-func (m *Matrix) Graph() *bigraph.Graph { return m.graph }
+func (m *Matrix) Graph() *bigraph.Graph { return m.graph.From(m.side) }
 
 // T returns the transpose.
-func (m *Matrix) T() *Matrix { return &Matrix{m.graph.Transpose(), m.bottom, m.top} }
+func (m *Matrix) T() *Matrix { return &Matrix{m.edges, m.side.Other(), m.bottom, m.top} }
+
+// Dims returns the numbers of rows and columns.
+func (m *Matrix) Dims() (rows, cols int) { return len(m.top.factors), len(m.bottom.factors) }
 
 // Times returns the matrix multiplied by a number.
 func (m *Matrix) Times(factor float64) *Matrix {
@@ -54,11 +60,14 @@ func (m *Matrix) Times(factor float64) *Matrix {
 		kernel.Scale(root, s.gains, s.gains)
 		return s
 	}
-	return &Matrix{m.graph, times(m.top), times(m.bottom)}
+	return &Matrix{m.edges, m.side, times(m.top), times(m.bottom)}
 }
 
 // Part returns the rows and columns of the given nodes, which must be whole components.
 func (m *Matrix) Part(tops, bottoms []int32) *Matrix {
+	if m.side == bigraph.Bottom {
+		return m.T().Part(bottoms, tops).T()
+	}
 	pick := func(s scales, nodes []int32) scales {
 		picked := scales{make([]float32, len(nodes)), make([]float32, len(nodes))}
 		for i, node := range nodes {
@@ -66,7 +75,7 @@ func (m *Matrix) Part(tops, bottoms []int32) *Matrix {
 		}
 		return picked
 	}
-	return &Matrix{m.graph.Subgraph(tops, bottoms), pick(m.top, tops), pick(m.bottom, bottoms)}
+	return &Matrix{m.part(tops, bottoms), bigraph.Top, pick(m.top, tops), pick(m.bottom, bottoms)}
 }
 
 // masked is Part without the copy: other nodes stay, as rows and columns of zeros.
@@ -78,7 +87,7 @@ func (m *Matrix) masked(tops, bottoms []int32) *Matrix {
 		}
 		return kept
 	}
-	return &Matrix{m.graph, mask(m.top, tops), mask(m.bottom, bottoms)}
+	return &Matrix{m.edges, m.side, mask(m.top, tops), mask(m.bottom, bottoms)}
 }
 
 // bound is at least the largest singular value of the component with these nodes.
@@ -92,22 +101,19 @@ func (m *Matrix) bound(tops, bottoms []int32) float64 {
 	return float64(largest(m.top, tops)) * float64(largest(m.bottom, bottoms))
 }
 
-// rows is the matrix but for the factors of its columns.
-func (m *Matrix) rows() linalg.Sparse {
-	rows := linalg.SparseOf(m.graph)
-	rows.Scales = m.top.factors
-	return rows
-}
-
 // RandomBlock returns random columns that are 0 wherever m has a row of zeros.
 func (m *Matrix) RandomBlock(cols int, seed uint64) linalg.Matrix {
-	block := linalg.NewMatrix(m.graph.NumTop(), cols)
-	randomize(block, m.top.factors, seed)
+	block := linalg.NewMatrix(m.own().len(), cols)
+	m.randomize(block, seed)
 	return block
 }
 
-// Mul sets dst to m·src, and overwrites src.
-func (m *Matrix) Mul(ctx context.Context, dst, src linalg.Matrix) error {
-	linalg.ScaleRows(src, src, m.bottom.factors)
-	return m.rows().MulThen(ctx, dst, src, nil)
+func (m *Matrix) randomize(block linalg.Matrix, seed uint64) {
+	own := m.own()
+	linalg.RandomizeFrom(block.Slice(0, own.len()), own.lo, seed)
+	for row, factor := range own.of(m.top.factors) {
+		if factor == 0 {
+			clear(block.Row(row))
+		}
+	}
 }

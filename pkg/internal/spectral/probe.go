@@ -14,7 +14,7 @@ func (l *lanczos) chooseFilter(ctx context.Context, edges int) error {
 	if err := l.begin(ctx, l.randomPanel()); err != nil {
 		return err
 	}
-	degree := filterDegree(edges, len(l.live), l.Rank)
+	degree := filterDegree(edges, l.order(), l.Rank)
 	if degree == 1 {
 		return nil
 	}
@@ -41,7 +41,7 @@ func (l *lanczos) chooseFilter(ctx context.Context, edges int) error {
 // start. Each panel's worth of them gives one point, and a power law joins the points.
 func (l *lanczos) eigenvalueAt(probe *ritz, count float64) float64 {
 	shares, live := probe.Coordinates(l.width(), 0, lanes), 0.0
-	for _, factor := range l.live {
+	for _, factor := range l.of.top.factors {
 		live += min(1, math.Ceil(float64(factor)))
 	}
 	var above, lastPlace, lastValue float64

@@ -1,10 +1,13 @@
 package spectral
 
 import (
+	"context"
+	"errors"
 	"math"
-	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/cluster"
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
@@ -29,9 +32,26 @@ func NormalizeWithBound(g *bigraph.Graph, scaling Scaling) (m *Matrix, bound flo
 	return s.Matrix(), s.top.largestGain * s.bottom.largestGain
 }
 
+// NormalizeIn is Normalize that can be cancelled, for a matrix that a team shares.
+// A rank reads only its own rows of g, and those of small components.
+func NormalizeIn(ctx context.Context, team cluster.Team, g *bigraph.Graph, scaling Scaling) (*Matrix, error) {
+	switch {
+	case !cluster.Agree(team, g.NumTop(), g.NumBottom(), g.NumEdges()) && ctx.Err() == nil:
+		return nil, errors.New("the ranks have different networks: give all the same file")
+	case !cluster.Agree(team, kernel.Level()) && ctx.Err() == nil:
+		return nil, errors.New("the ranks' processors would round differently: use one kind, or set GODEBUG=cpu.avx512f=off")
+	}
+	s := newScaler(ctx, newEdges(g, team), scaling)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return s.Matrix(), nil
+}
+
 // A Scaler is a Scaling with the degrees of one graph.
 type Scaler struct {
-	graph       *bigraph.Graph
+	edges       *edges
+	weights     weightRange
 	top, bottom sideScaler
 }
 
@@ -42,12 +62,17 @@ type sideScaler struct {
 
 // NewScaler prepares to scale g's weights.
 func NewScaler(g *bigraph.Graph, scaling Scaling) *Scaler {
-	g = g.Positive()
-	return &Scaler{g, newSideScaler(g, scaling.Top, scaling.Share), newSideScaler(g.Transpose(), scaling.Bottom, scaling.Share)}
+	return newScaler(context.Background(), newEdges(g, cluster.Alone), scaling)
 }
 
-func newSideScaler(g *bigraph.Graph, exponent, share float64) sideScaler {
-	s := sideScaler{degrees: WeightedDegrees(g), exponent: exponent, largestGain: 1}
+func newScaler(ctx context.Context, e *edges, scaling Scaling) *Scaler {
+	weights := e.weightRange(ctx)
+	tops, bottoms := e.degrees(ctx, weights.least)
+	return &Scaler{e, weights, newSideScaler(tops, scaling.Top, scaling.Share), newSideScaler(bottoms, scaling.Bottom, scaling.Share)}
+}
+
+func newSideScaler(degrees []float64, exponent, share float64) sideScaler {
+	s := sideScaler{degrees: degrees, exponent: exponent, largestGain: 1}
 	total, linked, least, most := 0.0, 0.0, math.Inf(1), 0.0
 	for _, d := range s.degrees {
 		if d > 0 {
@@ -77,11 +102,15 @@ func (s sideScaler) factor(degree float64) float64 {
 // Matrix is the graph's scaled weights.
 func (s *Scaler) Matrix() *Matrix {
 	const tame = 1e9 // beyond it the factors, or their squares, would leave float32
-	wild := slices.ContainsFunc(s.graph.Rows().Weights, func(w float32) bool { return w > tame || w < 1/tame })
-	m := &Matrix{s.graph, s.top.scales(wild), s.bottom.scales(wild)}
-	if wild {
-		m.graph = s.graph.Reweighted(func(edge bigraph.Edge) float32 {
-			return float32(float64(edge.Weight) * s.top.factor(s.top.degrees[edge.Top]) * s.bottom.factor(s.bottom.degrees[edge.Bottom]))
+	wild := s.weights.most > tame || s.weights.least < 1/tame
+	m := &Matrix{s.edges, bigraph.Top, s.top.scales(wild), s.bottom.scales(wild)}
+	if wild || s.weights.zeros {
+		m.edges = s.edges.reweighted(func(edge bigraph.Edge) float32 {
+			weight := float64(max(edge.Weight, s.weights.least))
+			if wild {
+				weight = weight * s.top.factor(s.top.degrees[edge.Top]) * s.bottom.factor(s.bottom.degrees[edge.Bottom])
+			}
+			return float32(weight)
 		})
 	}
 	return m

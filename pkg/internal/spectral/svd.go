@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
@@ -40,16 +41,23 @@ type SVD struct {
 	Convergence
 }
 
-// SVD finds the leading singular triplets. Each lies within one component.
+// SVD finds the leading singular triplets. Each lies within one component. In a team,
+// only rank 0 gets the vectors.
 func (m *Matrix) SVD(ctx context.Context, options Options) (*Decomposition, error) {
 	options.Tolerance = cmp.Or(options.Tolerance, DefaultTolerance)
-	tops, bottoms := m.graph.NumTop(), m.graph.NumBottom()
+	tops, bottoms := m.Dims()
 	rank := min(options.Rank, tops, bottoms)
-	floats := float64(min(tops, bottoms))*float64(fullWidth(rank)) + float64(max(tops, bottoms))*float64(rank)
+	// The basis is given up before the larger side's vectors are made. Rank 0 collects all vectors.
+	fewer, more, share := float64(min(tops, bottoms)), float64(max(tops, bottoms)), 1/float64(m.team.Size())
+	kept := float64(rank)
+	if m.team.Rank() > 0 {
+		kept *= share
+	}
+	floats := fewer*kept + max(fewer*share*float64(fullWidth(rank)), more*kept) + (fewer+more*share)*lanes
 	if err := memory.Check(fmt.Sprintf("finding %d singular vectors", rank), 4*floats); err != nil {
 		return nil, err
 	}
-	return m.ByComponent(options, func(bound float64) float64 { return bound }, func(part *Matrix, bound float64, rank int) (*SVD, error) {
+	return m.ByComponent(ctx, options, func(bound float64) float64 { return bound }, func(part *Matrix, bound float64, rank int) (*SVD, error) {
 		options := options
 		options.Rank = rank
 		svd, err := part.Times(1/bound).decompose(ctx, options)
@@ -65,7 +73,8 @@ func (m *Matrix) SVD(ctx context.Context, options Options) (*Decomposition, erro
 
 // decompose finds one side's vectors from its Gram matrix, and the other's from those.
 func (m *Matrix) decompose(ctx context.Context, options Options) (*SVD, error) {
-	if m.graph.NumTop() > m.graph.NumBottom() {
+	rows, cols := m.Dims()
+	if rows > cols {
 		svd, err := m.T().decompose(ctx, options)
 		if err == nil {
 			svd.Left, svd.Right = svd.Right, svd.Left
@@ -73,7 +82,7 @@ func (m *Matrix) decompose(ctx context.Context, options Options) (*SVD, error) {
 		return svd, err
 	}
 	solve := byLanczos
-	if m.graph.NumTop() <= fullWidth(options.Rank)+2*lanes {
+	if rows <= fullWidth(options.Rank)+2*lanes {
 		solve = directly
 	}
 	svd, err := solve(ctx, m, options)
@@ -87,35 +96,44 @@ func (m *Matrix) decompose(ctx context.Context, options Options) (*SVD, error) {
 	for i, value := range svd.Values {
 		inverses[i] = float32(1 / value)
 	}
-	svd.Right = linalg.NewMatrix(m.graph.NumBottom(), len(svd.Values))
-	linalg.ScaleRows(svd.Left, svd.Left, m.top.factors)
-	err = m.T().rows().MulThen(ctx, svd.Right, svd.Left, func(lo, hi int) {
+	svd.Right = m.T().newVectors(len(svd.Values))
+	own := m.own()
+	left, right := svd.Left.Slice(0, own.len()), svd.Right.Slice(0, m.T().own().len())
+	linalg.ScaleRows(left, left, own.of(m.top.factors))
+	err = m.T().mulScaled(ctx, right, left, options.Progress, func(lo, hi int) {
 		for row := lo; row < hi; row++ {
-			kernel.Multiply(inverses, svd.Right.Row(row))
+			kernel.Multiply(inverses, right.Row(row))
 		}
 	})
-	linalg.ScaleRows(svd.Left, svd.Left, m.top.inverses())
-	return svd, err
+	if err != nil {
+		return nil, err
+	}
+	linalg.ScaleRows(left, left, own.of(m.top.inverses()))
+	m.collect(svd.Left)
+	m.T().collect(svd.Right)
+	return svd, ctx.Err()
 }
 
 // directly forms the Gram matrix, which is no larger than a Lanczos basis would be.
 func directly(ctx context.Context, m *Matrix, options Options) (*SVD, error) {
-	order, gram := m.graph.NumTop(), m.Gram()
+	order, own, gram := len(m.top.factors), m.own(), m.Gram()
 	formed := linalg.NewMatrix(linalg.RoundUp(order), order)
-	units, columns := linalg.NewMatrix(order, lanes), linalg.NewMatrix(order, lanes)
+	units, columns := linalg.NewMatrix(order, lanes), linalg.NewMatrix(own.len(), lanes)
 	for first := 0; first < order; first += lanes {
 		clear(units.Data)
 		for lane := range min(lanes, order-first) {
 			units.Row(first + lane)[lane] = 1
 		}
-		if err := gram.Apply(ctx, columns, units, noFilter.stages()); err != nil {
+		if err := gram.Apply(ctx, columns, units.Slice(own.lo, own.hi), noFilter.stages()); err != nil {
 			return nil, err
 		}
-		kernel.Transpose(formed.Data[first*order:], order, columns.Data, lanes, order, lanes)
+		kernel.Transpose(formed.Data[first*order+own.lo:], order, columns.Data, lanes, own.len(), lanes)
 	}
+	m.team.Sum(formed.Data)
 	e := linalg.NewEigen(formed, order)
 	svd := &SVD{Values: roots(e.Values[:options.Rank]), Convergence: Convergence{Products: formed.Rows / lanes}}
-	svd.Left = linalg.Transposed(e.Vectors(len(svd.Values)))
+	svd.Left = m.newVectors(len(svd.Values))
+	copy(svd.Left.Data, linalg.Transposed(e.Vectors(len(svd.Values))).Slice(own.lo, own.hi).Data)
 	if rank := len(svd.Values); rank > 0 {
 		svd.Error = noFilter.relativeError(e.Values[rank-1], roundoff*e.Values[0])
 	}
@@ -125,7 +143,10 @@ func directly(ctx context.Context, m *Matrix, options Options) (*SVD, error) {
 // reclaim collects garbage now if blocks of this many values were just dropped,
 // so that the next ones take their place instead of raising the peak.
 func reclaim(values int) {
-	if values > 1<<21 {
+	switch {
+	case values > 1<<25: // the next ones are too large for the gaps
+		debug.FreeOSMemory()
+	case values > 1<<21:
 		runtime.GC()
 	}
 }

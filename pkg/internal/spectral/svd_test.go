@@ -30,6 +30,11 @@ func holdToDense(t *testing.T, m *Matrix, rank int) *Decomposition {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return compareToDense(t, m, rank, got)
+}
+
+func compareToDense(t *testing.T, m *Matrix, rank int, got *Decomposition) *Decomposition {
+	t.Helper()
 	a := dense(m)
 	var exact mat.SVD
 	exact.Factorize(a, mat.SVDNone)
@@ -54,7 +59,7 @@ func holdToDense(t *testing.T, m *Matrix, rank int) *Decomposition {
 	return got
 }
 
-func edges(n int, edge func(i int) string) *bigraph.Graph {
+func listed(n int, edge func(i int) string) *bigraph.Graph {
 	list := make([]string, n)
 	for i := range list {
 		list[i] = edge(i)
@@ -71,10 +76,10 @@ func TestHardSpectra(t *testing.T) {
 		"flat":        {fixture.Blocks(400, 500, 1, 4, 2), 20},
 		"dense":       {fixture.Blocks(300, 300, 3, 200, 3), 17},
 		"one value":   {fixture.Blocks(300, 400, 2, 3, 4), 1},
-		"a long ring": {edges(800, func(i int) string { return fmt.Sprint("t", i/2, " b", (i+1)/2%400) }), 32},
-		"rank 5":      {edges(300*120, func(i int) string { return fmt.Sprint("t", i/120, " b", (i/120%5*60+i%120)%300) }), 32},
+		"a long ring": {listed(800, func(i int) string { return fmt.Sprint("t", i/2, " b", (i+1)/2%400) }), 32},
+		"rank 5":      {listed(300*120, func(i int) string { return fmt.Sprint("t", i/120, " b", (i/120%5*60+i%120)%300) }), 32},
 		// Equal arms on one hub repeat a singular value: 39 times for the long ones, above all of the short ones'.
-		"repeated": {edges(340, func(i int) string {
+		"repeated": {listed(340, func(i int) string {
 			if i < 40 {
 				return fmt.Sprintf("t%d hub; t%[1]d b%[1]d 9", i)
 			}
@@ -96,7 +101,7 @@ func TestAwkwardGraphs(t *testing.T) {
 }
 
 func TestSmallComponentsGetOnlyWhatIsLeft(t *testing.T) {
-	g := edges(130, func(i int) string {
+	g := listed(130, func(i int) string {
 		if i < 100 {
 			return fmt.Sprint("t", i/2, " b", (i+1)/2) // a path of rank 50
 		}

@@ -1,0 +1,76 @@
+// Package cluster is what a solver needs in order to run as several processes.
+//
+// A [Team] is a few collective operations. Package mpi makes one from the processes
+// that mpirun started, and [Alone] is the team of one. Give a Team to gebe.Options
+// and to graphio.Options, and run the same program on every rank.
+package cluster
+
+import "sort"
+
+// A Team is processes that make the same calls in the same order, and get the same
+// bits back. A failure ends them all, so no call returns an error. Once the context
+// that the team was made with is done, calls return at once and their results mean nothing.
+//
+// Share and Collect move the rows of a matrix of the given width, of which rank r
+// has those from starts[r] up to starts[r+1].
+type Team interface {
+	// Rank numbers this process, from 0 up to Size.
+	Rank() int
+	Size() int
+	// Sum replaces each value by its sum over all ranks.
+	Sum(values []float32)
+	// Reduce replaces each value by its sum or its maximum over all ranks.
+	Reduce(op Op, values []float64)
+	// Share fills in the other ranks' rows of a matrix, on every rank.
+	Share(matrix []float32, width int, starts []int)
+	// Collect is Share for rank 0 alone. The others pass only their own rows.
+	Collect(matrix []float32, width int, starts []int)
+}
+
+// An Op is a way to reduce values.
+type Op int
+
+// The operations.
+const (
+	Sum Op = iota
+	Max
+)
+
+// Alone is the team of one process.
+var Alone Team = alone{}
+
+type alone struct{}
+
+func (alone) Rank() int                     { return 0 }
+func (alone) Size() int                     { return 1 }
+func (alone) Sum([]float32)                 {}
+func (alone) Reduce(Op, []float64)          {}
+func (alone) Share([]float32, int, []int)   {}
+func (alone) Collect([]float32, int, []int) {}
+
+// Divide deals compressed rows out to the ranks, in runs of equal work. Rank r gets
+// the rows from starts[r] up to starts[r+1].
+func Divide(team Team, offsets []int64) (starts []int) {
+	const rowCost = 16 // in edges
+	rows := len(offsets) - 1
+	work := func(row int) int64 { return offsets[row] + rowCost*int64(row) }
+	for rank := range int64(team.Size()) {
+		starts = append(starts, sort.Search(rows, func(row int) bool { return work(row) >= work(rows)*rank/int64(team.Size()) }))
+	}
+	return append(starts, rows)
+}
+
+// Agree reports whether all ranks pass the same values.
+func Agree(team Team, values ...int) bool {
+	var extremes []float64
+	for _, value := range values {
+		extremes = append(extremes, float64(value), -float64(value))
+	}
+	team.Reduce(Max, extremes)
+	for i := range values {
+		if extremes[2*i] != -extremes[2*i+1] {
+			return false
+		}
+	}
+	return true
+}

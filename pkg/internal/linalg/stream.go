@@ -1,0 +1,156 @@
+package linalg
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
+)
+
+// A Stream multiplies panels by a large sparse matrix and by its transpose, from
+// the one copy of its rows. Reorder has it visit them in an order that keeps the
+// panel in cache. Its products are safe for concurrent use.
+//
+// For the transpose each thread owns a range of columns, and goes through all the
+// rows. A column's terms are thus added in one order, however many threads there are.
+type Stream struct {
+	rows    bigraph.Rows
+	degrees []int32 // by column
+	spans   []kernel.Span
+	parts   []columnRange
+}
+
+// A columnRange is one thread's part of the transposed product.
+type columnRange struct {
+	lo, hi int
+	hubs   []int32 // its columns that are too long to be summed in one go
+	ends   []uint8 // by span: how many edges lie in this range and before it
+}
+
+const (
+	maxSpan    = 255     // a longer row is cut, and summed in two levels
+	hubDegree  = 1 << 12 // and so is a longer column,
+	flushSpans = 1 << 16 // whose sum is set aside after this many spans
+	batchSpans = 1 << 9
+)
+
+// NewStream prepares the products with rows, in the order that they have.
+func NewStream(ctx context.Context, rows bigraph.Rows, columns int) (*Stream, error) {
+	s := &Stream{rows: rows, degrees: memory.Make[int32](columns)}
+	for some := range slices.Chunk(rows.Neighbors, 1<<20) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		for _, column := range some {
+			s.degrees[column]++
+		}
+	}
+	s.divideColumns()
+	return s, s.visit(ctx, s.rowNumbers())
+}
+
+func (s *Stream) rowNumbers() []int32 {
+	numbers := make([]int32, len(s.rows.Offsets)-1)
+	for row := range numbers {
+		numbers[row] = int32(row)
+	}
+	return numbers
+}
+
+// divideColumns gives each thread as many edges, and at least a few of a typical row.
+func (s *Stream) divideColumns() {
+	const leastEdges = 4
+	edges := len(s.rows.Neighbors)
+	s.parts = make([]columnRange, min(parallel.Workers(), max(2, min(maxSpan, edges/len(s.rows.Offsets))/leastEdges)))
+	column, before := 0, 0
+	for i := range s.parts {
+		part := &s.parts[i]
+		for part.lo = column; column < len(s.degrees) && before <= edges*(i+1)/len(s.parts); column++ {
+			if before += int(s.degrees[column]); s.degrees[column] > hubDegree {
+				part.hubs = append(part.hubs, int32(column))
+			}
+		}
+		part.hi = column
+	}
+}
+
+// visit lays out the spans of the rows, in the given order.
+func (s *Stream) visit(ctx context.Context, order []int32) error {
+	if s.spans == nil {
+		s.spans = memory.Make[kernel.Span](len(order) + len(s.rows.Neighbors)/maxSpan + kernel.SpansAhead)
+	}
+	s.spans = s.spans[:0]
+	for _, row := range order {
+		for start, end := s.rows.Offsets[row], s.rows.Offsets[row+1]; start < end; start += maxSpan {
+			s.spans = append(s.spans, kernel.Span{Start: start, Count: int32(min(maxSpan, end-start)), Row: row})
+		}
+	}
+	for i := range s.parts {
+		s.parts[i].ends = make([]uint8, len(s.spans))
+	}
+	return parallel.For(ctx, len(s.spans), batchSpans, func(_, lo, hi int) {
+		for at := lo; at < hi; at++ {
+			columns := s.rows.Neighbors[s.spans[at].Start:][:s.spans[at].Count]
+			for _, part := range s.parts[:len(s.parts)-1] {
+				end, _ := slices.BinarySearch(columns, int32(part.hi))
+				part.ends[at] = uint8(end)
+			}
+			s.parts[len(s.parts)-1].ends[at] = uint8(len(columns))
+		}
+	})
+}
+
+// Mul sets the panel dst to the matrix times src.
+func (s *Stream) Mul(ctx context.Context, dst, src Matrix) error {
+	dst, src = dst.Slice(0, len(s.rows.Offsets)-1), src.Slice(0, len(s.degrees))
+	ForRows(dst, func(lo, hi int) { clear(dst.Slice(lo, hi).Data) })
+	rowStart := func(at int) int {
+		for at > 0 && at < len(s.spans) && s.spans[at].Row == s.spans[at-1].Row {
+			at++
+		}
+		return at
+	}
+	return parallel.For(ctx, len(s.spans), 8*batchSpans, func(_, lo, hi int) {
+		kernel.GatherSpans(dst.Data, src.Data, s.spans[rowStart(lo):rowStart(hi)+kernel.SpansAhead], s.rows.Neighbors, s.rows.Weights)
+	})
+}
+
+// TransposedMul sets the panel dst to the transpose times src.
+func (s *Stream) TransposedMul(ctx context.Context, dst, src Matrix) error {
+	var threads sync.WaitGroup
+	for i := range s.parts {
+		threads.Go(func() { s.scatter(ctx, i, dst.Slice(0, len(s.degrees)), src.Slice(0, len(s.rows.Offsets)-1)) })
+	}
+	threads.Wait()
+	return ctx.Err()
+}
+
+// scatter sets the rows of dst in one range of columns.
+func (s *Stream) scatter(ctx context.Context, i int, dst, src Matrix) {
+	part := s.parts[i]
+	clear(dst.Slice(part.lo, part.hi).Data)
+	aside, batch := NewMatrix(len(part.hubs), lanes), make([]kernel.Span, batchSpans+kernel.SpansAhead)
+	for lo := 0; lo < len(s.spans) && ctx.Err() == nil; lo += batchSpans {
+		if lo%flushSpans == 0 {
+			for h, hub := range part.hubs {
+				kernel.Axpy(1, dst.Row(int(hub)), aside.Row(h))
+				clear(dst.Row(int(hub)))
+			}
+		}
+		for j := range copy(batch, s.spans[lo:]) {
+			var before uint8
+			if i > 0 {
+				before = s.parts[i-1].ends[lo+j]
+			}
+			batch[j].Start, batch[j].Count = batch[j].Start+int64(before), int32(part.ends[lo+j]-before)
+		}
+		kernel.ScatterSpans(dst.Data, src.Data, batch[:min(batchSpans, len(s.spans)-lo)+kernel.SpansAhead], s.rows.Neighbors, s.rows.Weights)
+	}
+	for h, hub := range part.hubs {
+		kernel.Axpy(1, aside.Row(h), dst.Row(int(hub)))
+	}
+}
