@@ -14,12 +14,14 @@ import (
 	"github.com/twomode-go/twomode/pkg/graphio"
 	"github.com/twomode-go/twomode/pkg/method"
 	"github.com/twomode-go/twomode/pkg/recommend"
+	"github.com/twomode-go/twomode/pkg/recommend/tuned"
 )
 
 // methodFlags are the settings of the methods that a command fits.
 type methodFlags struct {
 	Dim        int     `group:"Method" placeholder:"K" help:"The length of a vector; 128 for GEBE."`
 	Seed       uint64  `group:"Method" help:"Seeds all that is random."`
+	Budget     float64 `group:"Method" placeholder:"S" help:"The estimated work, in core-seconds, that tuned keeps to; 40."`
 	Normalize  string  `group:"Method" placeholder:"NAME" help:"How GEBE scales the weights: regularized (the default), symmetric or spectral."`
 	Tolerance  float64 `group:"Method" placeholder:"T" help:"The relative error of a singular value at which GEBE stops; 0.001."`
 	Lambda     float64 `group:"Method" placeholder:"L" help:"The mean of the Poisson weights of gebep and gebe-poisson; 1."`
@@ -31,7 +33,8 @@ type methodFlags struct {
 // methods finds the named methods. A flag that none of them takes is an error.
 func (f methodFlags) methods(con *console, names ...string) ([]embedding.Method, error) {
 	options := gebe.Options{Dim: f.Dim, Normalize: gebe.Normalization(f.Normalize), Lambda: f.Lambda, Tolerance: f.Tolerance, Seed: f.Seed, Progress: con.progress}
-	unused := methodFlags{Normalize: f.Normalize, Tolerance: f.Tolerance, Lambda: f.Lambda, Alpha: f.Alpha, Tau: f.Tau, Iterations: f.Iterations}
+	unused := f
+	unused.Dim, unused.Seed = 0, 0
 	methods := make([]embedding.Method, len(names))
 	for i, name := range names {
 		var err error
@@ -44,7 +47,10 @@ func (f methodFlags) methods(con *console, names ...string) ([]embedding.Method,
 			unused.Normalize, unused.Tolerance, unused.Lambda = "", 0, 0
 		case gebe.GEBE:
 			methods[i] = gebe.GEBE{Options: options, Weighting: m.Weighting, Alpha: f.Alpha, Tau: f.Tau, Iterations: f.Iterations}
-			unused = methodFlags{}
+			unused = methodFlags{Budget: unused.Budget}
+		case tuned.Method:
+			m.Budget, unused.Budget = f.Budget, 0
+			methods[i] = m
 		}
 	}
 	if flag := firstSet(unused); flag != "" {

@@ -52,7 +52,7 @@ func (c *recommendCommand) Run(ctx context.Context, con *console) (err error) {
 	if options.Deny, err = c.names(ctx, c.Deny, c.DenyFrom); err != nil {
 		return err
 	}
-	model, err := c.model(ctx, con, "gebep")
+	model, err := c.model(ctx, con, "tuned")
 	if err != nil {
 		return err
 	}

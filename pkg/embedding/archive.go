@@ -119,6 +119,17 @@ func (a *Archive) Vectors(g *bigraph.Graph) *Embedding {
 	return e
 }
 
+// PutMissed stores, by side and node, a 1 for each node that a Patched scorer's vectors miss.
+func (a *Archive) PutMissed(missed [2][]uint8) {
+	Put(a, "top_missed", missed[bigraph.Top])
+	Put(a, "bottom_missed", missed[bigraph.Bottom])
+}
+
+// Missed reads what PutMissed stored.
+func (a *Archive) Missed(g *bigraph.Graph) [2][]uint8 {
+	return [2][]uint8{Get[uint8](a, "top_missed", g.NumTop()), Get[uint8](a, "bottom_missed", g.NumBottom())}
+}
+
 func (a *Archive) putVectors(e *Embedding) {
 	a.PutMatrix("top", e.Top)
 	a.PutMatrix("bottom", e.Bottom)

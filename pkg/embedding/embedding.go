@@ -43,8 +43,14 @@ type Vectorizer interface {
 	Vectors() *Embedding
 }
 
-// A Patched scorer is the dot product of its vectors, but for the nodes that
-// those miss, which it answers for in another way.
+// A Factored scorer is a dot product for most top nodes, which TopN can search faster.
+type Factored interface {
+	Scorer
+	// Factors returns the vectors, and the top nodes whose scores they do not give.
+	Factors() (vectors *Embedding, except func(top int) bool)
+}
+
+// A Patched scorer compares the nodes that its vectors miss in another way.
 type Patched interface {
 	Vectorizer
 	// Misses reports whether the vectors miss a node.
@@ -77,8 +83,7 @@ func (e *Embedding) Score(top, bottom int) float32 {
 // ScoreRows implements Scorer.
 func (e *Embedding) ScoreRows(dst []float32, tops []int32) {
 	scores := Matrix{Rows: len(tops), Cols: e.Bottom.Rows, Data: dst[:len(tops)*e.Bottom.Rows]}
-	clear(scores.Data)
-	linalg.MulTransposedAdd(scores, linalg.Pick(e.Top, tops), e.Bottom)
+	linalg.MulTransposedWide(scores, linalg.Pick(e.Top, tops), e.Bottom)
 }
 
 // Side returns the vectors of one side.

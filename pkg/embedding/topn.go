@@ -34,7 +34,7 @@ func TopN(ctx context.Context, scorer Scorer, g *bigraph.Graph, tops []int32, op
 	n := min(cmp.Or(options.N, DefaultN), g.NumBottom())
 	lists := make([]shortlist, len(tops))
 	var byVectors, byRows batch
-	vectors, misses := dotProductOf(scorer)
+	vectors, misses := dotProductOf(scorer, len(tops))
 	for i, top := range tops {
 		if top < 0 || int(top) >= g.NumTop() {
 			return nil, fmt.Errorf("there is no top node %d among %d", top, g.NumTop())
@@ -42,7 +42,7 @@ func TopN(ctx context.Context, scorer Scorer, g *bigraph.Graph, tops []int32, op
 		if lists[i] = newShortlist(n, g.Neighbors(int(top)), options.Allowed); options.ShowSeen {
 			lists[i].hidden = nil
 		}
-		if len(tops) >= searchPaysFrom && !misses(int(top)) {
+		if !misses(int(top)) {
 			byVectors.add(top, &lists[i])
 		} else {
 			byRows.add(top, &lists[i])
@@ -64,13 +64,15 @@ func TopN(ctx context.Context, scorer Scorer, g *bigraph.Graph, tops []int32, op
 	return ranked, nil
 }
 
-// dotProductOf returns the scorer's vectors, and the top nodes whose scores are not their dot product.
-func dotProductOf(scorer Scorer) (vectors *Embedding, misses func(top int) bool) {
-	switch scorer := scorer.(type) {
-	case *Embedding:
-		return scorer, func(int) bool { return false }
-	case Patched:
-		return scorer.Vectors(), func(top int) bool { return scorer.Misses(bigraph.Top, top) }
+// dotProductOf returns the scorer's factors, if searching them pays, and the top nodes to scan instead.
+func dotProductOf(scorer Scorer, tops int) (vectors *Embedding, except func(top int) bool) {
+	if tops >= searchPaysFrom {
+		switch scorer := scorer.(type) {
+		case *Embedding:
+			return scorer, func(int) bool { return false }
+		case Factored:
+			return scorer.Factors()
+		}
 	}
 	return nil, func(int) bool { return true }
 }
@@ -85,10 +87,15 @@ func (b *batch) add(top int32, list *shortlist) {
 	b.tops, b.lists = append(b.tops, top), append(b.lists, list)
 }
 
+// RowsAtOnce is a good number of rows of this length to ask of ScoreRows in one call.
+func RowsAtOnce(bottoms int) int {
+	const mostRows, mostScores = 64, 1 << 24
+	return max(1, min(mostRows, mostScores/(bottoms+1)))
+}
+
 // scan fills the lists from whole rows of scores.
 func (b *batch) scan(ctx context.Context, scorer Scorer, bottoms int, done *progress.Counter) error {
-	const mostRows, mostScores = 64, 1 << 24
-	rows := max(1, min(mostRows, mostScores/(bottoms+1), len(b.tops)))
+	rows := max(1, min(RowsAtOnce(bottoms), len(b.tops)))
 	buffers := make([][]float32, parallel.Workers())
 	return parallel.For(ctx, len(b.tops), rows, func(worker, lo, hi int) {
 		if buffers[worker] == nil {

@@ -11,8 +11,10 @@ import (
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/embedding/baseline"
 	"github.com/twomode-go/twomode/pkg/embedding/gebe"
+	"github.com/twomode-go/twomode/pkg/embedding/latent"
 	"github.com/twomode-go/twomode/pkg/eval"
 	"github.com/twomode-go/twomode/pkg/progress"
+	"github.com/twomode-go/twomode/pkg/recommend/tuned"
 )
 
 // Options are the settings that most methods share. Zero values leave each its own default.
@@ -37,7 +39,11 @@ func All(o Options) []embedding.Method {
 			gebe.GEBE{Options: options, Weighting: gebe.Uniform},
 		},
 		rivals,
-		[]embedding.Method{eval.Popularity{}, eval.Degree{}},
+		[]embedding.Method{
+			tuned.Method{Dim: o.Dim, Seed: o.Seed, Progress: o.Progress},
+			latent.Method{Seed: o.Seed, Progress: o.Progress},
+			eval.Popularity{}, eval.Degree{},
+		},
 	)
 }
 

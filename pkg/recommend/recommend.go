@@ -18,9 +18,9 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
-	"github.com/twomode-go/twomode/pkg/embedding/gebe"
 	_ "github.com/twomode-go/twomode/pkg/method" // so that Load knows every method's file
 	"github.com/twomode-go/twomode/pkg/progress"
+	"github.com/twomode-go/twomode/pkg/recommend/tuned"
 )
 
 // A Recommender serves a model.
@@ -40,7 +40,7 @@ func New(model *embedding.Model) *Recommender {
 // Fit fits a method to g. With a nil method it is the self-tuning recommender.
 func Fit(ctx context.Context, g *bigraph.Graph, method embedding.Method) (*Recommender, error) {
 	if method == nil {
-		method = gebe.GEBEP{}
+		method = tuned.Method{}
 	}
 	return serve(embedding.Fit(ctx, method, g))
 }

@@ -46,24 +46,9 @@ type settings struct {
 }
 
 func newEmbedding(g *bigraph.Graph, d *spectral.Decomposition, how settings, tolerance float64) *Embedding {
-	// A component with fewer dimensions than this, and than its rank, is better served exactly.
-	const enough = 16
 	e := prepare(g, embedding.Embedding{Top: d.Left, Bottom: d.Right}, how)
 	e.Convergence = Convergence{d.Error, tolerance, d.Products}
-	e.missed = [2][]uint8{make([]uint8, g.NumTop()), make([]uint8, g.NumBottom())}
-	for component, dimensions := range d.Dimensions {
-		tops, bottoms := d.Components.Members(component)
-		edges := d.Edges[component]
-		costly := edges >= spectral.LargeEdges || 2*edges > g.NumEdges()
-		if edges == 0 || dimensions >= min(enough, len(tops)) || dimensions > 0 && costly {
-			continue
-		}
-		for side, nodes := range [2][]int32{tops, bottoms} {
-			for _, node := range nodes {
-				e.missed[side][node] = 1
-			}
-		}
-	}
+	e.missed = d.Missed()
 	return e
 }
 
@@ -77,6 +62,11 @@ func prepare(g *bigraph.Graph, vectors embedding.Embedding, how settings) *Embed
 
 // Misses implements embedding.Patched.
 func (e *Embedding) Misses(side bigraph.Side, node int) bool { return e.missed[side][node] != 0 }
+
+// Factors implements embedding.Factored.
+func (e *Embedding) Factors() (*embedding.Embedding, func(top int) bool) {
+	return &e.Embedding, func(top int) bool { return e.Misses(bigraph.Top, top) }
+}
 
 // String says what the solver reached, and which nodes the vectors miss.
 func (e *Embedding) String() string {
@@ -108,8 +98,7 @@ type stored struct {
 func (e *Embedding) Store(a *embedding.Archive) string {
 	a.PutSettings(stored{e.settings, e.Convergence})
 	embedding.Put(a, "eigenvalues", e.Eigenvalues)
-	embedding.Put(a, "top_missed", e.missed[bigraph.Top])
-	embedding.Put(a, "bottom_missed", e.missed[bigraph.Bottom])
+	a.PutMissed(e.missed)
 	return kind
 }
 
@@ -119,7 +108,7 @@ func init() {
 		a.Settings(&s)
 		e := prepare(g, *a.Vectors(g), s.settings)
 		e.Convergence, e.Eigenvalues = s.Convergence, embedding.Get[float64](a, "eigenvalues", e.Dim())
-		e.missed = [2][]uint8{embedding.Get[uint8](a, "top_missed", g.NumTop()), embedding.Get[uint8](a, "bottom_missed", g.NumBottom())}
+		e.missed = a.Missed(g)
 		if len(s.Omega) < 2 || len(s.Omega) > MaxTau+1 || slices.Min(s.Omega) <= 0 || s.Largest <= 0 {
 			return nil, errors.New("its weights of paths are not valid")
 		}

@@ -62,6 +62,24 @@ func (p *Proximity) MHS(ctx context.Context, tops ...int32) (embedding.Matrix, e
 	return mhs, err
 }
 
+// SimilarTo returns the MHS of one top node with every one, and calls top node i as[i].
+// It takes as long as the rows of H for all of them.
+func (p *Proximity) SimilarTo(ctx context.Context, top int32, as []int32) ([]embedding.Scored, error) {
+	scales, err := p.inverseRoots(ctx)
+	if err != nil {
+		return nil, err
+	}
+	h, err := p.H(ctx, top)
+	if err != nil {
+		return nil, err
+	}
+	similar := make([]embedding.Scored, len(scales))
+	for i, scale := range scales {
+		similar[i] = embedding.Scored{Node: int(as[i]), Score: min(1, h.Data[i]*scale*scales[top])}
+	}
+	return similar, nil
+}
+
 // H returns the rows of H for the given top nodes.
 func (p *Proximity) H(ctx context.Context, tops ...int32) (embedding.Matrix, error) {
 	rows := linalg.NewMatrix(len(tops), p.w.Graph().NumTop())

@@ -82,16 +82,7 @@ func (e *Embedding) scoreAll(dst []float32, side bigraph.Side, nodes []int32) {
 // Similarities implements embedding.Patched, by MHS within the node's component.
 func (e *Embedding) Similarities(ctx context.Context, side bigraph.Side, node int) ([]embedding.Scored, error) {
 	p, number := e.partOf(side, node)
-	scales, err := p.views[side].inverseRoots(ctx)
-	if err != nil {
-		return nil, err
-	}
-	h, err := p.views[side].H(ctx, number)
-	similar := make([]embedding.Scored, len(scales))
-	for i, other := range p.members[side] {
-		similar[i] = embedding.Scored{Node: int(other), Score: min(1, h.Data[i]*scales[i]*scales[number])}
-	}
-	return similar, err
+	return p.views[side].SimilarTo(ctx, number, p.members[side])
 }
 
 // findInverseSquares returns 1/σ², from V = Ψ·σ·√Λ with Ψ orthonormal.

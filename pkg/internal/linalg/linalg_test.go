@@ -32,6 +32,9 @@ func TestProductsOnRaggedShapes(t *testing.T) {
 		near(t, fmt.Sprint("Mul", shape), got, &want)
 		MulTransposed(got, a, Transposed(b))
 		near(t, fmt.Sprint("MulTransposed", shape), got, &want)
+		Randomize(got, 4)
+		MulTransposedWide(got, a, Transposed(b))
+		near(t, fmt.Sprint("MulTransposedWide", shape), got, &want)
 		TransposedMul(got, Transposed(a), b)
 		near(t, fmt.Sprint("TransposedMul", shape), got, &want)
 	}

@@ -1,0 +1,119 @@
+package tuned
+
+import (
+	"math"
+
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
+)
+
+const (
+	lanes      = kernel.Lanes
+	walkOrders = 2
+)
+
+// stairs are the ranks at which g steps down. The last takes in all that are left.
+var stairs = [...]int{2, 8, 32, 128, 256, mostRank}
+
+// A Filter is the coefficients of the score.
+type Filter struct {
+	Popularity float32 `json:"popularity"` // c₀
+	// Walks are c₁ and c₂.
+	Walks [walkOrders]float32 `json:"walks"`
+	// LowRank weighs the projections on the first 2, 8, 32, 128 and 256 eigenvectors, and on all. Their sum is g.
+	LowRank  [len(stairs)]float32 `json:"low_rank"`
+	Exponent float32              `json:"exponent"` // b
+}
+
+// gains returns g for each of dim eigenvectors.
+func (f *Filter) gains(dim int) []float32 {
+	gains := make([]float32, dim)
+	for stair, rank := range stairs {
+		for i := range min(rank, dim) {
+			gains[i] += f.LowRank[stair]
+		}
+	}
+	return gains
+}
+
+// A sieve is a filter on a space, ready to score.
+type sieve struct {
+	*space
+	Filter
+	gains  []float32
+	boosts []float32 // dᵇ
+	walker *walker
+}
+
+func newSieve(s *space, f Filter, walks bool) *sieve {
+	v := &sieve{space: s, Filter: f, gains: f.gains(s.vectors.Dim()), boosts: make([]float32, len(s.degrees))}
+	for bottom, degree := range s.degrees {
+		v.boosts[bottom] = float32(math.Pow(float64(degree), float64(f.Exponent)))
+	}
+	v.walker = newWalker(s, walks)
+	return v
+}
+
+// spread fills a row of dst with x·(c₁P + c₂P² + Q·g·Qᵀ) for each query, and calls
+// then on each while its walk is at hand.
+func (v *sieve) spread(dst []float32, queries []query, then func(row int, scores []float32, w walked)) {
+	scores := linalg.Matrix{Rows: len(queries), Cols: len(v.boosts), Data: dst[:len(queries)*len(v.boosts)]}
+	vectors := linalg.NewMatrix(len(queries), len(v.gains))
+	for row, q := range queries {
+		kernel.Times(vectors.Row(row), q.vector, v.gains)
+	}
+	linalg.MulTransposedWide(scores, vectors, v.vectors.Bottom)
+
+	w := v.walker.spare.Get().(*walk)
+	defer v.walker.spare.Put(w)
+	for first := 0; first < len(queries); first += lanes {
+		end := min(first+lanes, len(queries))
+		w.add(scores.Slice(first, end), queries[first:end], v.Walks)
+		for row := first; row < end; row++ {
+			then(row, scores.Row(row), walked{w, row - first})
+		}
+	}
+}
+
+// score is spread with the degrees of the bottom nodes taken into account.
+func (v *sieve) score(dst []float32, queries []query, then func(row int, scores []float32, w walked)) {
+	v.spread(dst, queries, func(row int, scores []float32, w walked) {
+		kernel.Multiply(v.boosts, scores)
+		kernel.Axpy(v.popularity(queries[row].sum), v.counts, scores)
+		then(row, scores, w)
+	})
+}
+
+// popularity is never quite 0, so that it orders the nodes that nothing else reaches.
+func (f *Filter) popularity(sum float32) float32 { return max(f.Popularity, 1e-9) * sum }
+
+// termCount is the number of terms that dᵇ multiplies.
+const termCount = walkOrders + len(stairs)
+
+// terms returns a row for each term, the walks first, with its value for each of bottoms before any coefficient.
+func (v *sieve) terms(q query, bottoms []int32, w walked) linalg.Matrix {
+	terms := linalg.NewMatrix(termCount, len(bottoms))
+	for i, bottom := range bottoms {
+		for order := 0; order < walkOrders && w.everywhere; order++ {
+			terms.Row(order)[i] = w.orders[order].Row(int(bottom))[w.lane]
+		}
+		vector, sum, done := v.vectors.Bottom.Row(int(bottom)), float32(0), 0
+		for stair, rank := range stairs {
+			rank = min(rank, len(vector))
+			sum, done = sum+kernel.Dot(q.vector[done:rank], vector[done:]), rank
+			terms.Row(walkOrders + stair)[i] = sum
+		}
+	}
+	return terms
+}
+
+// coefficients points to the coefficient of each term.
+func (f *Filter) coefficients() []*float32 {
+	var all []*float32
+	for _, some := range [][]float32{f.Walks[:], f.LowRank[:]} {
+		for i := range some {
+			all = append(all, &some[i])
+		}
+	}
+	return all
+}

@@ -1,0 +1,125 @@
+package tuned
+
+import (
+	"context"
+	"math"
+	"sync"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
+	"github.com/twomode-go/twomode/pkg/internal/spectral"
+)
+
+// A Weighing turns a graph's weights w into the matrix A: first to (w/mean w)^Power,
+// then times (dᵢ + Share·mean d)^−Top·(dⱼ + Share·mean d)^−Bottom, and then over σ₁.
+type Weighing struct {
+	Power  float64 `json:"power"`
+	Top    float64 `json:"top"`
+	Bottom float64 `json:"bottom"`
+	Share  float64 `json:"share"`
+}
+
+// A space is A, with its leading singular vectors.
+type space struct {
+	graph    *bigraph.Graph // with its own weights
+	weighing Weighing
+	mean     float64 // of those
+	weighed  *bigraph.Graph
+	scaler   *spectral.Scaler
+	degrees  []float32 // of the bottom nodes in weighed, as shares of the largest
+	counts   []float32 // the same by number of edges
+
+	largest float64             // the scaler's matrix over this is A
+	vectors embedding.Embedding // A·Q and Q
+	missed  [2][]uint8          // by side and node, 1 where the vectors miss it
+	matrix  func() *spectral.Matrix
+}
+
+func newSpace(g *bigraph.Graph, weighing Weighing) *space {
+	s := &space{graph: g, weighing: weighing, mean: g.TotalWeight() / float64(g.NumEdges()), weighed: g.Unweighted()}
+	if weighing.Power != 0 {
+		s.weighed = g.Reweighted(func(edge bigraph.Edge) float32 { return s.weigh(edge.Weight) })
+	}
+	s.scaler = spectral.NewScaler(s.weighed, spectral.Scaling{Top: weighing.Top, Bottom: weighing.Bottom, Share: weighing.Share})
+	s.degrees, s.counts = shares(s.weighed.Transpose()), shares(s.weighed.Transpose().Unweighted())
+	s.matrix = sync.OnceValue(func() *spectral.Matrix { return s.scaler.Matrix().Times(1 / s.largest) })
+	return s
+}
+
+func shares(g *bigraph.Graph) []float32 {
+	degrees, largest := spectral.WeightedDegrees(g), 0.0
+	for _, degree := range degrees {
+		largest = max(largest, degree)
+	}
+	shares := make([]float32, len(degrees))
+	for node, degree := range degrees {
+		shares[node] = float32(degree / largest)
+	}
+	return shares
+}
+
+// weigh keeps its result within eight orders of magnitude, so that no edge is lost in rounding.
+func (s *space) weigh(weight float32) float32 {
+	return float32(min(1e4, max(1e-4, math.Pow(float64(weight)/s.mean, s.weighing.Power))))
+}
+
+func (t *tuner) decompose(ctx context.Context, g *bigraph.Graph, weighing Weighing) (*space, error) {
+	const tolerance = 1e-2 // the filter cannot tell finer
+	s := newSpace(g, weighing)
+	d, err := s.scaler.Matrix().SVD(ctx, spectral.Options{Rank: t.rank, Tolerance: tolerance, Seed: t.Seed, LargeFirst: true, Progress: t.Progress})
+	if err != nil {
+		return nil, err
+	}
+	s.largest, s.vectors = d.Largest, embedding.Embedding{Top: d.Left, Bottom: d.Right}
+	s.missed = d.Missed()
+	sigmas := make([]float32, len(d.Values))
+	for i, value := range d.Values {
+		s.vectors.SingularValues, sigmas[i] = append(s.vectors.SingularValues, value/d.Largest), float32(value/d.Largest)
+	}
+	linalg.ScaleColumns(s.vectors.Top, sigmas)
+	return s, nil
+}
+
+// A query is a history as the filter sees it.
+type query struct {
+	bottoms []int32
+	x       []float32 // its row of A
+	sum     float32   // Σx
+	vector  []float32 // x·Q
+}
+
+func (s *space) query(history embedding.History) query {
+	weights := make([]float32, len(history.Weights))
+	for i, weight := range history.Weights {
+		weights[i] = s.weigh(weight)
+	}
+	q := query{bottoms: history.Bottoms, x: s.scaler.Row(history.Bottoms, weights), vector: make([]float32, s.vectors.Dim())}
+	kernel.Scale(float32(1/s.largest), q.x, q.x)
+	if len(q.bottoms) == 0 {
+		q.sum = 1 // which leaves popularity
+	}
+	for i, bottom := range q.bottoms {
+		q.sum += q.x[i]
+		kernel.Axpy(q.x[i], s.vectors.Bottom.Row(int(bottom)), q.vector)
+	}
+	return q
+}
+
+// unitQueries are rows with a single 1, whose scores are rows of the filter itself.
+func (s *space) unitQueries(bottoms []int32) []query {
+	queries := make([]query, len(bottoms))
+	for i, bottom := range bottoms {
+		queries[i] = query{bottoms[i : i+1], []float32{1}, 1, s.vectors.Bottom.Row(int(bottom))}
+	}
+	return queries
+}
+
+func (s *space) queries(tops []int32) []query {
+	queries := make([]query, len(tops))
+	for i, top := range tops {
+		queries[i] = s.query(embedding.HistoryOf(s.graph, int(top)))
+	}
+	return queries
+}

@@ -1,0 +1,179 @@
+package tuned
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"strings"
+	"testing"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/dataset"
+	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/embedding/gebe"
+	"github.com/twomode-go/twomode/pkg/eval"
+	"github.com/twomode-go/twomode/pkg/internal/fixture"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
+	"github.com/twomode-go/twomode/pkg/model"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func fit(t *testing.T, m Method, g *bigraph.Graph) *Scorer {
+	t.Helper()
+	return must(m.Fit(t.Context(), g)).(*Scorer)
+}
+
+func allScores(s embedding.Scorer, g *bigraph.Graph) linalg.Matrix {
+	scores := linalg.NewMatrix(g.NumTop(), g.NumBottom())
+	s.ScoreRows(scores.Data, g.TopNodes())
+	return scores
+}
+
+// ring is large enough to teach a ranker.
+func ring(t *testing.T) *bigraph.Graph {
+	t.Helper()
+	shape := model.Model{N: 3000, M: 1000, Top: model.ScaleFree(2.7, 10), Bottom: model.ScaleFree(2.7, 30), Beta: 3, MeanDegree: 10}
+	return must(shape.Sample(t.Context(), model.Options{Seed: 1})).Graph
+}
+
+// withSmallComponent ends with the path p–u–q–v–r–w.
+func withSmallComponent(g *bigraph.Graph) *bigraph.Graph {
+	var edges []string
+	for _, edge := range g.Edges() {
+		edges = append(edges, fmt.Sprint("t", edge.Top, " b", edge.Bottom, " ", 1+edge.Bottom%3))
+	}
+	return fixture.Parse(strings.Join(edges, ";") + "; p u; q u; q v; r v; r w")
+}
+
+func TestScoresAreTheFormula(t *testing.T) {
+	g := withSmallComponent(fixture.Blocks(70, 40, 4, 6, 1))
+	f := Filter{0.01, [walkOrders]float32{1, -0.3}, [len(stairs)]float32{0.5, 0.25, 0.125}, 0.3}
+	tuner := &tuner{plan: plan{rank: 12}}
+	space := must(tuner.decompose(t.Context(), g, Weighing{Power: 0.5, Top: 0.35, Bottom: 0.2}))
+	s := newScorer(space, Report{Filter: f, Walks: true}, nil)
+
+	w := mat.NewDense(g.NumTop(), g.NumBottom(), nil)
+	for _, edge := range g.Edges() {
+		w.Set(edge.Top, edge.Bottom, math.Sqrt(float64(edge.Weight)))
+	}
+	var a, p, squared, q, filter, want mat.Dense
+	var svd mat.SVD
+	a.Apply(func(i, j int, v float64) float64 {
+		return v * math.Pow(mat.Sum(w.RowView(i)), -0.35) * math.Pow(mat.Sum(w.ColView(j)), -0.2)
+	}, w)
+	svd.Factorize(&a, mat.SVDNone)
+	a.Scale(1/svd.Values(nil)[0], &a)
+	svd.Factorize(a.Slice(0, g.NumTop()-3, 0, g.NumBottom()), mat.SVDThinV) // the large component's
+	svd.VTo(&q)
+	gains := make([]float64, q.RawMatrix().Cols)
+	copy(gains, []float64{0.875, 0.875, 0.375, 0.375, 0.375, 0.375, 0.375, 0.375, 0.125, 0.125, 0.125, 0.125})
+	filter.Product(&q, mat.NewDiagDense(len(gains), gains), q.T())
+	p.Mul(a.T(), &a)
+	squared.Mul(&p, &p)
+	filter.Apply(func(i, j int, v float64) float64 { return v + p.At(i, j) - 0.3*squared.At(i, j) }, &filter)
+	want.Mul(&a, &filter)
+	want.Apply(func(i, j int, v float64) float64 {
+		return v*math.Pow(float64(space.degrees[j]), 0.3) + 0.01*mat.Sum(a.RowView(i))*float64(space.counts[j])
+	}, &want)
+
+	columns := allScores(embedding.Transpose(s, g), g.Transpose())
+	if !mat.EqualApprox(allScores(s, g), &want, 1e-4) || !mat.EqualApprox(columns.T(), &want, 1e-4) {
+		t.Error("the rows or the columns differ from the dense formula")
+	}
+	popular := 0.01 * mat.Sum(a.RowView(3)) * float64(space.counts[5])
+	if sum := mat.Sum(s.Explain(embedding.HistoryOf(g, 3), []int32{5})); math.Abs(sum+popular-want.At(3, 5)) > 1e-4 {
+		t.Errorf("the reasons add up to %v, want %v", sum, want.At(3, 5)-popular)
+	}
+}
+
+func TestItBeatsPopularityAndGEBEp(t *testing.T) {
+	check := func(t *testing.T, g *bigraph.Graph, m Method) {
+		t.Helper()
+		results := must(eval.Compare(t.Context(), g, []embedding.Method{m, gebe.GEBEP{}}, eval.Options{}))
+		for _, rival := range results[1:] {
+			if ours := results[0].Mean.NDCG; ours <= rival.Mean.NDCG {
+				t.Errorf("NDCG is %.4f, and %s has %.4f", ours, rival.Method, rival.Mean.NDCG)
+			}
+		}
+	}
+	t.Run("generated", func(t *testing.T) { check(t, ring(t), Method{Dim: 64}) })
+	t.Run("dblp", func(t *testing.T) {
+		fixture.DataDir(t)
+		check(t, must(dataset.Load(t.Context(), "dblp")), Method{})
+	})
+}
+
+func TestARerankedModelIsTheSameOnAnyThreadsAndFromItsFile(t *testing.T) {
+	g := ring(t)
+	file := func() []byte {
+		var file bytes.Buffer
+		if err := must(embedding.Fit(t.Context(), Method{Dim: 32, Budget: 4}, g)).Encode(&file); err != nil {
+			t.Fatal(err)
+		}
+		return file.Bytes()
+	}
+	one := fixture.WithThreads(1, file)
+	if !bytes.Equal(one, fixture.WithThreads(8, file)) {
+		t.Error("1 and 8 threads differ")
+	}
+	fitted, loaded := fit(t, Method{Dim: 32, Budget: 4}, g), must(embedding.Decode(bytes.NewReader(one), int64(len(one)))).Scorer
+	if r := fitted.Report; !r.Reranked || r.Validation.Recall < 2*r.Popularity.Recall {
+		t.Errorf("the report is %v", r)
+	}
+	if !reflect.DeepEqual(allScores(fitted, g), allScores(loaded, g)) {
+		t.Error("the loaded model scores differently")
+	}
+}
+
+func TestASmallBudgetLeavesTheLowRankTerm(t *testing.T) {
+	g := withSmallComponent(ring(t))
+	s := fit(t, Method{Budget: 1e-3}, g)
+	if s.Report.Walks || s.Report.Validation.Users != 0 || !strings.HasPrefix(s.String(), "untuned") {
+		t.Errorf("the report is %v", s)
+	}
+	searched, scores := must(embedding.TopN(t.Context(), s, g, g.TopNodes(), embedding.TopNOptions{N: 1})), allScores(s, g)
+	for top, list := range searched {
+		if want := embedding.Best(scores.Row(top), 1, g.Neighbors(top), nil)[0]; math.Abs(float64(list[0].Score-want.Score)) > 1e-5 {
+			t.Fatalf("top node %d: searching the factors gives %v, and its row %v", top, list[0], want)
+		}
+	}
+	if best := searched[g.NumTop()-3][0].Node; g.BottomNames().Name(best) != "v" {
+		t.Errorf("in the small component, p gets %s, want v", g.BottomNames().Name(best))
+	}
+}
+
+func TestAwkwardGraphsGiveFiniteScores(t *testing.T) {
+	graphs := fixture.Awkward()
+	graphs["wild weights"] = ring(t).Reweighted(func(edge bigraph.Edge) float32 { return []float32{0, 1e-45, 1, 3e38}[(edge.Top+edge.Bottom)%4] })
+	for name, g := range graphs {
+		if norm := linalg.Norm(allScores(fit(t, Method{Dim: 16, Budget: 3}, g), g).Data); !(norm > 0 && norm < math.Inf(1)) {
+			t.Errorf("%s: the scores have norm %v", name, norm)
+		}
+	}
+}
+
+func TestCancelling(t *testing.T) {
+	for _, stage := range []string{"decomposing", "tuning", "learning to rank", "ranking"} {
+		ctx, cancel := context.WithCancel(t.Context())
+		m := Method{Dim: 16, Budget: 2, Progress: func(now string, _, _ int) {
+			if now == stage {
+				cancel()
+			}
+		}}
+		if _, err := m.Fit(ctx, ring(t)); !errors.Is(err, context.Canceled) {
+			t.Errorf("while %s: got %v", stage, err)
+		}
+		cancel()
+	}
+}
