@@ -59,6 +59,9 @@ func ScaleFreeUpTo(gamma, mean, cutoff float64) PowerLaw {
 		return law
 	}
 	lo, hi := math.Log(mean)-200, math.Log(mean)
+	if law.Min = math.Exp(lo); law.Mean() > mean {
+		return PowerLaw{Gamma: gamma, Cutoff: cutoff} // no minimum is low enough, which check reports
+	}
 	for range 64 {
 		middle := (lo + hi) / 2
 		if law.Min = math.Exp(middle); law.Mean() < mean {
@@ -102,7 +105,7 @@ func (l PowerLaw) check() error {
 	case l.Gamma <= 2 && l.Cutoff == 0:
 		return fmt.Errorf("gamma is %v, so the mean degree is infinite: use a gamma above 2, or a cut-off", l.Gamma)
 	case !positive(l.Min):
-		return fmt.Errorf("the power law starts at %v: its minimum and its mean must be above 0", l.Min)
+		return fmt.Errorf("the power law starts at %v, and must start above 0: raise the mean or gamma, or lower the cut-off", l.Min)
 	case l.Cutoff != 0 && !positive(l.Cutoff-l.Min):
 		return fmt.Errorf("the cut-off is %v: it must be a finite number above %v", l.Cutoff, l.Min)
 	}

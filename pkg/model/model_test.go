@@ -66,6 +66,7 @@ func TestImpossibleModelsAreRefused(t *testing.T) {
 		"200 is impossible with 100":       func(m *model.Model) { m.MeanDegree, m.Top = 0, model.Constant(200) },
 		"the mean degree is -1":            func(m *model.Model) { m.MeanDegree = -1 },
 		"0 top and 100 bottom":             func(m *model.Model) { m.N = 0 },
+		"starts at 0":                      func(m *model.Model) { m.Top = model.ScaleFreeUpTo(1.001, 10, 1e6) },
 		"no law":                           func(m *model.Model) { m.Bottom = nil },
 		"2 hidden variables for 100 nodes": func(m *model.Model) { m.Top = model.Values{1, 2} },
 		"node 1 has hidden variable -1":    func(m *model.Model) { m.N, m.Top = 2, model.Values{5, -1} },
