@@ -40,7 +40,7 @@ func Bars[Row any](title, axis string, rows []Row, bar func(Row) (category, seri
 // every bar, and leaves room for the values written beside the bars.
 func coverBars(p *scene.Panel, l *layer) {
 	xs := span{p.X.Min, p.X.Max}
-	values, _ := bounds(p, l.data)
+	values := xSpan(p, l.data)
 	for i := 0; l.errors != nil && i < l.data.Len(); i++ {
 		xs.see(errorBar(p.X, l, i))
 	}

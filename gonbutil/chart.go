@@ -16,7 +16,7 @@ type Chart struct {
 	x, y, color     scene.Axis
 	xRange, yRange  *[2]float64
 	layers          []*layer
-	heat            func(*scene.Panel) []scene.Box // cells in plotted units, with their raw values
+	heat            func(*scene.Panel) (cells []scene.Box, lost int) // cells have raw values
 	maxPoints, tags int
 	round           bool  // a Disk
 	err             error // the first misuse, which Show and Save report

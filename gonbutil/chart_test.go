@@ -49,6 +49,12 @@ func TestZeroOnALogAxisIsCountedAndHidesNothing(t *testing.T) {
 	}
 }
 
+func TestDensityCountsWhatItLeavesOut(t *testing.T) {
+	if p := panelOf(t, LogLog("", "", "").Density("", Ranked([]int{0, 0, 3}))); !strings.HasSuffix(p.Note, ": 2.") {
+		t.Errorf("the note is %q", p.Note)
+	}
+}
+
 func TestAMillionPointsStaySmallAndKeepTheirOutlier(t *testing.T) {
 	xs, ys := draws(1e6, 1, (*rand.Rand).NormFloat64), draws(1e6, 2, (*rand.Rand).NormFloat64)
 	ys[654_321] = 9

@@ -10,7 +10,7 @@ func ExampleLogLog() {
 	degrees := []int{1, 2, 4, 8, 16}
 	gonbutil.LogLog("Degrees", "k", "P(k)").
 		Points("measured", gonbutil.XY(degrees, []float64{0.6, 0.16, 0.04, 0.009, 0.002})).
-		Curve("theory", func(k float64) float64 { return 6 / math.Pow(math.Pi*k, 2) }).
+		Curve("theory", func(k float64) float64 { return 6 / (math.Pi * math.Pi * k * k) }).
 		Show()
 	// Output: Chart: Degrees
 }

@@ -41,7 +41,7 @@ func (f *Figure) sheet() (still.Sheet, error) {
 		return nil, errors.New("a figure needs at least one chart")
 	}
 	columns := max(1, min(f.columns, len(f.charts), 3))
-	width, height := []float64{620, 450, 310}[columns-1], []float64{300, 260, 210}[columns-1]
+	width, height := []float64{620, 425, 310}[columns-1], []float64{300, 260, 210}[columns-1]
 	panels := make([]scene.Panel, len(f.charts))
 	for i, c := range f.charts {
 		panel, err := c.resolve(width, height)

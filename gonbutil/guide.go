@@ -64,7 +64,7 @@ func (c *Chart) Slope(name string, slope float64) *Chart {
 		}
 	}
 	return c.add(&layer{name: name, line: true, slope: true, fixed: &style, curve: func(p *scene.Panel) []scene.Point {
-		xs, _ := bounds(p, data)
+		xs := xSpan(p, data)
 		start := scene.Gap
 		for i, nearest := 0, math.Inf(1); i < data.Len(); i++ {
 			point := plotted(p, data, i)

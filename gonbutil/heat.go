@@ -22,10 +22,13 @@ func (c *Chart) LogColor() *Chart { c.color.Log = true; return c }
 // counts z times. A chart has one heat map, under its other series.
 func (c *Chart) Density(name string, data Series) *Chart {
 	c.color = scene.Axis{Name: name, Log: true}
-	c.heat = func(p *scene.Panel) []scene.Box {
+	c.heat = func(p *scene.Panel) (cells []scene.Box, lost int) {
 		var points []scene.Point
 		for i := range data.Len() {
 			point := plotted(p, data, i)
+			if isLost(p, data, i) {
+				lost++
+			}
 			if point.Size = 1; point.IsGap() || !within(p.X, c.xRange, point.X) || !within(p.Y, c.yRange, point.Y) {
 				continue
 			}
@@ -35,7 +38,7 @@ func (c *Chart) Density(name string, data Series) *Chart {
 			points = append(points, point)
 		}
 		if len(points) == 0 {
-			return nil
+			return nil, lost
 		}
 		bins := min(48, max(12, int(math.Sqrt(float64(len(points))))))
 		xs := binEdges(p.X, bins, Map(points, func(p scene.Point) float64 { return p.X }))
@@ -46,7 +49,7 @@ func (c *Chart) Density(name string, data Series) *Chart {
 			i, j := bin(xs, point.X), bin(ys, point.Y)
 			counts.Set(i, j, counts.At(i, j)+point.Size)
 		}
-		return gridCells(xs, ys, counts.At)
+		return gridCells(xs, ys, counts.At), lost
 	}
 	return c
 }
@@ -77,9 +80,9 @@ func binEdges(axis scene.Axis, bins int, positions []float64) []float64 {
 // of its cells, X(column int) and Y(row int). Cells of NaN stay blank.
 func (c *Chart) Heat(name string, grid plotter.GridXYZ) *Chart {
 	c.color.Name = name
-	c.heat = func(p *scene.Panel) []scene.Box {
+	c.heat = func(p *scene.Panel) ([]scene.Box, int) {
 		columns, rows := grid.Dims()
-		return gridCells(edgesAround(p.X, columns, grid.X), edgesAround(p.Y, rows, grid.Y), grid.Z)
+		return gridCells(edgesAround(p.X, columns, grid.X), edgesAround(p.Y, rows, grid.Y), grid.Z), 0
 	}
 	return c
 }
@@ -110,11 +113,11 @@ func Matrix(title string, rows, columns []string, values mat.Matrix) *Chart {
 	}
 	c.x.Categories, c.y.Categories = columns, slices.Clone(rows)
 	slices.Reverse(c.y.Categories) // the first on top
-	c.heat = func(p *scene.Panel) []scene.Box {
+	c.heat = func(p *scene.Panel) ([]scene.Box, int) {
 		p.Height = max(p.Height*0.8, 13*float64(len(rows)))
 		place := func(i int) float64 { return float64(i) }
 		return gridCells(edgesAround(p.X, len(columns), place), edgesAround(p.Y, len(rows), place),
-			func(column, row int) float64 { return values.At(len(rows)-1-row, column) })
+			func(column, row int) float64 { return values.At(len(rows)-1-row, column) }), 0
 	}
 	return c
 }

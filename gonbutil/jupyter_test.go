@@ -92,8 +92,10 @@ func TestAnalyzeInJupyterLab(t *testing.T) {
 	// Jupyter trusts a notebook by a signature of its content.
 	open("untrusted.ipynb", bytes.Replace(saved, []byte("# "), []byte("# Edited: "), 1))
 	b.await(fmt.Sprint("stills().length === ", figures))
-	if evaluate[bool](b, `stills().at(-1).scrollIntoView({ block: "center" }), !!window.twomodeCharts`) {
+	b.await(`(stills()[2].scrollIntoView({ block: "center" }), document.elementFromPoint(700, innerHeight / 2) === stills()[2])`)
+	if evaluate[bool](b, "!!window.twomodeCharts") {
 		t.Error("a script ran in an untrusted notebook")
 	}
+	b.do(chromedp.Sleep(time.Second)) // cells are painted only once they are in view
 	b.screenshot("lab-untrusted")
 }

@@ -34,16 +34,15 @@ func plotted(p *scene.Panel, data Series, i int) scene.Point {
 	return scene.Point{X: p.X.Plotted(x), Y: p.Y.Plotted(y)}
 }
 
-// bounds spans the points that the axes have a place for.
-func bounds(p *scene.Panel, data Series) (xs, ys span) {
-	xs, ys = emptySpan(), emptySpan()
+// xSpan spans the points that the axes have a place for.
+func xSpan(p *scene.Panel, data Series) span {
+	xs := emptySpan()
 	for i := range data.Len() {
 		if point := plotted(p, data, i); !point.IsGap() {
 			xs.see(point.X)
-			ys.see(point.Y)
 		}
 	}
-	return xs, ys
+	return xs
 }
 
 // resolve makes every decision about a chart whose frame has the given height.
@@ -53,8 +52,9 @@ func (c *Chart) resolve(width, height float64) (scene.Panel, error) {
 		return p, c.err
 	}
 	var cells []scene.Box
+	lost := 0
 	if c.heat != nil {
-		cells = c.heat(&p)
+		cells, lost = c.heat(&p)
 	}
 	if err := c.setRanges(&p, cells); err != nil {
 		return p, err
@@ -62,7 +62,7 @@ func (c *Chart) resolve(width, height float64) (scene.Panel, error) {
 	if c.heat != nil {
 		c.addCells(&p, cells)
 	}
-	styles, lost := newStylist(), 0
+	styles := newStylist()
 	for _, l := range c.layers {
 		switch {
 		case l.unseen:
@@ -75,7 +75,7 @@ func (c *Chart) resolve(width, height float64) (scene.Panel, error) {
 		}
 	}
 	if lost > 0 {
-		p.Note = fmt.Sprintf("Points with no place on a log axis, or infinite: %s.", scene.Integer(int64(lost)))
+		p.Note = fmt.Sprintf("Points left out, being 0 or less on a log axis, or infinite: %s.", scene.Integer(int64(lost)))
 	}
 	if c.round {
 		addRim(&p)
@@ -163,8 +163,14 @@ func errorBar(axis scene.Axis, l *layer, i int) (low, high float64) {
 	return axis.Plotted(value - math.Abs(below)), axis.Plotted(value + math.Abs(above))
 }
 
-// addSeries adds the marks of a series, and counts the points that have no place.
-// NaN is not counted: it is how a series says that it has no value.
+// isLost reports whether the axes have no place for a point. NaN does not count:
+// it is how a series says that it has no value.
+func isLost(p *scene.Panel, data Series, i int) bool {
+	x, y := data.XY(i)
+	return !math.IsNaN(x) && !math.IsNaN(y) && plotted(p, data, i).IsGap()
+}
+
+// addSeries adds the marks of a series, and counts its lost points.
 func addSeries(p *scene.Panel, l *layer, styles *stylist) (lost int) {
 	size := symbolSizes(l)
 	for _, group := range l.split() {
@@ -172,7 +178,7 @@ func addSeries(p *scene.Panel, l *layer, styles *stylist) (lost int) {
 		for _, i := range group.members {
 			point := plotted(p, l.data, i)
 			if point.IsGap() {
-				if x, y := l.data.XY(i); !math.IsNaN(x) && !math.IsNaN(y) {
+				if isLost(p, l.data, i) {
 					lost++
 				}
 				point = scene.Gap

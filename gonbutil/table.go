@@ -83,10 +83,7 @@ func heading(field string) string {
 func fieldColumns(list reflect.Value, row reflect.Type) []column {
 	var columns []column
 	for _, field := range reflect.VisibleFields(row) {
-		name, format := field.Tag.Get("table"), ""
-		if comma := strings.Index(name, ",%"); comma >= 0 {
-			name, format = name[:comma], name[comma+1:]
-		}
+		name, format, _ := strings.Cut(field.Tag.Get("table"), ",%")
 		if !field.IsExported() || name == "-" || field.Anonymous && pointee(field.Type).Kind() == reflect.Struct {
 			continue
 		}
@@ -98,7 +95,7 @@ func fieldColumns(list reflect.Value, row reflect.Type) []column {
 			if format == "" || !value.IsValid() || value.CanFloat() && math.IsNaN(value.Float()) {
 				return cellText(value, 4)
 			}
-			return fmt.Sprintf(format, value.Interface())
+			return fmt.Sprintf("%"+format, value.Interface())
 		}, isNumber(reflect.Zero(field.Type))})
 	}
 	return columns

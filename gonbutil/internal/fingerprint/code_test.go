@@ -28,7 +28,8 @@ func codeOf(t *testing.T, source string) (string, error) {
 		t.Fatal(err)
 	}
 	var digest strings.Builder
-	err := putCode(&digest, path, 1+strings.Count(source[:strings.Index(source, "Cached(")], "\n"), strings.ToUpper)
+	before, _, _ := strings.Cut(source, "Cached(")
+	err := putCode(&digest, path, 1+strings.Count(before, "\n"), strings.ToUpper)
 	return digest.String(), err
 }
 

@@ -9,8 +9,14 @@ func rgb(hex uint32) color.RGBA {
 	return color.RGBA{uint8(hex >> 16), uint8(hex >> 8), uint8(hex), 255}
 }
 
-// The colors of text, of guides, of a network's edges, of grid lines and of the page.
-var Ink, Gray, Faint, Grid, Paper = rgb(0x222222), rgb(0x777777), rgb(0xbbbbbb), rgb(0xebebeb), rgb(0xffffff)
+// The colors of all but data.
+var (
+	Ink   = rgb(0x222222) // text and axes
+	Gray  = rgb(0x777777) // guides and notes
+	Faint = rgb(0xbbbbbb) // a network's edges
+	Grid  = rgb(0xebebeb)
+	Paper = rgb(0xffffff)
+)
 
 // Palette holds the colors of series: Okabe and Ito's, less the yellow that
 // fades on white, then four of Paul Tol's muted set. Both are color-blind safe.

@@ -67,7 +67,7 @@ func Shorten(label string, width float64) string {
 // wrap breaks text at spaces into lines of the given width.
 func wrap(text string, size, width float64) []string {
 	var lines []string
-	for _, word := range strings.Fields(oneLine(text)) {
+	for word := range strings.FieldsSeq(oneLine(text)) {
 		if last := len(lines) - 1; last >= 0 && TextWidth(lines[last]+" "+word, size) <= width {
 			lines[last] += " " + word
 		} else {
