@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
@@ -30,7 +32,29 @@ func FromEdges(top, bottom *Names, lists ...EdgeList) (*Graph, error) {
 
 // FromEdgesContext is [FromEdges] for lists long enough to be worth cancelling.
 func FromEdgesContext(ctx context.Context, top, bottom *Names, lists ...EdgeList) (*Graph, error) {
-	rows, err := gather(ctx, top.Len(), bottom.Len(), lists)
+	var pieces []EdgeList
+	edges := 0
+	for _, list := range lists {
+		if !list.even() {
+			return nil, errUneven
+		}
+		edges += len(list.Top)
+		pieces = slices.AppendSeq(pieces, list.pieces())
+	}
+	return FromStore(ctx, top, bottom, EdgeStore{len(pieces), edges, func(i int, _ EdgeList) (EdgeList, error) { return pieces[i], nil }})
+}
+
+// An EdgeStore is edge lists that need not be in memory. They should be many, and of like length.
+type EdgeStore struct {
+	Lists, Edges int
+	// Read returns list i, the same each time, and may reuse the arrays of one that it
+	// returned before. It is called from several goroutines.
+	Read func(i int, used EdgeList) (EdgeList, error)
+}
+
+// FromStore is [FromEdges] that holds only a few lists at a time, and reads each twice.
+func FromStore(ctx context.Context, top, bottom *Names, store EdgeStore) (*Graph, error) {
+	rows, err := gather(ctx, top.Len(), bottom.Len(), store)
 	if err != nil {
 		return nil, err
 	}
@@ -51,43 +75,58 @@ const pieceSize = 1 << 11
 
 // gather is a counting sort by top node. Each worker takes a band of the edges and
 // has its own cursor into every row, so a row keeps the order of the lists.
-func gather(ctx context.Context, tops, bottoms int, lists []EdgeList) (Rows, error) {
-	var pieces []EdgeList
-	edges, weighted, timed := 0, false, false
-	for _, list := range lists {
-		n := len(list.Top)
-		if len(list.Bottom) != n || list.Weights != nil && len(list.Weights) != n || list.Times != nil && len(list.Times) != n {
-			return Rows{}, errors.New("the columns of an edge list differ in length")
-		}
-		edges, weighted, timed = edges+n, weighted || list.Weights != nil, timed || list.Times != nil
-		for lo := 0; lo < n; lo += pieceSize {
-			pieces = append(pieces, list.slice(lo, min(lo+pieceSize, n)))
-		}
-	}
-	bands := max(1, min(parallel.Workers(), edges/(2*tops+sortGrain)))
+func gather(ctx context.Context, tops, bottoms int, store EdgeStore) (Rows, error) {
+	bands := max(1, min(parallel.Workers(), store.Edges/(2*tops+sortGrain)))
 	cursors, failures := make([][]int64, bands), make([]error, bands)
-	eachPiece := func(visit func(piece EdgeList, cursors []int64) error) error {
+	eachList := func(visit func(list EdgeList, cursors []int64) error) error {
 		parallel.Do(bands, 1, func(_, band, _ int) {
 			if cursors[band] == nil {
 				cursors[band] = memory.Make[int64](tops)
 			}
-			for i := len(pieces) * band / bands; i < len(pieces)*(band+1)/bands && failures[band] == nil; i++ {
-				failures[band] = cmp.Or(visit(pieces[i], cursors[band]), ctx.Err())
+			var list EdgeList
+			for i := store.Lists * band / bands; i < store.Lists*(band+1)/bands && failures[band] == nil; i++ {
+				if list, failures[band] = store.Read(i, list); failures[band] == nil {
+					failures[band] = cmp.Or(visit(list, cursors[band]), ctx.Err())
+				}
 			}
 		})
 		return cmp.Or(failures...)
 	}
-	if err := eachPiece(func(piece EdgeList, counts []int64) error { return piece.count(counts, bottoms) }); err != nil {
+	var weighted, timed atomic.Bool
+	err := eachList(func(list EdgeList, counts []int64) error {
+		weighted.CompareAndSwap(false, list.Weights != nil)
+		timed.CompareAndSwap(false, list.Times != nil)
+		return list.count(counts, bottoms)
+	})
+	if err != nil {
 		return Rows{}, err
 	}
-	rows := allocate(startsFromCounts(cursors, tops), weighted, timed)
-	return rows, eachPiece(func(piece EdgeList, cursors []int64) error {
-		rows.place(piece, cursors)
+	rows := allocate(startsFromCounts(cursors, tops), weighted.Load(), timed.Load())
+	return rows, eachList(func(list EdgeList, cursors []int64) error {
+		for piece := range list.pieces() {
+			rows.place(piece, cursors)
+		}
 		return nil
 	})
 }
 
-func (l EdgeList) slice(lo, hi int) EdgeList {
+var errUneven = errors.New("the columns of an edge list differ in length")
+
+func (l EdgeList) even() bool {
+	n := len(l.Top)
+	return len(l.Bottom) == n && (l.Weights == nil || len(l.Weights) == n) && (l.Times == nil || len(l.Times) == n)
+}
+
+func (l EdgeList) pieces() iter.Seq[EdgeList] {
+	return func(yield func(EdgeList) bool) {
+		for lo := 0; lo < len(l.Top) && yield(l.Slice(lo, min(lo+pieceSize, len(l.Top)))); {
+			lo += pieceSize
+		}
+	}
+}
+
+// Slice is a view of the edges from lo up to hi.
+func (l EdgeList) Slice(lo, hi int) EdgeList {
 	l.Top, l.Bottom = l.Top[lo:hi], l.Bottom[lo:hi]
 	if l.Weights != nil {
 		l.Weights = l.Weights[lo:hi]
@@ -100,6 +139,9 @@ func (l EdgeList) slice(lo, hi int) EdgeList {
 
 // count checks the edges, and adds them to their top nodes' counts.
 func (l EdgeList) count(counts []int64, bottoms int) error {
+	if !l.even() {
+		return errUneven
+	}
 	for i, top := range l.Top {
 		if bottom := l.Bottom[i]; uint(top) >= uint(len(counts)) || uint(bottom) >= uint(bottoms) {
 			return fmt.Errorf("edge (%d, %d) lies outside a graph of %d × %d nodes", top, bottom, len(counts), bottoms)
@@ -172,28 +214,4 @@ func (r Rows) merged() Rows {
 		r.Times = r.Times[:to]
 	}
 	return r
-}
-
-// FromRows checks rows and makes them a graph, without copying.
-func FromRows(top, bottom *Names, rows Rows) (*Graph, error) {
-	edges := len(rows.Neighbors)
-	if len(rows.Offsets) != top.Len()+1 || !spans(rows.Offsets, edges) ||
-		rows.Weights != nil && len(rows.Weights) != edges || rows.Times != nil && len(rows.Times) != edges {
-		return nil, errors.New("the offsets, neighbors and weights of the rows do not fit together")
-	}
-	for row := range top.Len() {
-		previous := int32(-1)
-		for index := rows.Offsets[row]; index < rows.Offsets[row+1]; index++ {
-			neighbor := rows.Neighbors[index]
-			if neighbor <= previous || int(neighbor) >= bottom.Len() {
-				return nil, fmt.Errorf("the neighbors of %q are not distinct bottom nodes in rising order", top.Name(row))
-			}
-			if rows.Weights != nil && !validWeight(rows.Weights[index]) {
-				return nil, fmt.Errorf("the weight between %q and %q comes to %v: it must lie between 0 and %.2g",
-					top.Name(row), bottom.Name(int(neighbor)), rows.Weights[index], math.MaxFloat32)
-			}
-			previous = neighbor
-		}
-	}
-	return newGraph(top, bottom, rows), nil
 }

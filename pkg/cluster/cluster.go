@@ -5,7 +5,10 @@
 // and to graphio.Options, and run the same program on every rank.
 package cluster
 
-import "sort"
+import (
+	"errors"
+	"sort"
+)
 
 // A Team is processes that make the same calls in the same order, and get the same
 // bits back. A failure ends them all, so no call returns an error. Once the context
@@ -73,4 +76,17 @@ func Agree(team Team, values ...int) bool {
 		}
 	}
 	return true
+}
+
+// ErrOtherRank is the error of a rank that stops because another has one to report.
+var ErrOtherRank = errors.New("another rank failed")
+
+// AllWell reports whether every rank passes a nil error.
+func AllWell(team Team, err error) bool {
+	failures := []float64{0}
+	if err != nil {
+		failures[0] = 1
+	}
+	team.Reduce(Max, failures)
+	return err == nil && failures[0] == 0
 }

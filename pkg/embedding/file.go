@@ -9,6 +9,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/graphio"
+	"github.com/twomode-go/twomode/pkg/internal/graphnpz"
 	"github.com/twomode-go/twomode/pkg/internal/npz"
 )
 
@@ -29,13 +30,13 @@ const (
 )
 
 type metadata struct {
-	Format     string                    `json:"format"`
-	Version    int                       `json:"format_version"`
-	Method     string                    `json:"method"`
-	Options    json.RawMessage           `json:"options,omitempty"`
-	Kind       string                    `json:"scorer"`
-	Settings   json.RawMessage           `json:"settings,omitempty"`
-	Attributes map[bigraph.Side][]string `json:"attributes,omitempty"`
+	Format     string              `json:"format"`
+	Version    int                 `json:"format_version"`
+	Method     string              `json:"method"`
+	Options    json.RawMessage     `json:"options,omitempty"`
+	Kind       string              `json:"scorer"`
+	Settings   json.RawMessage     `json:"settings,omitempty"`
+	Attributes graphnpz.Attributes `json:"attributes,omitempty"`
 }
 
 func init() {
@@ -60,7 +61,7 @@ func (m *Model) Encode(w io.Writer) error {
 	if vectorizer, ok := m.Scorer.(Vectorizer); ok {
 		a.putVectors(vectorizer.Vectors())
 	}
-	about.Attributes = a.putGraph(m.Graph)
+	about.Attributes = graphnpz.Put(a.writer, m.Graph)
 	about.Settings = a.settings
 	text, err := json.Marshal(about)
 	Put(a, "metadata", text)
@@ -115,7 +116,11 @@ func Decode(r io.ReaderAt, size int64) (*Model, error) {
 		return nil, fmt.Errorf("%w, or by a package that this program does not import: it holds a %q scorer", ErrNewer, about.Kind)
 	}
 
-	g, err := a.graph(about.Attributes)
+	top, bottom, rows, err := graphnpz.Get(reader, about.Attributes)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	g, err := bigraph.FromRows(top, bottom, rows)
 	if err != nil {
 		return nil, damaged(err)
 	}

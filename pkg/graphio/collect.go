@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -18,9 +19,11 @@ type collector struct {
 	meter       *meter // of the file being read
 	top, bottom nameTable
 	lists       []bigraph.EdgeList
-	listed      int // edges in the lists
-	before      int // of those, the ones from earlier files
-	checked     int // of those, the ones that memory has been checked for
+	spill       spill            // has the lists instead, once they are long
+	whole       []*bigraph.Graph // from binary files
+	listed      int              // edges in the lists
+	before      int              // of those, the ones from earlier files
+	checked     int              // of those, the ones that memory has been checked for
 	summary     Summary
 }
 
@@ -50,7 +53,12 @@ func (c *collector) addList(list bigraph.EdgeList, read meter) error {
 	if len(list.Top) > 0 {
 		c.lists = append(c.lists, list)
 	}
-	if c.listed += len(list.Top); c.listed < c.checked+1<<20 {
+	if c.listed += len(list.Top); c.listed > heldEdges {
+		if err := c.spillLists(); err != nil {
+			return err
+		}
+	}
+	if c.listed < c.checked+1<<20 {
 		return nil
 	}
 	c.checked = c.listed
@@ -63,7 +71,17 @@ func (c *collector) addList(list bigraph.EdgeList, read meter) error {
 	if list.Times != nil {
 		perEdge += 8
 	}
-	return memory.Check("reading the network", coming*(4+perEdge)+(coming+float64(c.listed))*perEdge)
+	return memory.Check("reading the network", (coming+float64(c.listed))*perEdge)
+}
+
+func (c *collector) spillLists() error {
+	for _, list := range c.lists {
+		if err := c.spill.add(list); err != nil {
+			return err
+		}
+	}
+	c.lists = nil
+	return nil
 }
 
 // A declared side is one whose nodes a file lists or counts, with or without edges.
@@ -114,20 +132,41 @@ func addEdge(list *bigraph.EdgeList, top, bottom int, weight float32) {
 }
 
 func (c *collector) graph() (*bigraph.Graph, error) {
-	top, topErr := c.top.names()
-	bottom, bottomErr := c.bottom.names()
-	if err := cmp.Or(topErr, bottomErr); err != nil {
-		return nil, err
+	if len(c.lists)+c.spill.edges > 0 {
+		g, err := c.listedGraph()
+		if err != nil {
+			return nil, err
+		}
+		c.whole = append(c.whole, g)
 	}
-	if top.Len()+bottom.Len() > 1<<18 {
-		runtime.GC() // so that the rows take the place of the name tables
-	}
-	g, err := bigraph.FromEdgesContext(c.ctx, top, bottom, c.lists...)
+	g, err := bigraph.Union(c.whole...)
 	if err != nil {
 		return nil, err
 	}
 	c.lists, c.summary.Merged = nil, c.listed-g.NumEdges()
 	return g, nil
+}
+
+func (c *collector) listedGraph() (*bigraph.Graph, error) {
+	top, topErr := c.top.names()
+	bottom, bottomErr := c.bottom.names()
+	if err := cmp.Or(topErr, bottomErr); err != nil {
+		return nil, err
+	}
+	if c.spill.edges > 0 {
+		debug.FreeOSMemory()
+		// Each list is read twice, and then the rows are sorted.
+		built := c.options.Progress.Counter("building", 3*len(c.spill.lists))
+		read := func(i int, used bigraph.EdgeList) (bigraph.EdgeList, error) {
+			built.Add(1)
+			return c.spill.read(i, used)
+		}
+		return bigraph.FromStore(c.ctx, top, bottom, bigraph.EdgeStore{Lists: len(c.spill.lists), Edges: c.spill.edges, Read: read})
+	}
+	if top.Len()+bottom.Len() > 1<<18 {
+		runtime.GC() // so that the rows take the place of the name tables
+	}
+	return bigraph.FromEdgesContext(c.ctx, top, bottom, c.lists...)
 }
 
 // refine applies the options that concern a finished graph.

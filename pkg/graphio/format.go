@@ -25,6 +25,7 @@ const (
 	MatrixMarket Format = "mtx"
 	Parquet      Format = "parquet"
 	XLSX         Format = "xlsx"
+	Binary       Format = "bigraph" // the graph's own arrays, which are mapped and not parsed
 )
 
 // The formats that are only written.
@@ -38,7 +39,7 @@ const (
 func FormatOf(path string) Format {
 	path = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".zst")
 	switch extension := strings.TrimPrefix(filepath.Ext(path), "."); extension {
-	case "csv", "mtx", "parquet", "xlsx", "graphml", "npz":
+	case "csv", "mtx", "parquet", "xlsx", "graphml", "npz", "bigraph":
 		return Format(extension)
 	case "pq":
 		return Parquet

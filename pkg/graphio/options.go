@@ -109,8 +109,8 @@ func (o *Options) settle() error {
 		o.Delimiter = cmp.Or(strings.Trim(o.Delimiter, " "), " ")
 	}
 	switch {
-	case !slices.Contains([]Format{"", Edges, AdjacencyList, Matrix, MatrixMarket, Pajek, Parquet, NPZ, XLSX}, o.Format):
-		return fmt.Errorf("--format %q cannot be read: use edges, adjlist, matrix, mtx, pajek, parquet, npz or xlsx", o.Format)
+	case !slices.Contains([]Format{"", Edges, AdjacencyList, Matrix, MatrixMarket, Pajek, Parquet, NPZ, XLSX, Binary}, o.Format):
+		return fmt.Errorf("--format %q cannot be read: use edges, adjlist, matrix, mtx, pajek, parquet, npz, xlsx or bigraph", o.Format)
 	case strings.ContainsFunc(o.Delimiter, func(c rune) bool { return c == '"' || c == '\r' || c == '\n' || c == 0 || c > unicode.MaxASCII }):
 		return fmt.Errorf("--delimiter %q must be ASCII, with no quote or line end", o.Delimiter)
 	case o.Decimal != "" && o.Decimal != "." && o.Decimal != ",":

@@ -56,6 +56,7 @@ func collect(ctx context.Context, options Options, read func(*collector) (*bigra
 		return nil, Summary{}, err
 	}
 	c := &collector{ctx: ctx, options: options}
+	defer c.spill.close()
 	g, err := read(c)
 	if err == nil {
 		g, err = c.refine(g)
@@ -105,9 +106,11 @@ func (c *collector) decodeSource(s *source) error {
 		return err
 	}
 	format := c.options.Format
-	switch isBinary := format == Parquet || format == XLSX || format == NPZ; {
+	switch isBinary := format == Parquet || format == XLSX || format == NPZ || format == Binary; {
 	case isBinary && format != container:
 		return fmt.Errorf("the file is not in the format %s: leave out --format", format)
+	case container == Binary:
+		return c.readBinary(s)
 	case container == NPZ:
 		return c.readNPZ(s)
 	case isBinary:

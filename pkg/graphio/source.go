@@ -188,6 +188,9 @@ func (s *source) binaryFormat() (Format, error) {
 	if err != nil {
 		return "", damaged(err)
 	}
+	if slices.ContainsFunc(archive.File, func(member *zip.File) bool { return member.Name == binaryMetadataArray+".npy" }) {
+		return Binary, nil
+	}
 	var members []*zip.File
 	for _, member := range archive.File {
 		switch name := member.Name; {

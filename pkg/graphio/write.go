@@ -18,7 +18,7 @@ type Pairs func(emit func(source, target int, weight float64) error) error
 
 const networkExtensions = ".tsv, .csv, .parquet, .xlsx, .mtx or .graphml"
 
-// WriteGraph writes a graph as MatrixMarket, as GraphML, or as a table with the
+// WriteGraph writes a graph as a binary file, MatrixMarket, GraphML, or a table with the
 // columns top, bottom and, where the graph has them, weight and time. A table
 // cannot hold a node that has no edge.
 func WriteGraph(ctx context.Context, w io.Writer, format Format, g *bigraph.Graph) error {
@@ -31,12 +31,14 @@ func WriteGraph(ctx context.Context, w io.Writer, format Format, g *bigraph.Grap
 		return nil
 	}
 	switch {
+	case format == Binary:
+		return writeBinary(ctx, w, g)
 	case format == MatrixMarket:
 		return writeMatrixMarket(ctx, w, g.TopNames(), g.BottomNames(), g.NumEdges(), 32, pairs)
 	case format == GraphML:
 		return writeGraphML(ctx, w, []*bigraph.Names{g.TopNames(), g.BottomNames()}, 32, pairs)
 	case !format.IsTable():
-		return format.cannotHold("a graph", networkExtensions)
+		return format.cannotHold("a graph", ".bigraph, "+networkExtensions)
 	}
 	columns, times := []string{"top", "bottom"}, g.Rows().Times
 	weighted := g.Weighted() || hasEdgeLikeHeader(g)

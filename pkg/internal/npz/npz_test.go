@@ -54,7 +54,7 @@ func TestRoundTrip(t *testing.T) {
 	if _, _, err := Get[int32](a, "offsets"); err == nil {
 		t.Error("2⁴⁰ passed for an int32")
 	}
-	file.Bytes()[bytes.Index(file.Bytes(), raw(vectors))]++
+	file.Bytes()[bytes.Index(file.Bytes(), Bytes(vectors))]++
 	if _, _, err := Get[float32](a, "vectors"); err == nil || !strings.Contains(err.Error(), "checksum") {
 		t.Errorf("a changed byte gave %v", err)
 	}
@@ -62,7 +62,7 @@ func TestRoundTrip(t *testing.T) {
 
 func TestOtherTypes(t *testing.T) {
 	for dtype, data := range map[string]string{">i2": "\x00a\x00b", "|S1": "ab", "<U1": "a\x00\x00\x00b\x00\x00\x00"} {
-		got, _, err := Get[uint8](holding(t, append(header(dtype, []int{2}), data...)), "x")
+		got, _, err := Get[uint8](holding(t, append(header(dtype, []int{2}, 0), data...)), "x")
 		if string(got) != "ab" {
 			t.Errorf("%s: got %q, %v", dtype, got, err)
 		}
@@ -74,11 +74,11 @@ func TestBadHeadersAreRefused(t *testing.T) {
 		array []byte
 		want  string
 	}{
-		{header("<f4", []int{1 << 30, 1 << 30}), "more than the file holds"},
-		{header("<f4", []int{-1, -1}), "more than the file holds"},
-		{header("<f4", []int{2}), "cut off"},
-		{append(header("|u1", []int{1}), 1, 2), "longer"},
-		{header("|O", []int{1}), "not plain numbers"},
+		{header("<f4", []int{1 << 30, 1 << 30}, 0), "more than the file holds"},
+		{header("<f4", []int{-1, -1}, 0), "more than the file holds"},
+		{header("<f4", []int{2}, 0), "cut off"},
+		{append(header("|u1", []int{1}, 0), 1, 2), "longer"},
+		{header("|O", []int{1}, 0), "not plain numbers"},
 		{[]byte("\x93NUMPY\x02\x00\xff\xff\xff\xff"), "header is damaged"},
 		{[]byte("\x93NUMPY\x01\x00\x02\x00{}"), "header is damaged"},
 	} {
@@ -89,8 +89,8 @@ func TestBadHeadersAreRefused(t *testing.T) {
 }
 
 func FuzzGet(f *testing.F) {
-	f.Add(append(header("<f4", []int{1, 2}), "12345678"...))
-	f.Add(append(header(">U2", nil), "12345678"...))
+	f.Add(append(header("<f4", []int{1, 2}, 0), "12345678"...))
+	f.Add(append(header(">U2", nil, 0), "12345678"...))
 	f.Fuzz(func(t *testing.T, array []byte) {
 		data, shape, err := Get[float64](holding(t, array), "x")
 		if err == nil && (elements(shape) != float64(len(data)) || len(data) > len(array)) {

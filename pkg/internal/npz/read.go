@@ -25,6 +25,7 @@ var errHeader = errors.New("its header is damaged")
 type Archive struct {
 	members []*zip.File
 	size    int64
+	bytes   []byte // the whole file, if it is in memory
 }
 
 // Open reads the directory of an archive.
@@ -33,7 +34,7 @@ func Open(r io.ReaderAt, size int64) (*Archive, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the archive is damaged or cut off: %w", err)
 	}
-	return &Archive{directory.File, size}, nil
+	return &Archive{members: directory.File, size: size}, nil
 }
 
 // Names lists the arrays in the order of the file.
@@ -48,17 +49,23 @@ func (a *Archive) Names() []string {
 }
 
 // Has reports whether there is an array of this name.
-func (a *Archive) Has(name string) bool { return slices.Contains(a.Names(), name) }
+func (a *Archive) Has(name string) bool { return a.member(name) != nil }
+
+func (a *Archive) member(name string) *zip.File {
+	if at := slices.IndexFunc(a.members, func(member *zip.File) bool { return member.Name == name+".npy" }); at >= 0 {
+		return a.members[at]
+	}
+	return nil
+}
 
 // Get reads an array and its shape, and verifies its checksum. Elements of another
 // type are converted; one that an integer T cannot hold is an error. Booleans
 // and byte strings read as bytes, and Unicode strings as code points.
 func Get[T Number](a *Archive, name string) (data []T, shape []int, err error) {
-	at := slices.IndexFunc(a.members, func(member *zip.File) bool { return member.Name == name+".npy" })
-	if at < 0 {
+	if !a.Has(name) {
 		return nil, nil, fmt.Errorf("the archive has no array %q", name)
 	}
-	if data, shape, err = get[T](a.members[at], a.size); err != nil {
+	if data, shape, err = get[T](a.member(name), a.size); err != nil {
 		return nil, nil, fmt.Errorf("array %q: %w", name, err)
 	}
 	return data, shape, nil
@@ -144,8 +151,8 @@ func convert[T, S Number](s source) ([]T, error) {
 	if err := memory.Check("reading it", need); err != nil {
 		return nil, err
 	}
-	stored := make([]S, int(count))
-	if _, err := io.ReadFull(s.r, raw(stored)); err != nil {
+	stored := memory.Make[S](int(count))
+	if _, err := io.ReadFull(s.r, Bytes(stored)); err != nil {
 		return nil, fmt.Errorf("it is damaged or cut off: %w", err)
 	}
 	// Reading to the end is what makes zip verify the checksum.
@@ -155,7 +162,7 @@ func convert[T, S Number](s source) ([]T, error) {
 		return nil, fmt.Errorf("it is damaged: %w", err)
 	}
 	if s.swapped {
-		for element := range slices.Chunk(raw(stored), width) {
+		for element := range slices.Chunk(Bytes(stored), width) {
 			slices.Reverse(element)
 		}
 	}

@@ -10,8 +10,11 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
 	"strings"
 	"unsafe"
+
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 )
 
 // Number is the types of element.
@@ -24,10 +27,28 @@ type Number interface {
 type Writer struct {
 	zip *zip.Writer
 	err error
+	// aligned counts the bytes of a file whose arrays are aligned, and is nil for others.
+	aligned *counter
+}
+
+type counter struct {
+	w     io.Writer
+	count int
+}
+
+func (c *counter) Write(p []byte) (int, error) {
+	c.count += len(p)
+	return c.w.Write(p)
 }
 
 // NewWriter starts an archive.
 func NewWriter(w io.Writer) *Writer { return &Writer{zip: zip.NewWriter(w)} }
+
+// NewAlignedWriter starts an archive whose arrays begin at multiples of 64 bytes, for View.
+func NewAlignedWriter(w io.Writer) *Writer {
+	counted := &counter{w: w}
+	return &Writer{zip: zip.NewWriter(counted), aligned: counted}
+}
 
 // Put adds an array, uncompressed and row by row. Without a shape it has one dimension.
 func Put[T Number](w *Writer, name string, data []T, shape ...int) {
@@ -46,8 +67,19 @@ func Put[T Number](w *Writer, name string, data []T, shape ...int) {
 	if member, w.err = w.zip.CreateHeader(&zip.FileHeader{Name: name + ".npy", ModifiedDate: epoch}); w.err != nil {
 		return
 	}
-	if _, w.err = member.Write(header(nativeOrder()+code[T](), shape)); w.err == nil {
-		_, w.err = member.Write(raw(data))
+	start := 0
+	if w.aligned != nil {
+		_ = w.zip.Flush() // an error comes again with the next write
+		start = w.aligned.count
+	}
+	_, w.err = member.Write(header(nativeOrder()+code[T](), shape, start))
+	// In pieces, so that the writer can stop, and a mapped array is never all in memory.
+	for piece := range slices.Chunk(Bytes(data), 4<<20) {
+		if w.err != nil {
+			return
+		}
+		_, w.err = member.Write(piece)
+		memory.Forget(piece)
 	}
 }
 
@@ -59,14 +91,14 @@ func (w *Writer) Close() error {
 	return w.zip.Close()
 }
 
-// header is that of format version 1.0, padded to a multiple of 64 bytes.
-func header(dtype string, shape []int) []byte {
+// header is that of format version 1.0, padded from start to a multiple of 64 bytes.
+func header(dtype string, shape []int, start int) []byte {
 	var sizes strings.Builder
 	for _, size := range shape {
 		fmt.Fprintf(&sizes, "%d,", size)
 	}
 	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", dtype, &sizes)
-	text += strings.Repeat(" ", 63-(10+len(text))%64) + "\n"
+	text += strings.Repeat(" ", 63-(start+10+len(text))%64) + "\n"
 	return append(binary.LittleEndian.AppendUint16([]byte("\x93NUMPY\x01\x00"), uint16(len(text))), text...)
 }
 
@@ -83,7 +115,8 @@ func nativeOrder() string {
 	return ">"
 }
 
-func raw[T Number](data []T) []byte {
+// Bytes is the memory of an array.
+func Bytes[T Number](data []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(data))), len(data)*int(unsafe.Sizeof(T(0))))
 }
 
