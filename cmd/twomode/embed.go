@@ -2,10 +2,15 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/cluster"
+	"github.com/twomode-go/twomode/pkg/cluster/mpi"
 	"github.com/twomode-go/twomode/pkg/graphio"
+	"github.com/twomode-go/twomode/pkg/progress"
+	"github.com/twomode-go/twomode/pkg/recommend"
 )
 
 var _ = command("embed", "Give every node a vector, by gebep unless told otherwise.", &embedCommand{})
@@ -16,13 +21,30 @@ type embedCommand struct {
 	modelFlags
 }
 
+// Validate, which kong calls, finds a missing folder before the work is done.
+func (c *embedCommand) Validate() error { return outputFlags{c.Output}.Validate() }
+
 func (c *embedCommand) Run(ctx context.Context, con *console) error {
-	model, err := c.model(ctx, con, "gebep")
-	if err != nil {
-		return err
-	}
+	return mpi.Run(ctx, func(team cluster.Team) error {
+		if team.Size() > 1 {
+			if err := c.runRank(ctx, con, team); err != nil {
+				return fmt.Errorf("rank %d: %w", team.Rank(), err)
+			}
+			return nil
+		}
+		model, err := c.model(ctx, con, "gebep")
+		if err != nil {
+			return err
+		}
+		return c.write(ctx, con, model)
+	})
+}
+
+func (c *embedCommand) write(ctx context.Context, con *console, model *recommend.Recommender) error {
 	if graphio.FormatOf(c.Output) == graphio.NPZ {
-		return model.Save(c.Output)
+		return graphio.WriteFile(c.Output, func(w io.Writer) error {
+			return model.Encode(progress.Func(con.progress).Writer(ctx, w, modelSize(model)))
+		})
 	}
 	vectors, err := model.Vectors()
 	if err != nil {
@@ -32,4 +54,13 @@ func (c *embedCommand) Run(ctx context.Context, con *console) error {
 	return outputFlags{c.Output}.write(con, func(w io.Writer, format graphio.Format) error {
 		return graphio.WriteVectors(ctx, w, format, model.Graph.Names(c.Side), vectors.Side(c.Side))
 	})
+}
+
+// modelSize is about the bytes of a model's file.
+func modelSize(model *recommend.Recommender) int {
+	values := model.Graph.NumEdges() + len(model.Graph.Rows().Weights)
+	if vectors, err := model.Vectors(); err == nil {
+		values += len(vectors.Top.Data) + len(vectors.Bottom.Data)
+	}
+	return 4*values + 24*(model.Graph.NumTop()+model.Graph.NumBottom())
 }

@@ -10,7 +10,7 @@ import (
 
 // inputFlags say how to read a network, and are the same on every command.
 type inputFlags struct {
-	Format       string   `group:"Input" placeholder:"NAME" help:"One of edges, adjlist, matrix, mtx, pajek, parquet, npz, xlsx. Only adjlist and matrix need saying."`
+	Format       string   `group:"Input" placeholder:"NAME" help:"One of edges, adjlist, matrix, mtx, pajek, parquet, npz, xlsx, bigraph. Only adjlist and matrix need saying."`
 	Columns      []string `group:"Input" placeholder:"TOP,BOTTOM[,WEIGHT]" help:"The columns to read, by name or by number from 1."`
 	Header       *bool    `group:"Input" negatable:"" help:"Whether the first row names the columns."`
 	Delimiter    string   `group:"Input" placeholder:"TEXT" help:"The text between fields, or tab or space."`

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+
+	"github.com/twomode-go/twomode/pkg/cluster"
+	"github.com/twomode-go/twomode/pkg/embedding/gebe"
+	"github.com/twomode-go/twomode/pkg/graphio"
+	"github.com/twomode-go/twomode/pkg/recommend"
+)
+
+// runRank is one rank's part of embed. Rank 0 speaks for all, and writes the result.
+func (c *embedCommand) runRank(ctx context.Context, con *console, team cluster.Team) error {
+	if team.Rank() > 0 {
+		con = &console{stdout: io.Discard, stderr: io.Discard}
+	}
+	methods, err := c.methods(con, cmp.Or(c.Method, "gebep"))
+	if err != nil {
+		return err
+	}
+	method, ok := methods[0].(gebe.GEBEP)
+	if !ok {
+		return fmt.Errorf("--method %s runs as one process: use gebep, or leave out mpirun", c.Method)
+	}
+	method.Team = team
+
+	path := c.File
+	ready := []float64{0}
+	if team.Rank() == 0 && graphio.IsBinary(path) && firstSet(c.inputFlags) == "" {
+		ready[0] = 1
+	}
+	if team.Reduce(cluster.Max, ready); ready[0] == 0 {
+		name := []float64{rand.Float64()}
+		team.Reduce(cluster.Max, name)
+		path = filepath.Join(filepath.Dir(c.Output), fmt.Sprintf(".twomode-%.0f.bigraph", name[0]*1e15))
+		defer func() { _ = os.Remove(path) }() // on every rank, since any may be killed
+		if team.Rank() == 0 {
+			err = c.convertForRanks(ctx, con, path)
+			debug.FreeOSMemory()
+		}
+		if !cluster.AllWell(team, err) {
+			return cmp.Or(err, ctx.Err(), cluster.ErrOtherRank)
+		}
+	}
+	g, err := graphio.ReadShare(ctx, team, path)
+	if err != nil {
+		return err
+	}
+	con.note("%d ranks share %v", team.Size(), g)
+	model, err := recommend.Fit(ctx, g, method)
+	if err != nil || team.Rank() > 0 {
+		return err
+	}
+	con.note("%s: %v", model.Method, model.Scorer)
+	return c.write(ctx, con, model)
+}
+
+// convertForRanks makes the binary file in which each rank can find its own rows.
+func (c *embedCommand) convertForRanks(ctx context.Context, con *console, path string) error {
+	g, err := c.read(ctx, con, c.File)
+	if err != nil {
+		return err
+	}
+	con.note("rank 0 read the whole network: to spare it that, first make a .bigraph file with twomode convert")
+	return graphio.Save(path, func(w io.Writer, format graphio.Format) error { return graphio.WriteGraph(ctx, w, format, g) })
+}
