@@ -18,7 +18,7 @@ files = git ls-files --cached --others --exclude-standard
 export JUPYTER_CONFIG_DIR := $(tools)/home/config
 export JUPYTER_DATA_DIR := $(tools)/home/data
 
-.PHONY: all help setup lab run reproduce notebook test lint bench dist check-release image check-image lock clean
+.PHONY: all help setup lab run reproduce notebook test test-mpi lint bench dist check-release image check-image lock clean
 
 all: setup ## Put twomode, papermill, jupyter and twomode-batch in .tools/bin
 	GOBIN="$(tools)/bin" go install ./cmd/twomode
@@ -47,10 +47,16 @@ test: setup .tools/readers/.installed ## Run the Go and Python tests
 	go test -tags noasm ./pkg/internal/...
 	.tools/jupyter/bin/python -m unittest discover docker/tests
 
+test-mpi: .tools/lint/.installed ## Lint and test the build with MPI; needs Open MPI and a C compiler
+	go vet -tags mpi ./cmd/twomode ./pkg/cluster/...
+	.tools/lint/bin/golangci-lint run --build-tags mpi ./cmd/twomode ./pkg/cluster/...
+	CGO_ENABLED=1 go test -tags mpi -run Rank ./cmd/twomode
+
 lint: setup .tools/lint/.installed .tools/readers/.installed ## Run go vet, golangci-lint, ruff and mypy
 	for module in $$($(files) '*go.mod'); do \
 		(cd "$$(dirname $$module)" && go vet ./... && "$(tools)/lint/bin/golangci-lint" run) || exit; \
 	done
+	.tools/lint/bin/golangci-lint run --build-tags noasm ./pkg/internal/kernel/...
 	.tools/lint/bin/ruff check --config docker/pyproject.toml .
 	.tools/lint/bin/ruff format --config docker/pyproject.toml --diff .
 	$(call mypy,jupyter) docker/twomode_batch
