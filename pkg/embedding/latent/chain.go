@@ -5,12 +5,9 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"gonum.org/v1/gonum/stat"
-
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
-	"github.com/twomode-go/twomode/pkg/progress"
 )
 
 // A chain is a Gibbs sampler for the coordinates of one component. Given one
@@ -104,87 +101,4 @@ func (c *chain) run(ctx context.Context, p pass) (tally [lanes]float64, err erro
 		}
 	}
 	return tally, err
-}
-
-const (
-	leastSweeps, mostSweeps = 10, 60
-	cheapWork               = 2e5 // edges times sweeps that a small graph gets, as they take no time
-	sweepsPerBeta           = 8   // above 1: under a steep curve, nodes move slowly
-	coldSweeps              = 2
-	betaWindow              = 4   // β is the mean over this many sweeps
-	shapeEdges              = 1e6 // β and μ are fitted to a sample of about this many
-)
-
-// fit samples the posterior, and then climbs to the nearest peak. β comes from the
-// samples alone: at the peak the positions have been fitted to the very edges that
-// would measure it, which makes it too high.
-func (c *chain) fit(ctx context.Context, free freedom, report progress.Func) error {
-	sweeps := leastSweeps
-	if free != fixedShape {
-		sweeps = int(clamp(cheapWork/float64(len(c.sides[0].neighbors)), leastSweeps, mostSweeps/2))
-	}
-	var betas []float64
-	for sweep := 0; sweep < sweeps; sweep++ {
-		report.Report("fitting the map", sweep, sweeps+coldSweeps)
-		if sweep%3 == 2 && sweep+2 < sweeps {
-			c.even()
-		}
-		if err := c.sweep(ctx, sweepKind{hot: true, resize: sweep%2 == 0, free: free}); err != nil {
-			return err
-		}
-		betas = append(betas, float64(c.beta))
-		if free != fixedShape {
-			sweeps = max(sweeps, min(mostSweeps, int(sweepsPerBeta*(c.beta-1))))
-		}
-	}
-	if free == freeShape {
-		c.beta, free = float32(stat.Mean(betas[sweeps-betaWindow:], nil)), freeMu
-	}
-	for sweep := range coldSweeps {
-		if err := c.sweep(ctx, sweepKind{resize: true, free: free}); err != nil {
-			return err
-		}
-		report.Report("fitting the map", sweeps+sweep+1, sweeps+coldSweeps)
-	}
-	return nil
-}
-
-// A sweepKind says what a sweep changes besides the angles, and how.
-type sweepKind struct {
-	hot    bool // draw from the posterior, or else climb it
-	resize bool // κ
-	free   freedom
-}
-
-// sweep moves every node once.
-func (c *chain) sweep(ctx context.Context, kind sweepKind) error {
-	stride := int32(1 + len(c.sides[0].neighbors)/shapeEdges)
-	for _, side := range []bigraph.Side{bigraph.Bottom, bigraph.Top} {
-		measure := side == bigraph.Top && kind.free != fixedShape
-		stencil, err := c.run(ctx, pass{side, rough, func(w *walker, node int32) {
-			w.hot = kind.hot
-			w.step(node)
-			if kind.resize {
-				w.resize(node)
-			}
-			if measure && node%stride == 0 {
-				w.weighShapes(node)
-			}
-			w.jump(node, c.jumps)
-		}})
-		if err != nil {
-			return err
-		}
-		if measure {
-			c.shape = c.improved(stencil, kind.free)
-			c.jumps = newJumps(c.beta)
-		}
-	}
-	return nil
-}
-
-// logLikelihood is the natural logarithm of the chance of exactly the component's edges.
-func (c *chain) logLikelihood(ctx context.Context) (float64, error) {
-	stencil, err := c.run(ctx, pass{bigraph.Top, fine, (*walker).weighShapes})
-	return stencil[stencilCenter] * math.Ln2, err
 }

@@ -62,6 +62,7 @@ const (
 // circle, and returns the levels from the finest up.
 func coarsen(ctx context.Context, g *bigraph.Graph) (levels []*level, err error) {
 	l := finestLevel(g)
+	scratch := make([]link, len(l.links))
 	wide := float64(l.len()) / 8 // from here the limit grows slowly, so as not to overshoot
 	for limit := min(firstLimit, wide); ; {
 		if levels = append(levels, l); l.len() <= coarsest {
@@ -74,7 +75,7 @@ func coarsen(ctx context.Context, g *bigraph.Graph) (levels []*level, err error)
 				return nil, err
 			}
 		}
-		if l, err = l.contract(ctx, clusters); err != nil {
+		if l, err = l.contract(ctx, clusters, scratch); err != nil {
 			return nil, err
 		}
 	}
@@ -140,9 +141,9 @@ func (l *level) cluster(ctx context.Context, limit float32) (int, error) {
 // cancelEvery is how many nodes a serial loop visits between looks at its context.
 const cancelEvery = 4096
 
-// contract returns the level whose nodes are the parents.
-func (l *level) contract(ctx context.Context, clusters int) (*level, error) {
-	next := &level{offsets: make([]int64, 1, clusters+1), links: make([]link, 0, len(l.links)), size: make([]int32, clusters)}
+// contract returns the level whose nodes are the parents. It gathers their links in scratch.
+func (l *level) contract(ctx context.Context, clusters int, scratch []link) (*level, error) {
+	next := &level{offsets: make([]int64, 1, clusters+1), links: scratch[:0], size: make([]int32, clusters)}
 	first, sibling := slices.Repeat([]int32{-1}, clusters), make([]int32, l.len())
 	for node, c := range l.parent {
 		first[c], sibling[node] = int32(node), first[c]

@@ -15,6 +15,7 @@ type field struct {
 	sorter sorter
 	nodes  []kernel.Source // by position
 	arcs   []arc           // a binary tree: arc i is arcs 2i and 2i+1, and the leaves share out the nodes
+	masses []moments       // scratch for build
 	depth  int
 	beta   float32
 }
@@ -47,7 +48,8 @@ func (f *field) build(nodes []kernel.Source, beta float32) {
 	f.depth = max(0, bits.Len(uint(len(nodes)))-3)
 	leaves := 1 << f.depth
 	f.arcs = slices.Grow(f.arcs[:0], 2*leaves)[:2*leaves]
-	masses := make([]moments, leaves)
+	f.masses = append(f.masses[:0], make([]moments, leaves)...)
+	masses := f.masses
 	for leaf := range masses {
 		for _, node := range f.leaf(leaf) {
 			mass := math.Exp2(float64(beta * node.LogScale))

@@ -137,7 +137,7 @@ func (s *survey) fit(ctx context.Context, component int, free freedom, report pr
 		return err
 	}
 	if free == freeShape {
-		s.Beta, s.jumps = float64(c.beta), c.jumps
+		s.Beta, s.jumps = math.Round(float64(c.beta)*1e4)/1e4, c.jumps
 	}
 	if free != fixedShape {
 		s.Mu = math.Exp2(float64(c.logMu)) / unit

@@ -74,7 +74,7 @@ func (r *reverser) at(rank int) *int32 { return &r.order[(rank+len(r.order))%len
 // edge is where the arc of a rank begins.
 func (r *reverser) edge(rank int) uint32 {
 	c := *r.at(rank)
-	return r.positions[c] - uint32(r.size[c])*uint32(turn/2/r.nodes)
+	return r.positions[c] - uint32(r.size[c])*(turn/2/uint32(r.nodes))
 }
 
 // promising grows a run evenly about its middle, and returns the stage at which

@@ -2,6 +2,7 @@ package latent_test
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -60,7 +61,11 @@ func TestMethodRanksHeldOutEdges(t *testing.T) {
 }
 
 func TestScoresSurviveTheModelFile(t *testing.T) {
-	for name, g := range fixture.Awkward() {
+	graphs := fixture.Awkward()
+	for seed := range 60 { // so small that the likelihood may have no peak
+		graphs[fmt.Sprint("tiny ", seed)] = fixture.Skewed(2+seed%5, 2+seed%7, 3+seed/2, uint64(seed))
+	}
+	for name, g := range graphs {
 		fitted := must(embedding.Fit(t.Context(), latent.Method{}, g))
 		var file bytes.Buffer
 		if err := fitted.Encode(&file); err != nil {

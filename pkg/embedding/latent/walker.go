@@ -136,7 +136,7 @@ func (w *walker) jump(node int32, lengths *jumps) {
 	at := &w.own.nodes[node]
 	random := w.rng.Uint64()
 	last := len(w.neighbors) - 1
-	pivot := int(random>>32) % len(w.neighbors)
+	pivot := random >> 32 % uint64(len(w.neighbors))
 	w.neighbors[pivot], w.neighbors[last] = w.neighbors[last], w.neighbors[pivot]
 	around, rest := w.neighbors[last], w.neighbors[:last]
 
