@@ -11,6 +11,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"os/exec"
@@ -50,6 +51,23 @@ type Process struct {
 	Seconds, CPUSeconds float64
 	PeakMB              float64 // resident; 0 except on Linux
 	Stdout              []byte
+	Notes               []Note
+}
+
+// A Note is what a program wrote to standard error at once, and how long after its start.
+type Note struct {
+	Seconds float64
+	Text    string
+}
+
+type timedNotes struct {
+	start time.Time
+	notes []Note
+}
+
+func (n *timedNotes) Write(text []byte) (int, error) {
+	n.notes = append(n.notes, Note{time.Since(n.start).Seconds(), string(text)})
+	return len(text), nil
 }
 
 // Run runs a program to its end. Settings that hold OpenBLAS to an older
@@ -60,14 +78,15 @@ func Run(program string, args ...string) Process {
 		return strings.HasPrefix(setting, "OPENBLAS_CORETYPE=") || strings.HasPrefix(setting, "OPENBLAS_L2_SIZE=")
 	})
 	var stdout, stderr bytes.Buffer
-	command.Stdout, command.Stderr = &stdout, &stderr
 	forgetOwnPeak()
 	start := time.Now()
+	timed := &timedNotes{start: start}
+	command.Stdout, command.Stderr = &stdout, io.MultiWriter(&stderr, timed)
 	if err := command.Run(); err != nil {
 		log.Fatalf("%s: %v\n%s", command, err, &stderr)
 	}
 	state := command.ProcessState
-	return Process{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakMB(state), stdout.Bytes()}
+	return Process{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakMB(state), stdout.Bytes(), timed.notes}
 }
 
 // Python runs a script that prints one JSON value, and decodes that into result.
