@@ -32,11 +32,18 @@ func main() {
 		}
 		checks[name](context.Background())
 	}
+	if missed {
+		log.Fatal("a check was missed")
+	}
 }
+
+var missed bool
 
 func compare(figure string, ours, published float64) {
 	gap := ours/published - 1
-	harness.Row(figure, fmt.Sprintf("%.4f", ours), fmt.Sprintf("%.4f", published), fmt.Sprintf("%+.1f%%", 100*gap), math.Abs(gap) <= 0.05)
+	within := math.Abs(gap) <= 0.05
+	missed = missed || !within
+	harness.Row(figure, fmt.Sprintf("%.4f", ours), fmt.Sprintf("%.4f", published), fmt.Sprintf("%+.1f%%", 100*gap), within)
 }
 
 // bine runs the two examples of the README of github.com/clhchtcjj/BiNE, with their settings.

@@ -8,7 +8,15 @@ from gensim.models import Word2Vec
 
 
 def main(walks: str, output: str, nodes: int, dim: int, threads: int) -> None:
-    model = Word2Vec(vector_size=dim, sg=1, window=5, negative=5, sample=0, min_count=0, workers=threads)
+    model = Word2Vec(
+        vector_size=dim,
+        sg=1,
+        window=5,
+        negative=5,
+        sample=0,
+        min_count=0,
+        workers=threads,
+    )
     model.build_vocab(corpus_file=walks)
     start = time.perf_counter()
     # A corpus file is gensim's fastest input: its workers read it without the GIL.

@@ -39,7 +39,8 @@ import (
 type Method interface {
 	embedding.Method
 	// Work estimates the core-seconds that Fit takes on g, on a core with AVX-512,
-	// from the size of g alone. It is good to a factor of about three.
+	// from the size of g, the length of a vector and the length of training. It is
+	// good to a factor of about three.
 	Work(g *bigraph.Graph) float64
 }
 

@@ -22,8 +22,8 @@ import (
 //
 // Departures: subgraphs reach one hop, as in the authors' program. Corruption only
 // adds edges, where the paper's flips would also remove one edge in 1/β, and four
-// corrupted graphs are used in turn. The paper has 128 dimensions, two layers and a
-// margin of 0.3.
+// corrupted graphs are used in turn. The authors have 128 dimensions, one or two
+// layers, a margin of 0.3 on the sigmoid of the score, and dropout for a penalty.
 //
 // Defaults: Dim 32, Rate 0.01, Penalty 0.01, Patience 50, Batch a quarter of the edges.
 type BiGI struct {
@@ -40,7 +40,7 @@ func (BiGI) Name() string { return "bigi" }
 
 // Work implements Method.
 func (m BiGI) Work(g *bigraph.Graph) float64 {
-	return work(g, cmp.Or(m.Dim, 32), 12000, 2000) * m.steps(150)
+	return work(g, cmp.Or(m.Dim, 32), 7000, 1000) * m.steps(200)
 }
 
 // Fit implements embedding.Method.

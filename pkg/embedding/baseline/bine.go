@@ -48,7 +48,7 @@ func (m BiNE) filled() BiNE {
 
 // Work implements Method.
 func (m BiNE) Work(g *bigraph.Graph) float64 {
-	return work(g, m.dim(), 1000, 300) * float64(m.filled().Epochs)
+	return work(g, m.dim(), 1000, 500) * float64(m.filled().Epochs)
 }
 
 // Fit implements embedding.Method.

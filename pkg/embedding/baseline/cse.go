@@ -42,7 +42,7 @@ func (m CSE) filled() CSE {
 // Work implements Method.
 func (m CSE) Work(g *bigraph.Graph) float64 {
 	m = m.filled()
-	return work(g, m.dim(), 0, 200*float64(m.Epochs*(1+2*m.Order)))
+	return work(g, m.dim(), 0, 350*float64(m.Epochs*(1+2*m.Order)))
 }
 
 // Fit implements embedding.Method.

@@ -51,7 +51,7 @@ func (w Walking) filled() Walking {
 
 func (w Walking) work(g *bigraph.Graph, o Options) float64 {
 	w = w.filled()
-	return work(g, o.dim(), float64(w.Walks*w.Length)*(150+50*float64(w.Window)), 0)
+	return work(g, o.dim(), float64(w.Walks*w.Length)*(200+60*float64(w.Window)), 0)
 }
 
 // Corpus yields the walks that Fit learns from, for use with another skip-gram.

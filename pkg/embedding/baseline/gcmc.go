@@ -12,9 +12,9 @@ import (
 
 // GCMC is graph convolutional matrix completion. Each level of rating passes its own
 // messages, D^-½ Aᵣ D^-½ Wᵣ, which are stacked and go through a ReLU and a dense layer.
-// Each Wᵣ is that of the level below plus a table of its own.
-// The decoder is a softmax over the levels of uᵀQᵣv, each Qᵣ a mix of two shared
-// matrices, and the score is the expected level.
+// Each Wᵣ is that of the level below plus a table of its own. The decoder is a
+// softmax over the levels of uᵀQᵣv, each Qᵣ a mix of two shared matrices, and the
+// score is the expected level.
 //
 // Source: van den Berg, Kipf and Welling, Graph Convolutional Matrix Completion,
 // KDD 2018 Deep Learning Day.
@@ -22,8 +22,8 @@ import (
 // Departures: the paper predicts the ratings of known edges. To rank, there is one
 // more level, 0, for a sampled non-edge, and the others are quantiles of the weights.
 // The default is one of those, which ranked held-out edges far better than three.
-// The paper has 500 hidden units, 75 dimensions and a dropout of 0.7, and averages
-// its weights over the steps.
+// The paper has a wider convolution and more dropout, and averages its weights over
+// the steps.
 //
 // Defaults: Dim 64, Rate 0.02, Penalty 0.0001, Patience 80, Batch half of the edges.
 type GCMC struct {
@@ -39,7 +39,7 @@ func (GCMC) Name() string { return "gcmc" }
 
 // Work implements Method.
 func (m GCMC) Work(g *bigraph.Graph) float64 {
-	return work(g, defaultDim, 1500, 200) * m.steps(150)
+	return work(g, defaultDim, 1000, 150) * m.steps(300)
 }
 
 // Fit implements embedding.Method.

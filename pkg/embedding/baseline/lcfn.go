@@ -19,9 +19,9 @@ import (
 // Source: Yu and Qin, Graph Convolutional Network for Recommendation with Low-pass
 // Collaborative Filters, ICML 2020.
 //
-// Departures: only the table is penalized, and the
-// cutoff is a number of frequencies, the same for both sides, and not a share.
-// Small components, each of which has a frequency of 0, get only those left over.
+// Departures: only the table is penalized. The cutoff is a number of frequencies,
+// the same for both sides, and not a share. Small components, each of which has a
+// frequency of 0, get only those left over.
 //
 // Defaults: Rate 0.01, Penalty 0.01, Patience 40, Batch half of the edges.
 type LCFN struct {
@@ -36,7 +36,7 @@ func (LCFN) Name() string { return "lcfn" }
 
 // Work implements Method.
 func (m LCFN) Work(g *bigraph.Graph) float64 {
-	return work(g, m.dim(), 1000, 100) * m.steps(150)
+	return work(g, m.dim(), 1000, 150) * m.steps(100)
 }
 
 // Fit implements embedding.Method.

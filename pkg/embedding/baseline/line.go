@@ -32,7 +32,7 @@ func (LINE) Name() string { return "line" }
 func (m LINE) epochs() int { return cmp.Or(m.Epochs, 60) }
 
 // Work implements Method.
-func (m LINE) Work(g *bigraph.Graph) float64 { return work(g, m.dim(), 0, 250*float64(m.epochs())) }
+func (m LINE) Work(g *bigraph.Graph) float64 { return work(g, m.dim(), 0, 500*float64(m.epochs())) }
 
 // Fit implements embedding.Method.
 func (m LINE) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error) {

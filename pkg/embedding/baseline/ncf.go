@@ -32,7 +32,7 @@ func (NCF) Name() string { return "ncf" }
 
 // Work implements Method.
 func (m NCF) Work(g *bigraph.Graph) float64 {
-	return work(g, m.dim(), 300, 200) * m.steps(150)
+	return work(g, m.dim(), 600, 350) * m.steps(150)
 }
 
 // Fit implements embedding.Method.

@@ -35,7 +35,7 @@ func (NGCF) Name() string { return "ngcf" }
 
 // Work implements Method.
 func (m NGCF) Work(g *bigraph.Graph) float64 {
-	return work(g, m.dim(), 1500, 200) * m.steps(150)
+	return work(g, m.dim(), 1100, 150) * m.steps(250)
 }
 
 // Fit implements embedding.Method.

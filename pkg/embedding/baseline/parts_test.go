@@ -113,7 +113,8 @@ func TestReweightIsCoordinateDescent(t *testing.T) {
 		}
 		for v := range n.count {
 			degree := float64(n.degree(v))
-			sum += math.Pow(rows[v]-degree, 2) + math.Pow(columns[v]-degree, 2) + penalty*math.Pow(float64(w[v]), 2)
+			row, column := rows[v]-degree, columns[v]-degree
+			sum += row*row + column*column + penalty*float64(w[v]*w[v])
 		}
 		return sum
 	}

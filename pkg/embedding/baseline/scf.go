@@ -31,7 +31,7 @@ func (SCF) Name() string { return "scf" }
 
 // Work implements Method.
 func (m SCF) Work(g *bigraph.Graph) float64 {
-	return work(g, m.dim(), 800, 200) * m.steps(150)
+	return work(g, m.dim(), 700, 150) * m.steps(300)
 }
 
 // Fit implements embedding.Method.

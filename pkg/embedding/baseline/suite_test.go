@@ -76,7 +76,7 @@ func TestFindsPlantedGroups(t *testing.T) {
 		within := 0.0
 		for top, list := range lists {
 			for _, item := range list {
-				if int(item.Node)%groups == top%groups {
+				if item.Node%groups == top%groups {
 					within += 1 / float64(len(lists)*len(list))
 				}
 			}

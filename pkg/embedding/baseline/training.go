@@ -32,6 +32,7 @@ type Training struct {
 }
 
 const (
+	defaultSteps = 500
 	checkEvery   = 10
 	minGain      = 1.002 // the factor by which NDCG must rise
 	leastHeldOut = 100   // edges; fewer measure only noise
@@ -68,13 +69,16 @@ func (t Training) trainer(o Options, g *bigraph.Graph, d defaults) trainer {
 		Rate:     cmp.Or(t.Rate, d.rate),
 		Penalty:  cmp.Or(t.Penalty, d.penalty),
 		Batch:    cmp.Or(t.Batch, max(min(g.NumEdges(), 4096), g.NumEdges()/d.parts)),
-		Steps:    cmp.Or(t.Steps, 500),
+		Steps:    cmp.Or(t.Steps, defaultSteps),
 		Patience: max(checkEvery, cmp.Or(t.Patience, d.patience)),
 	}}
 }
 
 // steps is the number of steps to expect of a method that usually takes usual.
-func (t Training) steps(usual int) float64 { return float64(min(cmp.Or(t.Steps, usual), usual)) }
+func (t Training) steps(usual float64) float64 {
+	most := float64(cmp.Or(t.Steps, defaultSteps))
+	return min(most, usual*max(1, most/defaultSteps))
+}
 
 func (t trainer) fit(ctx context.Context, g *bigraph.Graph, build builder) (embedding.Scorer, error) {
 	const tables = 24 // the weights, Adam's state and the tape

@@ -66,7 +66,7 @@ func (t *Tape) Sigmoid(x *Var) *Var {
 	})
 }
 
-// Dropout, in training, sets a share of x's elements to 0 and scales the rest to
+// Dropout sets a share of x's elements to 0 in training, and scales the rest to
 // keep the mean. Each stretch of x is masked by a random window of one long
 // random mask, which costs far less than a random number for each element.
 func (t *Tape) Dropout(x *Var, share float32) *Var {
