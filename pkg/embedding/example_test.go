@@ -1,0 +1,31 @@
+package embedding_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/dataset"
+	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/embedding/gebe"
+)
+
+func Example() {
+	ctx := context.Background()
+	g, err := dataset.Load(ctx, "languages")
+	if err != nil {
+		log.Fatal(err)
+	}
+	model, err := embedding.Fit(ctx, gebe.GEBEP{Dim: 32}, g)
+	if err != nil {
+		log.Fatal(err)
+	}
+	austria, _ := g.TopNames().Index("AT")
+	similar, err := model.Similar(ctx, bigraph.Top, austria, 1)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(g.TopNames().Label(similar[0].Node))
+	// Output: Germany
+}
