@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
@@ -20,7 +19,6 @@ type edgeSet struct {
 	tops, bottoms int
 	blockBits     int // a block has 2^blockBits top nodes
 	pieces        []piece
-	slabs         [][]uint64 // for each worker, what its next pieces are cut from
 }
 
 type piece struct {
@@ -31,19 +29,14 @@ type piece struct {
 func (r *Ring) newEdgeSet(pieces int) *edgeSet {
 	tops := len(r.Top.Kappa)
 	blockBits := max(0, bits.Len(uint(tops))-min(9, bits.Len(uint(pieces))))
-	return &edgeSet{tops, len(r.Bottom.Kappa), blockBits, make([]piece, pieces), make([][]uint64, parallel.Workers())}
+	return &edgeSet{tops, len(r.Bottom.Kappa), blockBits, make([]piece, pieces)}
 }
 
 func (s *edgeSet) blocks() int { return parallel.Chunks(s.tops, 1<<s.blockBits) }
 
 // put copies in the i-th piece.
-func (s *edgeSet) put(worker, i int, edges []uint64) {
-	slab, n := s.slabs[worker], len(edges)
-	if cap(slab)-len(slab) < n {
-		slab = memory.Make[uint64](max(n, min(2*cap(slab), 1<<20)))[:0]
-	}
-	s.slabs[worker] = slab[:len(slab)+n]
-	p := piece{s.slabs[worker][len(slab):], make([]int, 1<<bits.Len(uint(s.blocks()-1)))}
+func (s *edgeSet) put(i int, edges []uint64) {
+	p := piece{make([]uint64, len(edges)), make([]int, 1<<bits.Len(uint(s.blocks()-1)))}
 	sortByDigit(p.edges, edges, 32+s.blockBits, p.ends)
 	s.pieces[i] = p
 }
@@ -83,7 +76,7 @@ func (s *edgeSet) graph(ctx context.Context) (*bigraph.Graph, error) {
 			starts[b+1] += len(p.block(b))
 		}
 	}
-	rows := bigraph.Rows{Offsets: memory.Make[int64](s.tops + 1), Neighbors: memory.Make[int32](starts[s.blocks()])}
+	rows := bigraph.Rows{Offsets: make([]int64, s.tops+1), Neighbors: make([]int32, starts[s.blocks()])}
 	bottomBits := bits.Len(uint(s.bottoms))
 	digitBits := parallel.Chunks(bottomBits, parallel.Chunks(bottomBits, 11))
 	type scratch struct {
