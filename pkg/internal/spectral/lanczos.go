@@ -20,6 +20,7 @@ type lanczos struct {
 	leftover  linalg.Matrix // the Gram matrix of what p(G)·(last panel) has outside the basis
 	recent    int           // the first panel that next is coupled to
 	products  int
+	forecast  forecast
 }
 
 // mostProducts ends a run that does not converge, which then reports the error it reached.
@@ -37,7 +38,7 @@ func byLanczos(ctx context.Context, m *Matrix, options Options) (*SVD, error) {
 	full := fullWidth(options.Rank)
 	l := &lanczos{
 		basis: basis{of: m, seed: options.Seed}, Options: options,
-		gram: m.Gram(), filter: noFilter, projected: linalg.NewMatrix(full, full),
+		gram: m.Gram(), filter: noFilter, projected: linalg.NewMatrix(full, full), forecast: newForecast(options.Rank),
 	}
 	if err := l.chooseFilter(ctx, m.graph.NumEdges()); err != nil {
 		return nil, err
@@ -129,6 +130,7 @@ func (l *lanczos) converge(ctx context.Context, count int) (*ritz, error) {
 		if l.width() >= min(checkAt, full) {
 			found := l.ritz(count)
 			open := found.unconverged(l.Tolerance)
+			l.forecast.update(l.products, found, l.Tolerance)
 			if (open == 0 || l.width() == full) && l.filter != noFilter && !found.suits(l.filter, l.Tolerance) {
 				return nil, errFilter
 			}
@@ -148,8 +150,7 @@ func (l *lanczos) converge(ctx context.Context, count int) (*ritz, error) {
 		if err := l.step(ctx); err != nil {
 			return nil, err
 		}
-		ahead := max(checkAt-l.width(), 0)/lanes + 2
-		l.Progress.Report("decomposing", l.products, l.products+ahead*l.filter.degree)
+		l.Progress.Report("decomposing", l.products, max(l.forecast.total, l.products+1))
 	}
 }
 

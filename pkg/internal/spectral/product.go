@@ -11,7 +11,7 @@ import (
 // The sizes that choose how to multiply. They are variables so that tests can lower them.
 var (
 	// A graph of fewer edges gets a transposed copy, which is faster while it is in cache.
-	streamedEdges = 1 << 23
+	streamedEdges = 1 << 24
 	// A panel of fewer bottom nodes stays in cache in any order.
 	orderedBottoms = 1 << 20
 )
