@@ -4,6 +4,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/cluster"
@@ -16,13 +19,10 @@ import (
 var _ = command("embed", "Give every node a vector, by gebep unless told otherwise.", &embedCommand{})
 
 type embedCommand struct {
-	Output string       `short:"o" placeholder:"FILE" help:"A model file (.npz), or one side's vectors (.tsv, .csv, .parquet, .vec). Without it, the vectors go to standard output."`
+	Output string       `file:"write" short:"o" placeholder:"FILE" help:"A model file (.npz), or one side's vectors (.tsv, .csv, .parquet, .vec). Without it, the vectors go to standard output."`
 	Side   bigraph.Side `default:"top" help:"The side whose vectors to write: top or bottom. A model file has both."`
 	modelFlags
 }
-
-// Validate, which kong calls, finds a missing folder before the work is done.
-func (c *embedCommand) Validate() error { return outputFlags{c.Output}.Validate() }
 
 func (c *embedCommand) Run(ctx context.Context, con *console) error {
 	return mpi.Run(ctx, func(team cluster.Team) error {
@@ -41,7 +41,7 @@ func (c *embedCommand) Run(ctx context.Context, con *console) error {
 }
 
 func (c *embedCommand) write(ctx context.Context, con *console, model *recommend.Recommender) error {
-	if graphio.FormatOf(c.Output) == graphio.NPZ {
+	if c.wantsModel() {
 		return graphio.WriteFile(c.Output, func(w io.Writer) error {
 			return model.Encode(progress.Func(con.progress).Writer(ctx, w, modelSize(model)))
 		})
@@ -54,6 +54,13 @@ func (c *embedCommand) write(ctx context.Context, con *console, model *recommend
 	return outputFlags{c.Output}.write(con, func(w io.Writer, format graphio.Format) error {
 		return graphio.WriteVectors(ctx, w, format, model.Graph.Names(c.Side), vectors.Side(c.Side))
 	})
+}
+
+// wantsModel is true unless the output is a stream, or has a name that tells another format.
+func (c *embedCommand) wantsModel() bool {
+	format := graphio.FormatOf(c.Output)
+	text := c.Output == "" || c.Output == "-" || slices.Contains([]string{".tsv", ".txt", ".gz", ".zst"}, strings.ToLower(filepath.Ext(c.Output)))
+	return format == graphio.NPZ || format == graphio.TSV && !text
 }
 
 // modelSize is about the bytes of a model's file.

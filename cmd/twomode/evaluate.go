@@ -15,9 +15,9 @@ import (
 var _ = command("evaluate", "Measure how well methods predict held-out edges, beside popularity and degree.", &evaluateCommand{})
 
 type evaluateCommand struct {
-	Files []string `arg:"" optional:"" name:"file" help:"The network to split: a path, - or dataset:NAME. After --train, more training files."`
-	Train []string `sep:"none" placeholder:"FILE" help:"The training edges, if they are split already. Several files are one network."`
-	Test  string   `placeholder:"FILE" help:"The test edges that go with --train."`
+	Files []string `file:"read" arg:"" optional:"" name:"file" help:"The network to split: a path, - or dataset:NAME. After --train, more training files."`
+	Train []string `file:"read" sep:"none" placeholder:"FILE" help:"The training edges, if they are split already. Several files are one network."`
+	Test  string   `file:"read" placeholder:"FILE" help:"The test edges that go with --train."`
 
 	Protocol []eval.Protocol `default:"ranking" enum:"ranking,heaviest,links,hard-links" help:"One or more of ${enum}."`
 	N        int             `short:"n" help:"The length of a list: by default 20, or 10 under heaviest."`

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"strconv"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -27,7 +26,7 @@ type generateCommand struct {
 	Beta         float64 `default:"2" help:"Above 1. The larger, the more edges keep to near nodes."`
 	NonMetric    bool    `help:"Give each pair a random distance of its own: the same degrees, and no geometry."`
 	Seed         uint64  `default:"0" help:"The same seed gives the same network."`
-	Truth        string  `placeholder:"FILE" help:"Also write every node's true coordinates to this file."`
+	Truth        string  `file:"write" placeholder:"FILE" help:"Also write every node's true coordinates to this file."`
 	outputFlags
 }
 
@@ -35,9 +34,6 @@ func (c *generateCommand) Run(ctx context.Context, con *console) error {
 	m, err := c.model()
 	if err != nil {
 		return err
-	}
-	if c.Truth != "" && destination(c.Truth) == destination(c.Output) {
-		return errors.New("the edges and --truth would go to the same place: give each a file of its own")
 	}
 	options := model.Options{Seed: c.Seed, Progress: con.progress}
 	ring, err := m.Place(ctx, options)
@@ -72,15 +68,6 @@ func unusedBottoms(g *bigraph.Graph) int64 {
 		used[bottom] = 1
 	}
 	return metric.Tally(used).At(0).Count
-}
-
-// destination is the same for two ways to name one output.
-func destination(path string) string {
-	if path == "" || path == "-" {
-		return "-"
-	}
-	absolute, _ := filepath.Abs(path) // fails only if writing will
-	return absolute
 }
 
 func (c *generateCommand) model() (m model.Model, err error) {

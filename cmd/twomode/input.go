@@ -22,8 +22,8 @@ type inputFlags struct {
 	Unweighted   bool     `group:"Input" help:"Give every edge weight 1."`
 	MinWeight    float64  `group:"Input" placeholder:"W" help:"Drop the edges that weigh less."`
 	SkipBadRows  bool     `group:"Input" help:"Count and skip the rows that would be errors."`
-	TopLabels    string   `group:"Input" placeholder:"FILE" help:"A table of top names, display labels and attributes."`
-	BottomLabels string   `group:"Input" placeholder:"FILE" help:"The same for the bottom names."`
+	TopLabels    string   `file:"read" group:"Input" placeholder:"FILE" help:"A table of top names, display labels and attributes."`
+	BottomLabels string   `file:"read" group:"Input" placeholder:"FILE" help:"The same for the bottom names."`
 }
 
 func (in *inputFlags) options(con *console) graphio.Options {

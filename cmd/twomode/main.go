@@ -56,6 +56,9 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	con := &console{stdin: stdin, stdout: stdout, stderr: stderr}
 	parsed, err := parser.Parse(args)
+	if err == nil {
+		err = checkFiles(parsed.Selected())
+	}
 	if err != nil {
 		con.note("twomode: %v (see --help)", err)
 		return exitUsage

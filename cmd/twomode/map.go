@@ -14,12 +14,12 @@ import (
 var _ = command("map", "Infer every node's place in the network's latent geometry.", &mapCommand{})
 
 type mapCommand struct {
-	File  string   `arg:"" help:"A path, - or dataset:NAME."`
+	File  string   `file:"read" arg:"" help:"A path, - or dataset:NAME."`
 	Beta  *float64 `placeholder:"B" help:"Fix beta, above 1, and do not infer it."`
 	Seed  uint64   `default:"0" help:"The same seed gives the same map."`
 	JSON  bool     `help:"Print beta, mu, the log-likelihood and the verdict as JSON. The coordinates then need -o."`
 	Check bool     `name:"validate" help:"Also compare the network with twins drawn from the map."`
-	Twin  string   `placeholder:"FILE" help:"Also write a synthetic network drawn from the map to this file."`
+	Twin  string   `file:"write" placeholder:"FILE" help:"Also write a synthetic network drawn from the map to this file."`
 	inputFlags
 	outputFlags
 }
@@ -85,8 +85,6 @@ func (c *mapCommand) options(con *console) (latent.Options, error) {
 		return options, errors.New("the coordinates are a table: end the file's name in .tsv, .csv, .parquet or .xlsx")
 	case c.JSON && (c.Output == "-" || c.Twin == "-"):
 		return options, errors.New("--json takes standard output: give the table a file of its own")
-	case c.Twin != "" && destination(c.Twin) == destination(c.Output):
-		return options, errors.New("the coordinates and --twin would go to the same place: give each a file of its own")
 	case c.Beta != nil && *c.Beta == 0:
 		return options, errors.New("beta is 0: give a number above 1, or leave it to be inferred")
 	case c.Beta != nil:

@@ -81,7 +81,7 @@ func kebab(name string) (flag string) {
 
 // modelFlags are those of a command that opens a model file, or fits a model to a network.
 type modelFlags struct {
-	File   string `arg:"" help:"A path, - or dataset:NAME, or a model file."`
+	File   string `file:"read" arg:"" help:"A path, - or dataset:NAME, or a model file."`
 	Method string `group:"Method" placeholder:"NAME" help:"One of ${methods}."`
 	methodFlags
 	inputFlags

@@ -10,7 +10,7 @@ import (
 const readers = "ann\tdune\nann\temma\nbob\tdune\nbob\temma\nbob\tulysses, annotated\ncy\tulysses, annotated\ncy\twalden\n"
 
 func TestAModelFileAnswersAsItsNetworkDoes(t *testing.T) {
-	edges, model := tempFile(t, "edges.tsv", readers), filepath.Join(t.TempDir(), "model.npz")
+	edges, model := tempFile(t, "edges.tsv", readers), filepath.Join(t.TempDir(), "model.bin")
 	succeed(t, "embed", edges, "-o", model)
 	for want, args := range map[string][]string{
 		"top\tbottom\tscore\nann\tulysses, annotated\t":      {"recommend", "--for", "ann", "-n", "1"},
@@ -48,6 +48,9 @@ func TestModelCommandsRefuse(t *testing.T) {
 	refuse(t, "--min-weight does not apply to a model file", "recommend", model, "--min-weight", "3")
 	refuse(t, "--tau does not apply to --method gebep", "embed", edges, "--tau", "3")
 	refuse(t, "use one of gebep", "embed", edges, "--method", "svd")
+	refuse(t, "would overwrite the input", "embed", edges, "-o", filepath.Join(filepath.Dir(edges), ".", "edges.tsv"))
+	refuse(t, "the same place", "recommend", edges, "--save", model, "-o", model)
+	refuse(t, "cannot write", "recommend", edges, "--save", filepath.Join(model+".d", "m.npz"))
 	refuse(t, "at least 1", "similar", edges, "--to", "ann", "-n", "0")
 	if err := os.Truncate(model, 300); err != nil {
 		t.Fatal(err)

@@ -2,26 +2,14 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 
 	"github.com/twomode-go/twomode/pkg/graphio"
 )
 
 // outputFlags say where a command's result goes.
 type outputFlags struct {
-	Output string `short:"o" placeholder:"FILE" help:"Write to this file, in the format that its extension names, and not to standard output as TSV."`
-}
-
-// Validate, which kong calls, finds a missing folder before the work is done and not after.
-func (out outputFlags) Validate() error {
-	if _, err := os.Stat(filepath.Dir(out.Output)); err != nil {
-		return fmt.Errorf("cannot write %s: %w", out.Output, errors.Unwrap(err))
-	}
-	return nil
+	Output string `file:"write" short:"o" placeholder:"FILE" help:"Write to this file, in the format that its extension names, and not to standard output as TSV."`
 }
 
 // write runs one of graphio's writers on the output file, or on standard output.

@@ -13,7 +13,7 @@ import (
 var _ = command("project", "Link the nodes of one side that have neighbors in common.", &projectCommand{})
 
 type projectCommand struct {
-	File      string              `arg:"" help:"A path, - or dataset:NAME."`
+	File      string              `file:"read" arg:"" help:"A path, - or dataset:NAME."`
 	Side      bigraph.Side        `default:"top" help:"The side to keep: top or bottom."`
 	Weight    projection.Weight   `default:"count" help:"One of count, jaccard, cosine, newman, resource-allocation."`
 	MinCommon int                 `default:"1" help:"The fewest common neighbors that make a link."`

@@ -21,12 +21,12 @@ type recommendCommand struct {
 	Has            []string     `sep:"none" placeholder:"NAME" help:"Make a list for a newcomer who has this bottom node. May repeat."`
 	Newcomer       string       `placeholder:"NAME" xor:"who" help:"What to call the newcomer. Without --has, the list is the most popular nodes."`
 	Candidate      []string     `sep:"none" placeholder:"NAME" help:"List only such nodes. May repeat."`
-	CandidatesFrom string       `placeholder:"FILE" help:"The same, from a file of one name a line."`
+	CandidatesFrom string       `file:"read" placeholder:"FILE" help:"The same, from a file of one name a line."`
 	Deny           []string     `sep:"none" placeholder:"NAME" help:"Never list this node. May repeat."`
-	DenyFrom       string       `placeholder:"FILE" help:"The same, from a file of one name a line."`
+	DenyFrom       string       `file:"read" placeholder:"FILE" help:"The same, from a file of one name a line."`
 	ShowSeen       bool         `help:"Also list the nodes that it already has an edge to."`
 	Reasons        int          `placeholder:"N" help:"Add a column with up to this many of the top node's own bottom nodes that led to each entry."`
-	Save           string       `placeholder:"MODEL" help:"Also save the model to this .npz file."`
+	Save           string       `file:"write" placeholder:"MODEL" help:"Also save the model to this .npz file."`
 	outputFlags
 	modelFlags
 }

@@ -26,6 +26,9 @@ func (c *similarCommand) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
+	if len(neighbors) == 0 {
+		con.note("no path joins %q to another %v node", c.To, c.Side)
+	}
 	columns, labeled := []string{"name", "score"}, model.Graph.Names(c.Side).Labeled()
 	if labeled {
 		columns = append(columns, "label")

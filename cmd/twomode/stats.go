@@ -14,7 +14,7 @@ import (
 var _ = command("stats", "Measure a network: degrees, components, common neighbors and clustering.", &statsCommand{})
 
 type statsCommand struct {
-	File      string       `arg:"" help:"A path, - or dataset:NAME."`
+	File      string       `file:"read" arg:"" help:"A path, - or dataset:NAME."`
 	JSON      bool         `help:"Write JSON."`
 	Table     string       `default:"summary" enum:"summary,nodes,degrees,neighbor-degree,common-neighbors,pairs-by-degree,clustering,geometry" help:"One of summary, nodes, degrees, neighbor-degree, common-neighbors, pairs-by-degree, clustering, geometry."`
 	Side      bigraph.Side `default:"top" help:"The side that a table other than the summary describes: top or bottom."`

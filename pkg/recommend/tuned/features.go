@@ -43,7 +43,7 @@ func newDescriber(v *sieve) *describer {
 	}
 	parallel.Do(g.NumBottom(), 1024, func(_, lo, hi int) {
 		for bottom := lo; bottom < hi; bottom++ {
-			vector, degree := v.vectors.Bottom.Row(bottom), float32(view.Degree(bottom))
+			vector, degree := v.basis.Row(bottom), float32(view.Degree(bottom))
 			t := traits{inverse: inverseLength(vector), coarseInverse: inverseLength(coarse(vector)), logDegree: log(1 + degree)}
 			for i, top := range view.Neighbors(bottom) {
 				if t.logActivity += logDegrees[top] / degree; view.Weighted() {
@@ -94,7 +94,7 @@ func (d *describer) describe(q query, head []embedding.Scored, w walked) linalg.
 	fine, rough := d.cosines(q, bottoms)
 
 	for i, bottom := range bottoms {
-		t, vector := d.traits[bottom], d.vectors.Bottom.Row(int(bottom))
+		t, vector := d.traits[bottom], d.basis.Row(int(bottom))
 		row := append(features.Row(i)[:0], squash(4*head[i].Score/max(typical, 1e-20)), log(float32(i+2)))
 		for term, size := range sizes {
 			row = append(row, squash(4*terms.Row(term)[i]/size))
@@ -118,7 +118,7 @@ func (d *describer) cosines(q query, candidates []int32) (fine, rough linalg.Mat
 	units := func(bottoms []int32) (fine, rough linalg.Matrix) {
 		fine, rough = linalg.NewMatrix(len(bottoms), len(q.vector)), linalg.NewMatrix(len(bottoms), len(coarse(q.vector)))
 		for i, bottom := range bottoms {
-			vector := d.vectors.Bottom.Row(int(bottom))
+			vector := d.basis.Row(int(bottom))
 			kernel.Scale(d.traits[bottom].inverse, vector, fine.Row(i))
 			kernel.Scale(d.traits[bottom].coarseInverse, coarse(vector), rough.Row(i))
 		}

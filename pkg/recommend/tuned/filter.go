@@ -62,7 +62,7 @@ func (v *sieve) spread(dst []float32, queries []query, then func(row int, scores
 	for row, q := range queries {
 		kernel.Times(vectors.Row(row), q.vector, v.gains)
 	}
-	linalg.MulTransposedWide(scores, vectors, v.vectors.Bottom)
+	linalg.MulTransposedWide(scores, vectors, v.basis)
 
 	w := v.walker.spare.Get().(*walk)
 	defer v.walker.spare.Put(w)
@@ -97,7 +97,7 @@ func (v *sieve) terms(q query, bottoms []int32, w walked) linalg.Matrix {
 		for order := 0; order < walkOrders && w.everywhere; order++ {
 			terms.Row(order)[i] = w.orders[order].Row(int(bottom))[w.lane]
 		}
-		vector, sum, done := v.vectors.Bottom.Row(int(bottom)), float32(0), 0
+		vector, sum, done := v.basis.Row(int(bottom)), float32(0), 0
 		for stair, rank := range stairs {
 			rank = min(rank, len(vector))
 			sum, done = sum+kernel.Dot(q.vector[done:rank], vector[done:]), rank

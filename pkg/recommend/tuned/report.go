@@ -34,7 +34,7 @@ func (r Report) String() string {
 		text.WriteString(", reranked")
 	}
 	if r.Validation.Users == 0 {
-		return "untuned, for want of edges to hold out or of budget: " + text.String()
+		return "starting values, as the graph is too small or too large to tune on: " + text.String()
 	}
 	return fmt.Sprintf("%s; on held-out edges of %d top nodes, recall@%d %.3f and NDCG %.3f, where popularity has %.3f and %.3f",
 		&text, r.Validation.Users, eval.DefaultN, r.Validation.Recall, r.Validation.NDCG, r.Popularity.Recall, r.Popularity.NDCG)

@@ -111,15 +111,15 @@ func (s *Scorer) Factors() (*embedding.Embedding, func(top int) bool) {
 	if s.Report.Walks {
 		return nil, func(int) bool { return true }
 	}
-	bottom := linalg.NewMatrix(v.vectors.Bottom.Dims())
-	linalg.ScaleRows(bottom, v.vectors.Bottom, v.boosts)
+	bottom := linalg.NewMatrix(v.basis.Dims())
+	linalg.ScaleRows(bottom, v.basis, v.boosts)
 	linalg.ScaleColumns(bottom, v.gains)
 	return &embedding.Embedding{Top: v.vectors.Top, Bottom: bottom}, func(top int) bool {
 		return s.Misses(bigraph.Top, top) || v.graph.Degree(top) == 0
 	}
 }
 
-// Vectors returns A·Q for the top nodes and Q for the bottom nodes.
+// Vectors returns the singular vectors of each side, times the singular values.
 func (s *Scorer) Vectors() *embedding.Embedding { return &s.sieve.vectors }
 
 // Misses implements embedding.Patched.

@@ -32,7 +32,8 @@ type space struct {
 	counts   []float32 // the same by number of edges
 
 	largest float64             // the scaler's matrix over this is A
-	vectors embedding.Embedding // A·Q and Q
+	vectors embedding.Embedding // each side's singular vectors times σ, whose cosines mean the most
+	basis   linalg.Matrix       // Q
 	missed  [2][]uint8          // by side and node, 1 where the vectors miss it
 	matrix  func() *spectral.Matrix
 }
@@ -72,14 +73,29 @@ func (t *tuner) decompose(ctx context.Context, g *bigraph.Graph, weighing Weighi
 	if err != nil {
 		return nil, err
 	}
-	s.largest, s.vectors = d.Largest, embedding.Embedding{Top: d.Left, Bottom: d.Right}
-	s.missed = d.Missed()
+	shown := embedding.Embedding{Top: d.Left, Bottom: d.Right}
 	sigmas := make([]float32, len(d.Values))
 	for i, value := range d.Values {
-		s.vectors.SingularValues, sigmas[i] = append(s.vectors.SingularValues, value/d.Largest), float32(value/d.Largest)
+		shown.SingularValues, sigmas[i] = append(shown.SingularValues, value/d.Largest), float32(value/d.Largest)
 	}
-	linalg.ScaleColumns(s.vectors.Top, sigmas)
+	linalg.ScaleColumns(shown.Top, sigmas)
+	linalg.ScaleColumns(shown.Bottom, sigmas)
+	s.adopt(d.Largest, shown, d.Missed())
 	return s, nil
+}
+
+// adopt takes a decomposition in the form that is stored, so that a loaded model scores as the fitted one does.
+func (s *space) adopt(largest float64, vectors embedding.Embedding, missed [2][]uint8) {
+	s.largest, s.vectors, s.missed, s.basis = largest, vectors, missed, linalg.NewMatrix(vectors.Bottom.Dims())
+	inverses := make([]float32, s.basis.Cols)
+	for i, value := range vectors.SingularValues {
+		inverses[i] = float32(1 / value)
+	}
+	linalg.ForRows(s.basis, func(lo, hi int) {
+		for bottom := lo; bottom < hi; bottom++ {
+			kernel.Times(s.basis.Row(bottom), vectors.Bottom.Row(bottom), inverses)
+		}
+	})
 }
 
 // A query is a history as the filter sees it.
@@ -102,7 +118,7 @@ func (s *space) query(history embedding.History) query {
 	}
 	for i, bottom := range q.bottoms {
 		q.sum += q.x[i]
-		kernel.Axpy(q.x[i], s.vectors.Bottom.Row(int(bottom)), q.vector)
+		kernel.Axpy(q.x[i], s.basis.Row(int(bottom)), q.vector)
 	}
 	return q
 }
@@ -111,7 +127,7 @@ func (s *space) query(history embedding.History) query {
 func (s *space) unitQueries(bottoms []int32) []query {
 	queries := make([]query, len(bottoms))
 	for i, bottom := range bottoms {
-		queries[i] = query{bottoms[i : i+1], []float32{1}, 1, s.vectors.Bottom.Row(int(bottom))}
+		queries[i] = query{bottoms[i : i+1], []float32{1}, 1, s.basis.Row(int(bottom))}
 	}
 	return queries
 }

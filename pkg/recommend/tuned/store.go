@@ -40,10 +40,10 @@ func restore(a *embedding.Archive, g *bigraph.Graph) (embedding.Scorer, error) {
 	if a.Err() != nil {
 		return nil, a.Err()
 	}
-	if settings.Largest <= 0 || settings.Reranked && !settings.Walks || g.NumEdges() == 0 {
+	if settings.Largest <= 0 || len(vectors.SingularValues) != vectors.Dim() || settings.Reranked && !settings.Walks || g.NumEdges() == 0 {
 		return nil, errors.New("its settings contradict each other")
 	}
 	s := newSpace(g.Positive(), settings.Weighing)
-	s.largest, s.vectors, s.missed = settings.Largest, *vectors, missed
+	s.adopt(settings.Largest, *vectors, missed)
 	return newScorer(s, settings.Report, r), nil
 }

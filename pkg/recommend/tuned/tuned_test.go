@@ -139,7 +139,7 @@ func TestARerankedModelIsTheSameOnAnyThreadsAndFromItsFile(t *testing.T) {
 func TestASmallBudgetLeavesTheLowRankTerm(t *testing.T) {
 	g := withSmallComponent(ring(t))
 	s := fit(t, Method{Budget: 1e-3}, g)
-	if s.Report.Walks || s.Report.Validation.Users != 0 || !strings.HasPrefix(s.String(), "untuned") {
+	if s.Report.Walks || s.Report.Validation.Users != 0 || !strings.HasPrefix(s.String(), "starting values") {
 		t.Errorf("the report is %v", s)
 	}
 	searched, scores := must(embedding.TopN(t.Context(), s, g, g.TopNodes(), embedding.TopNOptions{N: 1})), allScores(s, g)
