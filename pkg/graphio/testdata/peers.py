@@ -36,10 +36,7 @@ def table(path: str, text_columns: list[str]) -> pd.DataFrame:
 
 def same(got: Any, want: Any, what: str) -> None:
     def rounded(rows: Any) -> list[list[Any]]:
-        return sorted(
-            [cell if isinstance(cell, str) else np.float32(cell) for cell in row]
-            for row in rows
-        )
+        return sorted([cell if isinstance(cell, str) else np.float32(cell) for cell in row] for row in rows)
 
     assert rounded(got) == rounded(want), f"{what}: {rounded(got)} != {rounded(want)}"
 
