@@ -15,6 +15,7 @@ type Chart struct {
 	title           string
 	x, y, color     scene.Axis
 	xRange, yRange  *[2]float64
+	kinds           []string // the values of the attributes that color Nodes
 	layers          []*layer
 	heat            func(*scene.Panel) (cells []scene.Box, lost int) // cells have raw values
 	maxPoints, tags int

@@ -16,13 +16,19 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// startLab serves a folder with JupyterLab on loopback, and returns the address of a notebook in it.
-func startLab(t *testing.T, folder string) (address func(notebook string) string) {
+func jupyter(t *testing.T) string {
 	t.Helper()
 	program := os.Getenv("JUPYTER")
 	if program == "" {
 		t.Skip("JUPYTER does not name a jupyter with the Go kernel; make test sets it")
 	}
+	return program
+}
+
+// startLab serves a folder with JupyterLab on loopback, and returns the address of a notebook in it.
+func startLab(t *testing.T, folder string) (address func(notebook string) string) {
+	t.Helper()
+	program := jupyter(t)
 	home, token := t.TempDir(), rand.Text()
 	ctx, stop := context.WithCancel(context.WithoutCancel(t.Context()))
 	server := exec.CommandContext(ctx, program, "lab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0",
@@ -98,4 +104,38 @@ func TestAnalyzeInJupyterLab(t *testing.T) {
 	}
 	b.do(chromedp.Sleep(time.Second)) // cells are painted only once they are in view
 	b.screenshot("lab-untrusted")
+}
+
+// report runs analyze.ipynb on a file with the given text, and returns the address of its report.
+func report(t *testing.T, text string) string {
+	t.Helper()
+	folder := t.TempDir()
+	input := filepath.Join(folder, "edges.tsv")
+	Check(os.WriteFile(input, []byte(text), 0o600))
+	run := exec.CommandContext(t.Context(), filepath.Join(filepath.Dir(jupyter(t)), "twomode-batch"),
+		"run", "../notebooks/analyze.ipynb", "-o", folder, "-p", "input", input, "-p", "header", "no", "-p", "quotes", "no")
+	run.Env = append(os.Environ(), "TWOMODE_CELL_CACHE="+t.TempDir())
+	if output, err := run.CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	return "file://" + filepath.Join(folder, "analyze.html")
+}
+
+func TestAnalyzeOneEdge(t *testing.T) { report(t, "a\tx\n") }
+
+func TestReportOfADisconnectedNetworkKeepsNamesAsText(t *testing.T) {
+	const name = awkwardName + " *a* [b](c) `d`"
+	b := openTab(t)
+	b.visit(report(t, name+"\tx\n"+name+"\ty\n"+name+"\tz\nb\tx\nb\ty\nc\tz\nd\tw\ne\tv\n"))
+	b.await(`all(".twomode-figure").length > 3 && !all(".twomode-figure img").length`)
+	b.screenshot("report")
+	b.hover(name)
+	for _, element := range []string{"p", "td"} {
+		if !evaluate[bool](b, fmt.Sprintf("all(%q).some((element) => element.textContent.includes(%q))", element, name)) {
+			t.Errorf("no <%s> shows the name as it is", element)
+		}
+	}
+	if evaluate[bool](b, `!!document.getElementById("injected")`) {
+		t.Error("a name became markup")
+	}
 }

@@ -12,16 +12,18 @@ import (
 
 // Nodes draws top nodes of g, node nodes[i] at point i, named on hover and sized
 // by degree. If the nodes have an attribute with a few values, such as a region,
-// the first such colors them. For bottom nodes, pass the graph's transpose.
+// the first such colors them, alike in every chart, and other series are gray.
+// For bottom nodes, pass the graph's transpose.
 func (c *Chart) Nodes(name string, g *bigraph.Graph, nodes []int32, at Series) *Chart {
 	names := g.TopNames()
 	c.Points(name, at).
 		Named(func(i int) string { return names.Label(int(nodes[i])) }).
 		Sized(Map(nodes, func(node int32) float64 { return float64(g.Degree(int(node))) }))
 	for _, attribute := range names.Attributes() {
-		values := Map(nodes, func(node int32) string { return attribute.Values[node] })
-		if kinds := len(slices.Compact(slices.Sorted(slices.Values(values)))); kinds > 1 && kinds <= len(scene.Palette) {
-			return c.Grouped(values)
+		kinds := slices.Compact(slices.Sorted(slices.Values(attribute.Values)))
+		if kinds = slices.DeleteFunc(kinds, func(kind string) bool { return kind == "" }); len(kinds) > 1 && len(kinds) <= len(scene.Palette) {
+			c.kinds = append(c.kinds, kinds...)
+			return c.Grouped(Map(nodes, func(node int32) string { return attribute.Values[node] }))
 		}
 	}
 	return c

@@ -62,7 +62,7 @@ func (c *Chart) resolve(width, height float64) (scene.Panel, error) {
 	if c.heat != nil {
 		c.addCells(&p, cells)
 	}
-	styles := newStylist()
+	styles := newStylist(c.kinds)
 	for _, l := range c.layers {
 		switch {
 		case l.unseen:
@@ -76,6 +76,9 @@ func (c *Chart) resolve(width, height float64) (scene.Panel, error) {
 	}
 	if lost > 0 {
 		p.Note = fmt.Sprintf("Points left out, being 0 or less on a log axis, or infinite: %s.", scene.Integer(int64(lost)))
+	}
+	if !slices.ContainsFunc(p.Marks, func(m scene.Mark) bool { return len(m.Points)+len(m.Boxes) > 0 }) {
+		p.Note = cmp.Or(p.Note, "There is nothing to draw.")
 	}
 	if c.round {
 		addRim(&p)

@@ -21,9 +21,16 @@ func FixColors(names ...string) { fixedColors = names }
 type stylist struct {
 	names    []string // by style number
 	previous int      // the number given last, or -1
+	kinds    []string // if any, the only names that get a color
 }
 
-func newStylist() *stylist { return &stylist{names: slices.Clone(fixedColors), previous: -1} }
+func newStylist(kinds []string) *stylist {
+	s := &stylist{names: slices.Clone(fixedColors), previous: -1, kinds: kinds}
+	for _, kind := range kinds {
+		s.number(&layer{}, kind)
+	}
+	return s
+}
 
 func (s *stylist) number(l *layer, name string) int {
 	name = cmp.Or(l.like, name)
@@ -45,6 +52,10 @@ func (s *stylist) line(l *layer, name string) scene.Style {
 	}
 	style := scene.Style{Color: scene.Faint, Hollow: l.hollow, Dashed: l.dashed || l.fixed != nil, Size: 1.6}
 	if l.groups != nil && name == otherGroup {
+		return style
+	}
+	if s.kinds != nil && !slices.Contains(s.kinds, name) {
+		style.Color = scene.Gray
 		return style
 	}
 	n := s.number(l, name)

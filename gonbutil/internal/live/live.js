@@ -114,7 +114,7 @@ async function (library) {
     element.addEventListener("mousewheel", (event) => event.ctrlKey || event.stopPropagation(), true);
     option.title[0].textStyle.lineHeight = 18;
     option.title[1].textStyle.lineHeight = 14;
-    Object.assign(option.legend, { itemGap: 8, formatter: (name) => chart.Legend[name] });
+    Object.assign(option.legend, { itemGap: 11, formatter: (name) => chart.Legend[name] });
     option.series = option.series ?? [];
     option.series.forEach((series, i) => {
       const size = series.symbolSize;

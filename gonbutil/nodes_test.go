@@ -1,0 +1,40 @@
+package gonbutil
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/twomode-go/twomode/gonbutil/internal/scene"
+	"github.com/twomode-go/twomode/pkg/dataset"
+)
+
+func TestAnAttributeHasTheSameColorsInEveryChart(t *testing.T) {
+	g := Must(dataset.Load(t.Context(), "languages"))
+	colorOfEurope := func(names ...string) string {
+		nodes := Map(names, func(name string) int32 { return int32(Must(g.TopNames().Find(name))) })
+		marks := panelOf(t, Plot("", "", "").Nodes("", g, nodes, Ranked(nodes))).Marks
+		return scene.Hex(marks[slices.IndexFunc(marks, func(m scene.Mark) bool { return m.Name == "Europe" })].Color)
+	}
+	if alone, last := colorOfEurope("Spain"), colorOfEurope("Peru", "India", "Spain"); alone != last {
+		t.Errorf("Europe is %s in one chart and %s in another", alone, last)
+	}
+}
+
+func TestTagsGoToTheLargestAndDoNotOverlap(t *testing.T) {
+	c := Plot("", "", "").Points("", XY([]float64{0, 0.01, 1}, []float64{0, 0, 1})).
+		Named(func(i int) string { return fmt.Sprint("node ", i) }).Sized([]float64{5, 9, 1}).Tagged(3)
+	if got := Map(panelOf(t, c).Tags, func(tag scene.Point) string { return tag.Label }); !slices.Equal(got, []string{"node 1", "node 2"}) {
+		t.Errorf("the tags are %q", got)
+	}
+}
+
+func TestHubsAndSomeEdges(t *testing.T) {
+	g := Must(dataset.Load(t.Context(), "languages"))
+	if got := fmt.Sprint(Hubs(g.Transpose(), 2)); got != "[English (153) French (64)]" {
+		t.Errorf("the hubs are %s", got)
+	}
+	if many, one := SomeEdges(g, 5), SomeEdges(edge("a", 2), 5); len(many) != 5 || !slices.Equal(one, []LabeledEdge{{"a", "x", 2}}) {
+		t.Errorf("the edges are %v and %v", many, one)
+	}
+}
