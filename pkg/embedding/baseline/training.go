@@ -18,7 +18,7 @@ import (
 // Fit holds out a tenth of the edges of up to 2,000 top nodes, and measures NDCG on
 // them every ten steps. When that has stopped rising it goes back to the best
 // weights, and takes a fifth as many steps again on all the edges, at a falling rate.
-// A graph of under about 1,000 edges is too small for that, and gets 100 steps.
+// A graph of under about 300 edges is too small for that, and gets 100 steps.
 //
 // All of these methods depart from their papers in the size of a batch. A step of
 // a graph network costs a pass over the whole graph, so a few hundred large steps
@@ -35,7 +35,7 @@ const (
 	defaultSteps = 500
 	checkEvery   = 10
 	minGain      = 1.002 // the factor by which NDCG must rise
-	leastHeldOut = 100   // edges; fewer measure only noise
+	leastHeldOut = 30    // edges; fewer measure only noise
 	blindSteps   = 100   // taken if there are fewer
 )
 
