@@ -26,9 +26,12 @@ import (
 )
 
 var (
-	bmercator = flag.String("bmercator", "", "the path of B-Mercator's program")
-	nodes     = flag.String("nodes", "", "in place of the comparison, time networks with these numbers of nodes a side")
-	runs      = flag.Int("runs", 3, "how many timings of twomode to take the best of, in the comparison")
+	bmercator   = flag.String("bmercator", "", "the path of B-Mercator's program")
+	nodes       = flag.String("nodes", "", "in place of the comparison, time networks with these numbers of nodes a side")
+	gammaTop    = flag.Float64("gamma-top", 2.5, "with -nodes, the exponent of the top degrees, or 0 for Poisson")
+	gammaBottom = flag.Float64("gamma-bottom", 2.5, "the same at the bottom")
+	beta        = flag.Float64("beta", 2, "with -nodes, the true β")
+	runs        = flag.Int("runs", 3, "how many timings of twomode to take the best of, in the comparison")
 )
 
 func main() {
@@ -42,7 +45,7 @@ func main() {
 		harness.Header("Network", "Edges", "Seconds", "CPU seconds", "Peak MB", "Error", "β found")
 		for size := range strings.SplitSeq(*nodes, ",") {
 			n := harness.Must(strconv.Atoi(size))
-			network := draw(n, n, 2.5, 2.5, 10, 2, 201)
+			network := draw(n, n, *gammaTop, *gammaBottom, 10, *beta, 201)
 			network.write(b.stem + ".edge")
 			ours := b.ours(1)
 			harness.Row(network.name, network.graph.NumEdges(), ours.Seconds, ours.CPUSeconds, ours.PeakMB, network.angleError(ours), ours.beta)
