@@ -24,7 +24,8 @@ type ClassifyOptions struct {
 
 // Classify fits a logistic regression to the vectors of the training pairs, and
 // measures how well it tells the edges among the test pairs from the non-edges. A
-// scorer with no vectors, or with one number a node, is judged on its own scores.
+// scorer is judged on its own scores if it has no vectors, or one number a node, or
+// a method ScoresByRow(), which also says that it is best asked for whole rows.
 func Classify(ctx context.Context, scorer embedding.Scorer, train, test *bigraph.Graph, options ClassifyOptions) (Metrics, error) {
 	if err := (Split{Train: train, Test: test}).check(); err != nil {
 		return Metrics{}, err
@@ -51,9 +52,13 @@ func Classify(ctx context.Context, scorer embedding.Scorer, train, test *bigraph
 	return Metrics{AUCROC: roc, AUCPR: pr, Pairs: len(scores)}, nil
 }
 
+// A rowScorer works out a whole row to score one pair, so any vectors that it has
+// are only a part of what it knows.
+type rowScorer interface{ ScoresByRow() }
+
 func scorePairs(ctx context.Context, dst []float32, scorer embedding.Scorer, train, test *bigraph.Graph, options ClassifyOptions) error {
 	vectorizer, ok := scorer.(embedding.Vectorizer)
-	if !ok || vectorizer.Vectors().Dim() <= 1 {
+	if _, byRow := scorer.(rowScorer); byRow || !ok || vectorizer.Vectors().Dim() <= 1 {
 		return ownScores(ctx, dst, scorer, test)
 	}
 	describe := concatenate
@@ -71,7 +76,7 @@ func scorePairs(ctx context.Context, dst []float32, scorer embedding.Scorer, tra
 
 func ownScores(ctx context.Context, dst []float32, scorer embedding.Scorer, pairs *bigraph.Graph) error {
 	const rowsAtOnce = 32
-	_, byRow := scorer.(interface{ ScoresByRow() }) // one pair costs it as much as a row
+	_, byRow := scorer.(rowScorer)
 	tops, bottoms := linked(pairs), pairs.NumBottom()
 	buffers := make([][]float32, parallel.Workers())
 	return parallel.For(ctx, len(tops), rowsAtOnce, func(worker, lo, hi int) {

@@ -101,10 +101,10 @@ func skewed() *bigraph.Graph {
 	return must(bigraph.FromEdges(bigraph.Numbered("t", nodes), bigraph.Numbered("b", nodes), edges))
 }
 
-// pairwise and rowwise hide a scorer's vectors.
+// pairwise hides a scorer's vectors, and rowwise asks that they not be used.
 type (
 	pairwise struct{ embedding.Scorer }
-	rowwise  struct{ embedding.Scorer }
+	rowwise  struct{ embedding.Vectorizer }
 )
 
 func (rowwise) ScoresByRow()           {}
