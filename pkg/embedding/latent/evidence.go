@@ -32,7 +32,7 @@ const (
 
 // String gives the verdict in words.
 func (e Evidence) String() string {
-	verdict := "No sign of a latent geometry, so the angles mean nothing"
+	verdict := "No sign of a latent geometry, so do not trust the angles"
 	if e.Found && e.Clustering >= strongRatio*e.Randomized {
 		verdict = "Consistent with a latent geometry"
 	} else if e.Found {
