@@ -24,16 +24,16 @@ func dense(m *Matrix) *mat.Dense {
 }
 
 // holdToDense compares with LAPACK's values, and checks the vectors by A·v = σu and orthonormality.
-func holdToDense(t *testing.T, m *Matrix, rank int) *Decomposition {
+func holdToDense(t *testing.T, m *Matrix, rank int) {
 	t.Helper()
 	got, err := m.SVD(t.Context(), Options{Rank: rank})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return compareToDense(t, m, rank, got)
+	compareToDense(t, m, rank, got)
 }
 
-func compareToDense(t *testing.T, m *Matrix, rank int, got *Decomposition) *Decomposition {
+func compareToDense(t *testing.T, m *Matrix, rank int, got *Decomposition) {
 	t.Helper()
 	a := dense(m)
 	var exact mat.SVD
@@ -56,7 +56,6 @@ func compareToDense(t *testing.T, m *Matrix, rank int, got *Decomposition) *Deco
 			t.Fatalf("vector %d has residual %v, and is off orthonormal by %v", i+1, off, mat.Norm(gram.ColView(i), 1)-1)
 		}
 	}
-	return got
 }
 
 func listed(n int, edge func(i int) string) *bigraph.Graph {
