@@ -25,18 +25,26 @@ func (c *convertCommand) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	if graphio.FormatOf(c.Output).IsTable() {
-		if tops, bottoms := loneNodes(g), loneNodes(g.Transpose()); tops+bottoms > 0 {
+		if tops, bottoms := loneNodes(g); tops+bottoms > 0 {
 			con.note("a table leaves out the %d top and %d bottom nodes that have no edge: .mtx and .graphml keep them", tops, bottoms)
 		}
 	}
 	return c.write(con, func(w io.Writer, format graphio.Format) error { return graphio.WriteGraph(ctx, w, format, g) })
 }
 
-func loneNodes(g *bigraph.Graph) (n int) {
+// loneNodes counts the nodes with no edge, without the memory of a transpose.
+func loneNodes(g *bigraph.Graph) (tops, bottoms int) {
+	linked := make([]bool, g.NumBottom())
+	bottoms = len(linked)
 	for top := range g.NumTop() {
 		if g.Degree(top) == 0 {
-			n++
+			tops++
+		}
+		for _, bottom := range g.Neighbors(top) {
+			if !linked[bottom] {
+				linked[bottom], bottoms = true, bottoms-1
+			}
 		}
 	}
-	return n
+	return tops, bottoms
 }
