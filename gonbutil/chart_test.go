@@ -92,6 +92,21 @@ func TestDensityCountsEveryPointInBinsOfWholeNumbers(t *testing.T) {
 	}
 }
 
+// decades is a grid of 3×2 cells centered on powers of ten, whose values are column × row.
+type decades struct{}
+
+func (decades) Dims() (columns, rows int) { return 3, 2 }
+func (decades) X(column int) float64      { return math.Pow10(column) }
+func (decades) Y(row int) float64         { return math.Pow10(row) }
+func (decades) Z(column, row int) float64 { return float64(column * row) }
+
+func TestHeatCentersItsCellsAndLeavesZeroBlankInLogColor(t *testing.T) {
+	cells := panelOf(t, LogLog("", "", "").Heat("", decades{}).LogColor().YRange(1, 10)).Marks[0].Boxes
+	if len(cells) != 2 || cells[1].X0 != 1.5 || cells[1].X1 != 2.5 || cells[1].Y0 != 0.5 || cells[1].Y1 != 1 || cells[1].Value != math.Log10(2) {
+		t.Errorf("the cells are %+v", cells)
+	}
+}
+
 func TestMatrixHasItsFirstRowOnTop(t *testing.T) {
 	p := panelOf(t, Matrix("", []string{"a", "b"}, []string{"x"}, mat.NewDense(2, 1, []float64{1, 2})))
 	if top := p.Marks[0].Boxes[1]; top.Y0 != 0.5 || top.Label != "a\nx\n1" {

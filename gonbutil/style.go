@@ -83,8 +83,8 @@ func symbolSizes(l *layer) func(i int) float64 {
 	if !(logs.high > logs.low) {
 		return func(int) float64 { return 0 }
 	}
-	const largest = 14
-	least := max(1.5, 0.6*symbolSize(len(l.sizes)))
+	usual := symbolSize(len(l.sizes))
+	least, largest := max(1.5, 0.6*usual), min(14, 2+3*usual)
 	return func(i int) float64 {
 		share := (axis.Plotted(l.sizes[i]) - logs.low) / (logs.high - logs.low)
 		if math.IsNaN(share) {
