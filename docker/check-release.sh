@@ -17,7 +17,7 @@ export GIT_CONFIG_KEY_0="url.file://$checkout.insteadOf" GIT_CONFIG_VALUE_0="htt
 recommends() {
 	"$1" recommend dataset:languages --for Peru -n 3 >top.tsv
 	cat top.tsv
-	[ "$(grep -c '^Peru' top.tsv)" = 3 ]
+	[ "$(grep -cw Peru top.tsv)" = 3 ]
 }
 
 echo "== go install"
