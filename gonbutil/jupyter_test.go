@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"image/png"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -98,12 +99,35 @@ func TestAnalyzeInJupyterLab(t *testing.T) {
 	// Jupyter trusts a notebook by a signature of its content.
 	open("untrusted.ipynb", bytes.Replace(saved, []byte("# "), []byte("# Edited: "), 1))
 	b.await(fmt.Sprint("stills().length === ", figures))
-	b.await(`(stills()[2].scrollIntoView({ block: "center" }), document.elementFromPoint(700, innerHeight / 2) === stills()[2])`)
+	for tries := 0; !stillIsPainted(b); tries++ {
+		if tries == 30 {
+			t.Error("the still is in the page, but not on the screen")
+			break
+		}
+	}
+	b.screenshot("lab-untrusted")
 	if evaluate[bool](b, "!!window.twomodeCharts") {
 		t.Error("a script ran in an untrusted notebook")
 	}
-	b.do(chromedp.Sleep(time.Second)) // cells are painted only once they are in view
-	b.screenshot("lab-untrusted")
+}
+
+// stillIsPainted scrolls to a still, and reports whether the screen has color in its
+// place. JupyterLab lays out and paints a cell only some time after it comes into view.
+func stillIsPainted(b tab) bool {
+	b.Helper()
+	evaluate[bool](b, `stills()[2].scrollIntoView({ block: "center" }), true`)
+	b.do(chromedp.Sleep(time.Second))
+	box := evaluate[struct{ Left, Top, Right, Bottom float64 }](b, "stills()[2].getBoundingClientRect().toJSON()")
+	screen := Must(png.Decode(bytes.NewReader(Must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot())))))
+	colored := 0
+	for y := int(box.Top); y < int(box.Bottom); y++ {
+		for x := int(box.Left); x < int(box.Right); x++ {
+			if red, _, blue, _ := screen.At(x, y).RGBA(); red > blue+0x4000 {
+				colored++
+			}
+		}
+	}
+	return colored > 300
 }
 
 // report runs analyze.ipynb on a file with the given text, and returns the address of its report.
