@@ -6,6 +6,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/graphio"
+	"github.com/twomode-go/twomode/pkg/metric"
 )
 
 var _ = command("convert", "Write a network as TSV, CSV, Parquet, XLSX, MatrixMarket, GraphML or a binary .bigraph file that opens at once.", &convertCommand{})
@@ -25,26 +26,14 @@ func (c *convertCommand) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	if graphio.FormatOf(c.Output).IsTable() {
-		if tops, bottoms := loneNodes(g); tops+bottoms > 0 {
+		if tops, bottoms := loneNodes(g, bigraph.Top), loneNodes(g, bigraph.Bottom); tops+bottoms > 0 {
 			con.note("a table leaves out the %d top and %d bottom nodes that have no edge: .mtx and .graphml keep them", tops, bottoms)
 		}
 	}
 	return c.write(con, func(w io.Writer, format graphio.Format) error { return graphio.WriteGraph(ctx, w, format, g) })
 }
 
-// loneNodes counts the nodes with no edge, without the memory of a transpose.
-func loneNodes(g *bigraph.Graph) (tops, bottoms int) {
-	linked := make([]bool, g.NumBottom())
-	bottoms = len(linked)
-	for top := range g.NumTop() {
-		if g.Degree(top) == 0 {
-			tops++
-		}
-		for _, bottom := range g.Neighbors(top) {
-			if !linked[bottom] {
-				linked[bottom], bottoms = true, bottoms-1
-			}
-		}
-	}
-	return tops, bottoms
+// loneNodes counts the nodes of a side that have no edge.
+func loneNodes(g *bigraph.Graph, side bigraph.Side) int64 {
+	return metric.Tally(g.Degrees(side)).At(0).Count
 }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/graphio"
-	"github.com/twomode-go/twomode/pkg/metric"
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
@@ -57,17 +56,8 @@ func (c *generateCommand) Run(ctx context.Context, con *console) error {
 		}
 	}
 	con.note("generated %v (mean degree %.4g, mu %v); %d top and %d bottom nodes have no edge",
-		g, float64(g.NumEdges())/float64(c.Top), ring.Mu, metric.Degrees(g).At(0).Count, unusedBottoms(g))
+		g, float64(g.NumEdges())/float64(c.Top), ring.Mu, loneNodes(g, bigraph.Top), loneNodes(g, bigraph.Bottom))
 	return nil
-}
-
-// unusedBottoms counts the bottom nodes with no edge, without building the transpose.
-func unusedBottoms(g *bigraph.Graph) int64 {
-	used := make([]int, g.NumBottom())
-	for _, bottom := range g.Rows().Neighbors {
-		used[bottom] = 1
-	}
-	return metric.Tally(used).At(0).Count
 }
 
 func (c *generateCommand) model() (m model.Model, err error) {

@@ -70,8 +70,7 @@ func (c *recommendCommand) Run(ctx context.Context, con *console) (err error) {
 	case len(c.For) > 0:
 		entries, err = model.For(ctx, options, c.For...)
 	default:
-		view := model.Graph.From(c.Side)
-		anyPopular := slices.ContainsFunc(view.TopNodes(), func(node int32) bool { return view.Degree(int(node)) == 0 })
+		anyPopular := loneNodes(model.Graph, c.Side) > 0
 		return c.writeLists(ctx, con, model.Graph, anyPopular, func(write func(recommend.Recommendation) error) error {
 			return model.Each(ctx, options, nil, write)
 		})

@@ -93,17 +93,13 @@ func (g *Graph) Subgraph(tops, bottoms []int32) *Graph {
 // Threshold removes, in one pass, the top nodes with fewer than minTop edges and
 // the bottom nodes with fewer than minBottom.
 func (g *Graph) Threshold(minTop, minBottom int) *Graph {
-	return g.Subgraph(g.withDegree(minTop), g.Transpose().withDegree(minBottom))
+	return g.Subgraph(atLeast(minTop, g.Degrees(Top)), atLeast(minBottom, g.Degrees(Bottom)))
 }
 
-func (g *Graph) withDegree(least int) []int32 {
-	return nodesWhere(g.NumTop(), func(top int) bool { return g.Degree(top) >= least })
-}
-
-func nodesWhere(n int, keep func(node int) bool) []int32 {
-	var nodes []int32
-	for node := range n {
-		if keep(node) {
+// atLeast lists the nodes whose degree reaches a bound.
+func atLeast(least int, degrees []int) (nodes []int32) {
+	for node, degree := range degrees {
+		if degree >= least {
 			nodes = append(nodes, int32(node))
 		}
 	}
@@ -117,9 +113,9 @@ func (g *Graph) Core(k int) *Graph {
 	var degrees [2][]int
 	var doomed []node
 	for side, view := range views {
-		degrees[side] = make([]int, view.NumTop())
-		for number := range degrees[side] {
-			if degrees[side][number] = view.Degree(number); view.Degree(number) < k {
+		degrees[side] = view.Degrees(Top)
+		for number, degree := range degrees[side] {
+			if degree < k {
 				doomed = append(doomed, node{side, number})
 			}
 		}
@@ -132,8 +128,5 @@ func (g *Graph) Core(k int) *Graph {
 			}
 		}
 	}
-	survivors := func(side Side) []int32 {
-		return nodesWhere(len(degrees[side]), func(number int) bool { return degrees[side][number] >= k })
-	}
-	return g.Subgraph(survivors(Top), survivors(Bottom))
+	return g.Subgraph(atLeast(k, degrees[Top]), atLeast(k, degrees[Bottom]))
 }

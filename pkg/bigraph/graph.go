@@ -82,7 +82,7 @@ func (g *Graph) Names(side Side) *Names {
 }
 
 // TopNodes lists the number of every top node.
-func (g *Graph) TopNodes() []int32 { return nodesWhere(g.NumTop(), func(int) bool { return true }) }
+func (g *Graph) TopNodes() []int32 { return atLeast(0, g.Degrees(Top)) }
 
 // Rows returns the graph's own storage.
 func (g *Graph) Rows() Rows { return g.rows }
@@ -100,6 +100,21 @@ func (g *Graph) From(side Side) *Graph {
 
 // Degree is the number of edges of a top node.
 func (g *Graph) Degree(top int) int { return int(g.rows.Offsets[top+1] - g.rows.Offsets[top]) }
+
+// Degrees lists the number of edges of each node of a side. It builds no transpose.
+func (g *Graph) Degrees(side Side) []int {
+	degrees := make([]int, g.Names(side).Len())
+	if side == Bottom {
+		for _, bottom := range g.rows.Neighbors {
+			degrees[bottom]++
+		}
+		return degrees
+	}
+	for top := range degrees {
+		degrees[top] = g.Degree(top)
+	}
+	return degrees
+}
 
 // Neighbors lists the bottom nodes joined to a top node, in rising order.
 func (g *Graph) Neighbors(top int) []int32 {

@@ -82,6 +82,9 @@ func TestSteps(t *testing.T) {
 			t.Errorf("got %s, want %s", text(got), want)
 		}
 	}
+	if got := fmt.Sprint(g.Degrees(bigraph.Top), g.Threshold(2, 1).Degrees(bigraph.Bottom)); got != "[2 1 1] [1 1 0]" {
+		t.Errorf("the degrees are %s", got)
+	}
 	if _, length := path.DijkstraFrom(simple.Node(1), g.Undirected()).To(3 + 1); length != 6 {
 		t.Errorf("the path from b to y has length %v, want 6", length)
 	}

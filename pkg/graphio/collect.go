@@ -197,9 +197,9 @@ func (c *collector) refine(g *bigraph.Graph) (*bigraph.Graph, error) {
 func withoutLight(g *bigraph.Graph, least float32) *bigraph.Graph {
 	heavy := g.FilterEdges(func(_ int, edge bigraph.Edge) bool { return edge.Weight >= least })
 	survivors := func(side bigraph.Side) (nodes []int32) {
-		before, after := g.From(side), heavy.From(side)
-		for node := range before.NumTop() {
-			if after.Degree(node) > 0 || before.Degree(node) == 0 {
+		before := g.Degrees(side)
+		for node, after := range heavy.Degrees(side) {
+			if after > 0 || before[node] == 0 {
 				nodes = append(nodes, int32(node))
 			}
 		}

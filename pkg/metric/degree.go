@@ -8,13 +8,7 @@ import (
 )
 
 // Degrees returns P(k), the distribution of the top nodes' degrees.
-func Degrees(g *bigraph.Graph) Distribution {
-	degrees := make([]int, g.NumTop())
-	for node := range degrees {
-		degrees[node] = g.Degree(node)
-	}
-	return Tally(degrees)
-}
+func Degrees(g *bigraph.Graph) Distribution { return Tally(g.Degrees(bigraph.Top)) }
 
 // NeighborDegree returns the average nearest neighbor degree (ANND): for each
 // degree k above 0, the mean degree of the neighbors of the top nodes that have it.

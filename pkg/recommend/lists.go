@@ -141,11 +141,7 @@ func (q *query) entries(owner Node, list []embedding.Scored, reasons [][]Node) [
 
 func (q *query) mostPopular(owner Node) []Recommendation {
 	if q.popular == nil {
-		degrees := make([]float32, q.view.NumBottom())
-		for _, node := range q.view.Rows().Neighbors {
-			degrees[node]++
-		}
-		q.popular = embedding.Best(degrees, q.N, nil, q.allowed)
+		q.popular = embedding.Best(q.degrees[q.Side.Other()](), q.N, nil, q.allowed)
 	}
 	entries := q.entries(owner, q.popular, nil)
 	for i := range entries {

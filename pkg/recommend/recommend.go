@@ -28,13 +28,22 @@ type Recommender struct {
 	*embedding.Model
 	positive   func() *bigraph.Graph
 	meanWeight func() float32
+	degrees    [2]func() []float32 // by side, as scores
 }
 
 // New serves a model.
 func New(model *embedding.Model) *Recommender {
 	positive := sync.OnceValue(model.Graph.Positive)
 	meanWeight := sync.OnceValue(func() float32 { return float32(positive().TotalWeight() / float64(model.Graph.NumEdges())) })
-	return &Recommender{model, positive, meanWeight}
+	degrees := func(side bigraph.Side) func() []float32 {
+		return sync.OnceValue(func() (scores []float32) {
+			for _, degree := range model.Graph.Degrees(side) {
+				scores = append(scores, float32(degree))
+			}
+			return scores
+		})
+	}
+	return &Recommender{model, positive, meanWeight, [2]func() []float32{degrees(bigraph.Top), degrees(bigraph.Bottom)}}
 }
 
 // Fit fits a method to g. With a nil method it is the self-tuning recommender.
