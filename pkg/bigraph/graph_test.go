@@ -97,12 +97,14 @@ func TestTheSidesHaveTheirOwnNames(t *testing.T) {
 }
 
 func TestFind(t *testing.T) {
-	names, err := bigraph.NewNames([]string{"1", "2", "3", "Up"}).WithLabels([]string{"Up", "Heat (1995)", "Emma", "Emma"})
+	names, err := bigraph.NewNames([]string{"1", "2", "3", "Up", "Up "}).WithLabels([]string{"Up", "Heat (1995)", "Emma", "Emma", ""})
 	if err != nil {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]string{
 		"Up":            "3 <nil>",
+		"Up ":           "4 <nil>",
+		"Ema":           `0 no node is named "Ema": the nearest names are "Emma", "Up", "1"`,
 		" Heat (1995) ": "1 <nil>",
 		"Emma":          `0 "Emma" labels several nodes: use one of the names "3", "Up"`,
 		"heat":          `0 no node is named "heat": the nearest names are "Heat (1995)"`,

@@ -1,15 +1,12 @@
 package bigraph
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-
-	"github.com/agnivade/levenshtein"
 )
 
 // Names are the names of one side's nodes, with any display labels and attributes.
@@ -19,6 +16,7 @@ type Names struct {
 	labels     []string
 	attributes []Attribute
 	index      func() map[string]int32
+	byLabel    func() map[string][]int32
 }
 
 // An Attribute is a column of text about a side's nodes, such as a film's genre.
@@ -69,7 +67,18 @@ func packed(text string, offsets []int64) *Names {
 		}
 		return index
 	})
+	n.byLabel = sync.OnceValue(n.groupByLabel)
 	return n
+}
+
+func (n *Names) groupByLabel() map[string][]int32 {
+	groups := make(map[string][]int32, len(n.labels))
+	for node, label := range n.labels {
+		if label != "" {
+			groups[label] = append(groups[label], int32(node))
+		}
+	}
+	return groups
 }
 
 // Packed returns the names in the form that PackedNames takes.
@@ -84,7 +93,7 @@ func (n *Names) WithLabels(labels []string, attributes ...Attribute) (*Names, er
 		}
 	}
 	labeled := *n
-	labeled.labels, labeled.attributes = labels, attributes
+	labeled.labels, labeled.attributes, labeled.byLabel = labels, attributes, sync.OnceValue(labeled.groupByLabel)
 	return &labeled, nil
 }
 
@@ -112,59 +121,6 @@ func (n *Names) Attributes() []Attribute { return n.attributes }
 func (n *Names) Index(name string) (int, bool) {
 	node, found := n.index()[name]
 	return int(node), found
-}
-
-// Find returns the node that a person means by name: the one so named, or else
-// the only one so labeled. If there is none, the error lists the nearest names.
-func (n *Names) Find(name string) (int, error) {
-	name = strings.TrimSpace(name)
-	if node, found := n.Index(name); found {
-		return node, nil
-	}
-	var labeled []string
-	last := 0
-	for node, label := range n.labels {
-		if label == name && name != "" {
-			labeled, last = append(labeled, strconv.Quote(n.Name(node))), node
-		}
-	}
-	switch {
-	case len(labeled) == 1:
-		return last, nil
-	case len(labeled) > 1:
-		return 0, fmt.Errorf("%q labels several nodes: use one of the names %s", name, strings.Join(labeled, ", "))
-	case n.Len() == 0:
-		return 0, fmt.Errorf("no node is named %q", name)
-	}
-	return 0, fmt.Errorf("no node is named %q: the nearest names are %s", name, strings.Join(n.nearest(name, 3), ", "))
-}
-
-// nearest quotes the names or labels that take the fewest edits to reach from
-// name, case aside. One that contains name counts as a single edit away.
-func (n *Names) nearest(name string, count int) []string {
-	type candidate struct {
-		text  string
-		edits int
-	}
-	var best []candidate
-	name = strings.ToLower(name)
-	for node := range n.Len() {
-		for _, text := range slices.Compact([]string{n.Label(node), n.Name(node)}) {
-			lower := strings.ToLower(text)
-			edits := levenshtein.ComputeDistance(name, lower)
-			if strings.Contains(lower, name) {
-				edits = min(edits, 1)
-			}
-			best = append(best, candidate{text, edits})
-			slices.SortStableFunc(best, func(a, b candidate) int { return cmp.Compare(a.edits, b.edits) })
-			best = best[:min(count, len(best))]
-		}
-	}
-	quoted := make([]string, len(best))
-	for i, c := range best {
-		quoted[i] = strconv.Quote(c.text)
-	}
-	return quoted
 }
 
 // subset keeps the given nodes, in the given order.
