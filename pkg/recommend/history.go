@@ -24,7 +24,7 @@ type HistoryScorer interface {
 
 // ForNewcomer lists bottom nodes for a top node that the model has not seen, from
 // the bottom nodes it has, without fitting again. Each counts as an edge of the mean
-// weight. With none, the list is the most popular nodes.
+// weight. If none of them has an edge in the model, the list is the most popular nodes.
 func (r *Recommender) ForNewcomer(ctx context.Context, options Options, name string, has ...string) ([]Recommendation, error) {
 	if options.Side != bigraph.Top {
 		return nil, errors.New("a newcomer must be a top node")
@@ -37,22 +37,22 @@ func (r *Recommender) ForNewcomer(ctx context.Context, options Options, name str
 	if err != nil {
 		return nil, err
 	}
-	newcomer := Node{name, name}
-	if len(bottoms) == 0 {
-		return q.mostPopular(newcomer), nil
+	slices.Sort(bottoms)
+	newcomer, history := Node{name, name}, embedding.History{Bottoms: slices.Compact(bottoms)}
+	hidden := history.Bottoms
+	if options.ShowSeen {
+		hidden = nil
+	}
+	if degrees := r.degrees[bigraph.Bottom](); !slices.ContainsFunc(history.Bottoms, func(bottom int32) bool { return degrees[bottom] > 0 }) {
+		return q.byPopularity(newcomer, embedding.Best(degrees, q.N, hidden, q.allowed)), nil
 	}
 	scorer, ok := r.Scorer.(HistoryScorer)
 	if !ok {
 		return nil, fmt.Errorf("method %s cannot score a newcomer: use tuned or gebep", r.Method)
 	}
-	slices.Sort(bottoms)
-	history := embedding.History{Bottoms: slices.Compact(bottoms)}
 	history.Weights = slices.Repeat([]float32{r.meanWeight()}, len(history.Bottoms))
-
-	scores, hidden := make([]float32, r.Graph.NumBottom()), history.Bottoms
-	if scorer.ScoreHistory(scores, history); options.ShowSeen {
-		hidden = nil
-	}
+	scores := make([]float32, r.Graph.NumBottom())
+	scorer.ScoreHistory(scores, history)
 	list := embedding.Best(scores, q.N, hidden, q.allowed)
 	return q.entries(newcomer, list, q.reasons(history, list)), ctx.Err()
 }

@@ -143,7 +143,11 @@ func (q *query) mostPopular(owner Node) []Recommendation {
 	if q.popular == nil {
 		q.popular = embedding.Best(q.degrees[q.Side.Other()](), q.N, nil, q.allowed)
 	}
-	entries := q.entries(owner, q.popular, nil)
+	return q.byPopularity(owner, q.popular)
+}
+
+func (q *query) byPopularity(owner Node, list []embedding.Scored) []Recommendation {
+	entries := q.entries(owner, list, nil)
 	for i := range entries {
 		entries[i].Popular = true
 	}

@@ -81,7 +81,7 @@ type Recommendation struct {
 	Top, Bottom Node
 	Score       float32
 	// Popular marks an entry that is there by popularity alone, its Score being its
-	// degree, because the node that the list is for has no edge.
+	// degree, because the node that the list is for has no edge to go by.
 	Popular bool
 	Because []Node // the strongest reason first
 }

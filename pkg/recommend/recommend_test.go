@@ -59,11 +59,14 @@ func TestListsHoldOnlyWhatIsAllowed(t *testing.T) {
 }
 
 func TestNoHistoryGetsMarkedPopularity(t *testing.T) {
-	eachServer(t, fixture.Parse("lone; a x; a y; b y; c y; c z; b z"), func(t *testing.T, r *Recommender) {
+	eachServer(t, fixture.Parse("lone; - unused; a x; a y; b y; c y; c z; b z"), func(t *testing.T, r *Recommender) {
 		for _, entries := range [][]Recommendation{must(r.For(t.Context(), Options{}, "lone")), must(r.ForNewcomer(t.Context(), Options{}, "new"))} {
-			if bottoms(entries) != "y z x" || !entries[0].Popular || entries[0].Score != 3 {
+			if bottoms(entries) != "y z x unused" || !entries[0].Popular || entries[0].Score != 3 {
 				t.Errorf("got %+v", entries)
 			}
+		}
+		if entries := must(r.ForNewcomer(t.Context(), Options{}, "new", "unused")); bottoms(entries) != "y z x" || !entries[0].Popular {
+			t.Errorf("a newcomer who has only a node with no edge got %+v", entries)
 		}
 		if entries := must(r.For(t.Context(), Options{}, "a")); entries[0].Popular {
 			t.Error("a node with edges got the fallback")
