@@ -13,6 +13,15 @@ type Scored struct {
 	Score float32
 }
 
+// NodesOf drops the scores of a list.
+func NodesOf(list []Scored) []int32 {
+	nodes := make([]int32, len(list))
+	for i, entry := range list {
+		nodes[i] = int32(entry.Node)
+	}
+	return nodes
+}
+
 // compareScored puts the higher score first, and of two equal the lower node.
 func compareScored(a, b Scored) int {
 	switch {

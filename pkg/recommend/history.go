@@ -54,7 +54,7 @@ func (r *Recommender) ForNewcomer(ctx context.Context, options Options, name str
 	scores := make([]float32, r.Graph.NumBottom())
 	scorer.ScoreHistory(scores, history)
 	list := embedding.Best(scores, q.N, hidden, q.allowed)
-	return q.entries(newcomer, list, q.reasons(history, list)), ctx.Err()
+	return q.entries(newcomer, list, q.reasons(ctx, history, list)), ctx.Err()
 }
 
 // reasonsForAll returns, by node and entry, the reasons for the lists.
@@ -67,31 +67,38 @@ func (q *query) reasonsForAll(ctx context.Context, nodes []int32, lists [][]embe
 	return all, parallel.For(ctx, len(nodes), 1, func(_, i, _ int) {
 		defer done.Add(1)
 		if q.Side == bigraph.Top {
-			all[i] = q.reasons(embedding.HistoryOf(q.positive(), int(nodes[i])), lists[i])
+			all[i] = q.reasons(ctx, embedding.HistoryOf(q.positive(), int(nodes[i])), lists[i])
 			return
 		}
 		for _, top := range lists[i] {
-			all[i] = append(all[i], q.reasons(embedding.HistoryOf(q.positive(), top.Node), []embedding.Scored{{Node: int(nodes[i])}})...)
+			all[i] = append(all[i], q.reasons(ctx, embedding.HistoryOf(q.positive(), top.Node), []embedding.Scored{{Node: int(nodes[i])}})...)
 		}
 	})
 }
 
-// reasons returns, for each listed bottom node, the others in history that add most to its score.
-func (q *query) reasons(history embedding.History, list []embedding.Scored) [][]Node {
+// reasons returns, for each listed bottom node, the others in history that add most to
+// its score. They are unfinished if ctx is done.
+func (q *query) reasons(ctx context.Context, history embedding.History, list []embedding.Scored) [][]Node {
 	reasons := make([][]Node, len(list))
 	if q.Reasons == 0 || len(history.Bottoms) == 0 {
 		return reasons
 	}
-	bottoms := make([]int32, len(list))
-	for i, listed := range list {
-		bottoms[i] = int32(listed.Node)
+	atOnce := embedding.RowsAtOnce(q.Graph.NumBottom())
+	for first := 0; first < len(list) && ctx.Err() == nil; first += atOnce {
+		bottoms := embedding.NodesOf(list[first:min(first+atOnce, len(list))])
+		shares := q.Scorer.(HistoryScorer).Explain(history, bottoms)
+		for i, bottom := range bottoms {
+			reasons[first+i] = q.strongest(history, shares.Row(i), bottom)
+		}
 	}
-	shares := q.Scorer.(HistoryScorer).Explain(history, bottoms)
-	for i, bottom := range bottoms {
-		for _, edge := range embedding.Best(shares.Row(i), min(q.Reasons, shares.Cols)+1, nil, nil) {
-			if reason := history.Bottoms[edge.Node]; edge.Score > 0 && reason != bottom && len(reasons[i]) < q.Reasons {
-				reasons[i] = append(reasons[i], nodeOf(q.Graph.BottomNames(), int(reason)))
-			}
+	return reasons
+}
+
+// strongest names the bottom nodes of history with the largest shares above 0, but for the one explained.
+func (q *query) strongest(history embedding.History, shares []float32, explained int32) (reasons []Node) {
+	for _, edge := range embedding.Best(shares, min(q.Reasons, len(shares))+1, nil, nil) {
+		if reason := history.Bottoms[edge.Node]; edge.Score > 0 && reason != explained && len(reasons) < q.Reasons {
+			reasons = append(reasons, nodeOf(q.Graph.BottomNames(), int(reason)))
 		}
 	}
 	return reasons

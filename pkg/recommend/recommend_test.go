@@ -1,6 +1,8 @@
 package recommend
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -155,5 +157,32 @@ func TestErrorsNameTheRemedy(t *testing.T) {
 		if !strings.Contains(got, want) {
 			t.Errorf("got %q, want %q in it", got, want)
 		}
+	}
+}
+
+// interrupted cancels a context whenever it is asked to explain, and counts what it is asked.
+type interrupted struct {
+	HistoryScorer
+	cancel    func()
+	explained int
+}
+
+func (s *interrupted) Explain(history embedding.History, bottoms []int32) embedding.Matrix {
+	s.cancel()
+	s.explained += len(bottoms)
+	return s.HistoryScorer.Explain(history, bottoms)
+}
+
+func TestCancellingStopsTheReasonsOfALongList(t *testing.T) {
+	r, options := must(Fit(t.Context(), groups(), gebe.GEBEP{Dim: 8})), Options{N: 100, Reasons: 1}
+	if last := must(r.For(t.Context(), Options{N: 2000, Reasons: 1, ShowSeen: true}, "t0"))[80]; len(last.Because) != 1 {
+		t.Errorf("far down a list, got %+v", last)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	scorer := &interrupted{HistoryScorer: r.Scorer.(HistoryScorer), cancel: cancel}
+	r.Scorer = scorer
+	if _, err := r.For(ctx, options, "t0"); !errors.Is(err, context.Canceled) || scorer.explained >= options.N {
+		t.Errorf("got %v after explaining %d entries", err, scorer.explained)
 	}
 }

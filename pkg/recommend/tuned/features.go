@@ -77,7 +77,7 @@ func squash(x float32) float32 {
 
 // describe returns a row of features for each entry of the head of a list.
 func (d *describer) describe(q query, head []embedding.Scored, w walked) linalg.Matrix {
-	bottoms, features := nodesOf(head), linalg.NewMatrix(len(head), featureCount)
+	bottoms, features := embedding.NodesOf(head), linalg.NewMatrix(len(head), featureCount)
 	terms := d.terms(q, bottoms, w)
 	var typical, taste float32
 	for _, entry := range head {

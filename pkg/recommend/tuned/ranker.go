@@ -49,7 +49,7 @@ func (t *tuner) learnRanker(ctx context.Context, v *sieve, tops []int32) (*ranke
 	d, lessons := newDescriber(v), make([]lesson, len(tops))
 	err := t.sift(ctx, v, tops, func(i int, q query, scores []float32, w walked) {
 		head := embedding.Best(scores, headLength, q.bottoms, nil)
-		if found := t.truthOf(tops[i], nodesOf(head)); len(head) == headLength && len(found.hits) > 0 {
+		if found := t.truthOf(tops[i], embedding.NodesOf(head)); len(head) == headLength && len(found.hits) > 0 {
 			lessons[i] = lesson{d.describe(q, head, w), found}
 		}
 	})

@@ -25,7 +25,7 @@ func (t *tuner) pools(ctx context.Context, v *sieve, tops []int32) ([]pool, erro
 	const best, popular = 144, 48
 	pools := make([]pool, len(tops))
 	return pools, t.sift(ctx, v, tops, func(i int, q query, scores []float32, w walked) {
-		bottoms := nodesOf(slices.Concat(embedding.Best(scores, best, q.bottoms, nil), embedding.Best(v.counts, popular, q.bottoms, nil)))
+		bottoms := embedding.NodesOf(slices.Concat(embedding.Best(scores, best, q.bottoms, nil), embedding.Best(v.counts, popular, q.bottoms, nil)))
 		slices.Sort(bottoms)
 		bottoms = slices.Compact(bottoms)
 		p := pool{terms: v.terms(q, bottoms, w), truth: t.truthOf(tops[i], bottoms)}
@@ -34,14 +34,6 @@ func (t *tuner) pools(ctx context.Context, v *sieve, tops []int32) ([]pool, erro
 		}
 		pools[i] = p
 	})
-}
-
-func nodesOf(list []embedding.Scored) []int32 {
-	nodes := make([]int32, len(list))
-	for i, entry := range list {
-		nodes[i] = int32(entry.Node)
-	}
-	return nodes
 }
 
 func (p *pool) score(scores, boosts []float32, f *Filter, coefficients []*float32) {
