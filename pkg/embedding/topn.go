@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
@@ -32,6 +33,10 @@ func TopN(ctx context.Context, scorer Scorer, g *bigraph.Graph, tops []int32, op
 		return nil, fmt.Errorf("%d nodes are marked allowed or not, and there are %d", len(options.Allowed), g.NumBottom())
 	}
 	n := min(cmp.Or(options.N, DefaultN), g.NumBottom())
+	const bytesAnEntry = 16
+	if err := memory.Check(fmt.Sprintf("ranking %d nodes for each of %d", n, len(tops)), bytesAnEntry*float64(n)*float64(len(tops))); err != nil {
+		return nil, err
+	}
 	lists := make([]shortlist, len(tops))
 	var byVectors, byRows batch
 	vectors, misses := dotProductOf(scorer, len(tops))

@@ -3,11 +3,13 @@ package embedding
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"testing"
 
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 )
 
 // wholeVectors makes small whole numbers, so that products are exact and ties are common.
@@ -63,5 +65,15 @@ func TestTopNRefusesBadRequests(t *testing.T) {
 	cancel()
 	if _, err := TopN(ctx, e, g, []int32{0}, TopNOptions{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("after cancelling, got %v", err)
+	}
+}
+
+func TestTopNRefusesListsThatCannotFit(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("not every system tells how much memory is free")
+	}
+	const n = 1 << 20 // which makes 16 TiB of lists
+	if _, err := TopN(t.Context(), nil, fixture.Blocks(1, n, 1, 1, 1), make([]int32, n), TopNOptions{N: n}); !errors.Is(err, memory.ErrTooLarge) {
+		t.Errorf("got %v", err)
 	}
 }
