@@ -72,5 +72,6 @@ func TestStatsRefusals(t *testing.T) {
 	refuse(t, "TOP,BOTTOM", "stats", file, "--threshold", "1,2,3")
 	refuse(t, "--log-bins needs", "stats", file, "--log-bins")
 	refuse(t, "common-neighbors", "stats", file, "--table", "triangles")
-	refuse(t, "negative", "stats", file, "--table", "geometry", "--samples=-1")
+	refuse(t, "from 1 to 1000000", "stats", file, "--table", "geometry", "--samples=-1")
+	refuse(t, "from 1 to 1000000", "stats", file, "--table", "geometry", "--samples=9223372036854775807")
 }

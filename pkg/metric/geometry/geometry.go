@@ -26,8 +26,8 @@ import (
 
 // Options are the settings of Test.
 type Options struct {
-	// Samples is the number of randomized networks; no p-value can be less than
-	// 1/(Samples + 1). 0 means 99, falling to 19 as the network grows.
+	// Samples is the number of randomized networks, up to a million; no p-value can be less
+	// than 1/(Samples + 1). 0 means 99, falling to 19 as the network grows.
 	Samples int
 
 	Side     bigraph.Side // whose common neighbors and clustering by degree to measure
@@ -62,6 +62,7 @@ type Result struct {
 }
 
 const (
+	mostSamples  = 1_000_000
 	significance = 0.05
 	strongRatio  = 2
 	tailShare    = 0.01 // of the pairs with a common neighbor
@@ -69,8 +70,8 @@ const (
 
 // Test compares a network with an ensemble of random ones that have the same degrees.
 func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, error) {
-	if options.Samples < 0 {
-		return nil, fmt.Errorf("the number of randomized networks is %d: it cannot be negative", options.Samples)
+	if options.Samples < 0 || options.Samples > mostSamples {
+		return nil, fmt.Errorf("the number of randomized networks is %d: it must be from 1 to %d", options.Samples, mostSamples)
 	}
 	samples := cmp.Or(options.Samples, affordableSamples(g))
 	// Each list holds the real network and then the randomized ones.
