@@ -36,6 +36,9 @@ func checkFiles(command *kong.Node) error {
 		if _, err := os.Stat(filepath.Dir(output.path)); err != nil {
 			return fmt.Errorf("cannot write %s: %w", output.path, errors.Unwrap(err))
 		}
+		if info, err := os.Stat(output.path); err == nil && info.IsDir() && output.path != "-" {
+			return fmt.Errorf("cannot write %s, which is a folder: name a file inside it", output.path)
+		}
 		for _, input := range files["read"] {
 			if output.path != "-" && sameFile(input.path, output.path) {
 				return fmt.Errorf("%s would overwrite the input %s: give it a file of its own", output.flag, input.path)

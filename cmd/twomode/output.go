@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 
 	"github.com/twomode-go/twomode/pkg/graphio"
@@ -26,6 +27,25 @@ func (out outputFlags) table(ctx context.Context, con *console, columns []string
 	return out.write(con, func(w io.Writer, format graphio.Format) error {
 		return graphio.WriteTable(ctx, w, format, columns, fill)
 	})
+}
+
+// checkTable refuses, before any work is done, a name that no table can be written to.
+func (out outputFlags) checkTable(ctx context.Context) error {
+	if format := graphio.FormatOf(out.Output); !format.IsTable() {
+		return graphio.WriteTable(ctx, io.Discard, format, nil, nil) // for its refusal
+	}
+	return nil
+}
+
+// checkTableOrJSON is checkTable for a command that has the --json flag.
+func (out outputFlags) checkTableOrJSON(ctx context.Context, flag bool) error {
+	switch format := graphio.FormatOf(out.Output); {
+	case !out.wantsJSON(flag):
+		return out.checkTable(ctx)
+	case format != "json" && format != graphio.TSV:
+		return fmt.Errorf("--json cannot be written as %s: end the file's name in .json", format)
+	}
+	return nil
 }
 
 // wantsJSON reports whether the --json flag or the output's name asks for JSON.

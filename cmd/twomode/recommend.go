@@ -42,8 +42,15 @@ func (n positive) Validate() error {
 }
 
 func (c *recommendCommand) Run(ctx context.Context, con *console) (err error) {
-	if len(c.For) > 0 && len(c.Has) > 0 {
+	save := embedCommand{Output: c.Save}
+	switch {
+	case len(c.For) > 0 && len(c.Has) > 0:
 		return errors.New("--has describes a newcomer and --for names a known node: use one of them")
+	case c.Save != "" && !save.wantsModel():
+		return errors.New("--save keeps the model, so end its name in .npz; -o writes the lists")
+	}
+	if err := c.checkTable(ctx); err != nil {
+		return err
 	}
 	options := recommend.Options{N: int(c.N), Side: c.Side, ShowSeen: c.ShowSeen, Reasons: c.Reasons, Progress: con.progress}
 	if options.Candidates, err = c.names(ctx, c.Candidate, c.CandidatesFrom); err != nil {
@@ -57,7 +64,7 @@ func (c *recommendCommand) Run(ctx context.Context, con *console) (err error) {
 		return err
 	}
 	if c.Save != "" {
-		if err := model.Save(c.Save); err != nil {
+		if err := save.write(ctx, con, model); err != nil {
 			return err
 		}
 	}

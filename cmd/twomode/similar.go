@@ -18,6 +18,9 @@ type similarCommand struct {
 }
 
 func (c *similarCommand) Run(ctx context.Context, con *console) error {
+	if err := c.checkTable(ctx); err != nil {
+		return err
+	}
 	model, err := c.model(ctx, con, "gebep")
 	if err != nil {
 		return err
