@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/embedding/gebe"
 	"github.com/twomode-go/twomode/pkg/graphio"
@@ -87,8 +88,15 @@ type modelFlags struct {
 	inputFlags
 }
 
-// model opens the model file, or else reads the network and fits the method, or the usual one.
-func (f *modelFlags) model(ctx context.Context, con *console, usual string) (*recommend.Recommender, error) {
+// sought are names that a command will look for among the nodes of a side.
+type sought struct {
+	side  bigraph.Side
+	names []string
+}
+
+// model opens the model file, or else reads the network and fits the method, or the
+// usual one. A mistyped name stops it before the fit.
+func (f *modelFlags) model(ctx context.Context, con *console, usual string, nodes ...sought) (*recommend.Recommender, error) {
 	if info, err := os.Stat(f.File); err == nil && info.Mode().IsRegular() && graphio.FormatOf(f.File) != graphio.XLSX {
 		if model, err := recommend.Load(f.File); !errors.Is(err, embedding.ErrNotModel) {
 			if flag := cmp.Or(firstSet(struct{ Method string }{f.Method}), firstSet(f.methodFlags), firstSet(f.inputFlags)); err == nil && flag != "" {
@@ -104,6 +112,11 @@ func (f *modelFlags) model(ctx context.Context, con *console, usual string) (*re
 	g, err := f.read(ctx, con, f.File)
 	if err != nil {
 		return nil, err
+	}
+	for _, some := range nodes {
+		if _, err := recommend.Find(g, some.side, some.names...); err != nil {
+			return nil, err
+		}
 	}
 	model, err := recommend.Fit(ctx, g, methods[0])
 	if err != nil {

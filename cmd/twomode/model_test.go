@@ -69,3 +69,10 @@ func TestABadOutputIsRefusedBeforeTheInputIsRead(t *testing.T) {
 	refuse(t, "-o writes the lists", "recommend", absent, "--save", out+".csv")
 	refuse(t, "is a folder", "embed", absent, "-o", dir)
 }
+
+func TestAMistypedNameIsRefusedBeforeTheFit(t *testing.T) {
+	edges := tempFile(t, "edges.tsv", readers)
+	for _, args := range [][]string{{"recommend", "--for"}, {"recommend", "--has"}, {"recommend", "--deny"}, {"similar", "--to"}} {
+		refuse(t, `no node is named "dun"`, append(args, "dun", edges, "--dim", "9999")...) // which the fit would refuse
+	}
+}

@@ -59,7 +59,8 @@ func (c *recommendCommand) Run(ctx context.Context, con *console) (err error) {
 	if options.Deny, err = c.names(ctx, c.Deny, c.DenyFrom); err != nil {
 		return err
 	}
-	model, err := c.model(ctx, con, "tuned")
+	model, err := c.model(ctx, con, "tuned",
+		sought{c.Side, c.For}, sought{bigraph.Bottom, c.Has}, sought{c.Side.Other(), slices.Concat(options.Candidates, options.Deny)})
 	if err != nil {
 		return err
 	}

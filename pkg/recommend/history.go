@@ -33,7 +33,7 @@ func (r *Recommender) ForNewcomer(ctx context.Context, options Options, name str
 	if err != nil {
 		return nil, err
 	}
-	bottoms, err := find(r.Graph.BottomNames(), bigraph.Bottom, has)
+	bottoms, err := Find(r.Graph, bigraph.Bottom, has...)
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ func (r *Recommender) Each(ctx context.Context, options Options, names []string,
 	if err != nil {
 		return err
 	}
-	nodes, err := find(q.view.TopNames(), options.Side, names)
+	nodes, err := Find(r.Graph, options.Side, names...)
 	if err != nil {
 		return err
 	}
@@ -79,7 +79,7 @@ func (r *Recommender) newQuery(options Options) (*query, error) {
 	}
 	q.allowed = slices.Repeat([]bool{options.Candidates == nil}, q.view.NumBottom())
 	for i, names := range [][]string{options.Candidates, options.Deny} {
-		nodes, err := find(q.view.BottomNames(), options.Side.Other(), names)
+		nodes, err := Find(r.Graph, options.Side.Other(), names...)
 		if err != nil {
 			return nil, err
 		}
@@ -90,10 +90,12 @@ func (r *Recommender) newQuery(options Options) (*query, error) {
 	return q, nil
 }
 
-func find(all *bigraph.Names, side bigraph.Side, names []string) ([]int32, error) {
+// Find returns the nodes of a side that have these names or labels. A caller can
+// use it to learn of a mistyped name before a long fit.
+func Find(g *bigraph.Graph, side bigraph.Side, names ...string) ([]int32, error) {
 	nodes := make([]int32, len(names))
 	for i, name := range names {
-		node, err := all.Find(name)
+		node, err := g.Names(side).Find(name)
 		if err != nil {
 			return nil, fmt.Errorf("among the %v nodes, %w", side, err)
 		}

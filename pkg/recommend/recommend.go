@@ -107,7 +107,7 @@ func (n Neighbor) String() string { return fmt.Sprintf("%v (%.2f)", n.Node, n.Sc
 // Similar lists the n nodes (0 for 10) of a side that are most like the named one.
 func (r *Recommender) Similar(ctx context.Context, side bigraph.Side, name string, n int) ([]Neighbor, error) {
 	names := r.Graph.Names(side)
-	nodes, err := find(names, side, []string{name})
+	nodes, err := Find(r.Graph, side, name)
 	if err != nil {
 		return nil, err
 	}
