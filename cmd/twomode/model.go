@@ -48,7 +48,13 @@ func (f methodFlags) methods(con *console, names ...string) ([]embedding.Method,
 			unused.Normalize, unused.Tolerance, unused.Lambda = "", 0, 0
 		case gebe.GEBE:
 			methods[i] = gebe.GEBE{Options: options, Weighting: m.Weighting, Alpha: f.Alpha, Tau: f.Tau, Iterations: f.Iterations}
-			unused = methodFlags{Budget: unused.Budget}
+			unused.Normalize, unused.Tolerance, unused.Tau, unused.Iterations = "", 0, 0, 0
+			if m.Weighting == gebe.Poisson {
+				unused.Lambda = 0
+			}
+			if m.Weighting == gebe.Geometric {
+				unused.Alpha = 0
+			}
 		case tuned.Method:
 			m.Budget, unused.Budget = f.Budget, 0
 			methods[i] = m

@@ -47,6 +47,8 @@ func TestModelCommandsRefuse(t *testing.T) {
 	refuse(t, `the nearest names are "ann"`, "recommend", model, "--for", "anne")
 	refuse(t, "--min-weight does not apply to a model file", "recommend", model, "--min-weight", "3")
 	refuse(t, "--tau does not apply to --method gebep", "embed", edges, "--tau", "3")
+	refuse(t, "--alpha does not apply to --method gebe-poisson", "embed", edges, "--method", "gebe-poisson", "--lambda", "2", "--alpha", "0.2")
+	refuse(t, "--lambda does not apply to --method gebe-uniform", "embed", edges, "--method", "gebe-uniform", "--lambda", "2")
 	refuse(t, "use one of gebep", "embed", edges, "--method", "svd")
 	refuse(t, "would overwrite the input", "embed", edges, "-o", filepath.Join(filepath.Dir(edges), ".", "edges.tsv"))
 	refuse(t, "the same place", "recommend", edges, "--save", model, "-o", model)
