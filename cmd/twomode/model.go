@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -103,7 +104,8 @@ type sought struct {
 // model opens the model file, or else reads the network and fits the method, or the
 // usual one. A mistyped name stops it before the fit.
 func (f *modelFlags) model(ctx context.Context, con *console, usual string, nodes ...sought) (*recommend.Recommender, error) {
-	if info, err := os.Stat(f.File); err == nil && info.Mode().IsRegular() && graphio.FormatOf(f.File) != graphio.XLSX {
+	otherArchive := slices.Contains([]graphio.Format{graphio.XLSX, graphio.Binary, "zip"}, graphio.FormatOf(f.File))
+	if info, err := os.Stat(f.File); err == nil && info.Mode().IsRegular() && !otherArchive {
 		if model, err := recommend.Load(f.File); !errors.Is(err, embedding.ErrNotModel) {
 			if flag := cmp.Or(firstSet(struct{ Method string }{f.Method}), firstSet(f.methodFlags), firstSet(f.inputFlags)); err == nil && flag != "" {
 				return nil, fmt.Errorf("%s does not apply to a model file, which is fitted already", flag)

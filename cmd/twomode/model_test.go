@@ -54,6 +54,8 @@ func TestModelCommandsRefuse(t *testing.T) {
 	refuse(t, "the same place", "recommend", edges, "--save", model, "-o", model)
 	refuse(t, "cannot write", "recommend", edges, "--save", filepath.Join(model+".d", "m.npz"))
 	refuse(t, "at least 1", "similar", edges, "--to", "ann", "-n", "0")
+	refuse(t, "it is a model file", "stats", model)
+	refuse(t, "cut.bigraph: the file is damaged or cut off", "recommend", tempFile(t, "cut.bigraph", "PK\x03\x04"))
 	if err := os.Truncate(model, 300); err != nil {
 		t.Fatal(err)
 	}

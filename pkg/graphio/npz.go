@@ -27,6 +27,9 @@ func (c *collector) readNPZ(s *source) error {
 	if err != nil {
 		return err
 	}
+	if archive.Has("metadata") && archive.Has("edge_offsets") {
+		return errors.New("it is a model file, which embed, recommend and similar open by its path: here, name the network itself")
+	}
 	if !archive.Has("format") || !archive.Has("shape") {
 		return fmt.Errorf("the archive holds the arrays %s, and not a matrix from scipy.sparse.save_npz", listNames(archive.Names()))
 	}
