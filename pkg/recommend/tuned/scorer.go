@@ -23,6 +23,7 @@ type Scorer struct {
 
 func newScorer(space *space, report Report, ranker *ranker) *Scorer {
 	s := &Scorer{Report: report, sieve: newSieve(space, report.Filter, report.Walks), ranker: ranker}
+	s.sieve.walker.patch(space.missed[bigraph.Bottom])
 	if s.Report.Rank = space.vectors.Dim(); ranker != nil {
 		s.describer = newDescriber(s.sieve)
 	}

@@ -81,7 +81,12 @@ func TestScoresAreTheFormula(t *testing.T) {
 	filter.Product(&q, mat.NewDiagDense(len(gains), gains), q.T())
 	p.Mul(a.T(), &a)
 	squared.Mul(&p, &p)
-	filter.Apply(func(i, j int, v float64) float64 { return v + p.At(i, j) - 0.3*squared.At(i, j) }, &filter)
+	filter.Apply(func(i, j int, v float64) float64 {
+		if j >= g.NumBottom()-3 { // in the small component
+			return p.At(i, j) + 0.5*squared.At(i, j)
+		}
+		return v + p.At(i, j) - 0.3*squared.At(i, j)
+	}, &filter)
 	want.Mul(&a, &filter)
 	want.Apply(func(i, j int, v float64) float64 {
 		return v*math.Pow(float64(space.degrees[j]), 0.3) + 0.01*mat.Sum(a.RowView(i))*float64(space.counts[j])
@@ -150,6 +155,18 @@ func TestASmallBudgetLeavesTheLowRankTerm(t *testing.T) {
 	}
 	if best := searched[g.NumTop()-3][0].Node; g.BottomNames().Name(best) != "v" {
 		t.Errorf("in the small component, p gets %s, want v", g.BottomNames().Name(best))
+	}
+}
+
+func TestASmallComponentComesFirstUnderAnyWalks(t *testing.T) {
+	g := withSmallComponent(fixture.Blocks(70, 40, 4, 6, 1))
+	space := must((&tuner{plan: plan{rank: 12}}).decompose(t.Context(), g, Weighing{Top: 0.35, Bottom: 0.35}))
+	p, v := g.NumTop()-3, int32(g.NumBottom()-2)
+	for _, report := range []Report{{Filter: firstFilter()}, {Filter: firstFilter(), Walks: true}, {Walks: true}} {
+		list := embedding.Best(allScores(newScorer(space, report, nil), g).Row(p), 2, g.Neighbors(p), nil)
+		if !reflect.DeepEqual(embedding.NodesOf(list), []int32{v, v + 1}) {
+			t.Errorf("under %+v, p gets %v, want v and w", report, list)
+		}
 	}
 }
 

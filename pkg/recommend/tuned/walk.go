@@ -1,6 +1,7 @@
 package tuned
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -17,6 +18,7 @@ type walker struct {
 	matrix     *spectral.Matrix
 	everywhere bool
 	members    []int32   // if not everywhere, the bottom node of each column
+	outlying   []int32   // the columns that take MHP's coefficients and not the filter's
 	spare      sync.Pool // of *walk
 }
 
@@ -49,6 +51,15 @@ func newWalker(s *space, everywhere bool) *walker {
 	return w
 }
 
+// patch gives the components that the vectors miss the first terms of GEBE's MHP,
+// P + P²/2. The filter's own coefficients were chosen beside a low-rank term, which
+// these lack: alone, they can put a node's own component below every other.
+func (w *walker) patch(missed []uint8) {
+	if w.outlying = marked(missed); !w.everywhere {
+		w.outlying = marked(slices.Repeat([]uint8{1}, len(w.members)))
+	}
+}
+
 func marked(flags []uint8) (nodes []int32) {
 	for node, flag := range flags {
 		if flag != 0 {
@@ -71,6 +82,10 @@ func (w *walk) add(scores linalg.Matrix, queries []query, coefficients [walkOrde
 	multiply(w.matrix.T(), w.orders[1], w.tops)
 
 	kernel.Blend(w.bottoms.Data, w.orders[0].Data, w.orders[1].Data, coefficients[0], coefficients[1])
+	size := cmp.Or(coefficients[0], 1)
+	for _, column := range w.outlying {
+		kernel.Blend(w.bottoms.Row(int(column)), w.orders[0].Row(int(column)), w.orders[1].Row(int(column)), size, size/2)
+	}
 	kernel.Transpose(w.sums.Data, w.sums.Cols, w.bottoms.Data, lanes, w.bottoms.Rows, len(queries))
 	for row := range queries {
 		if w.everywhere {
