@@ -9,8 +9,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/metric"
 )
 
-var _ = command("convert", "Write a network as TSV, CSV, Parquet, XLSX, MatrixMarket, GraphML or a binary .bigraph file that opens at once.", &convertCommand{})
-
 type convertCommand struct {
 	Files []string `file:"read" arg:"" name:"file" help:"A path, - or dataset:NAME. Several become one network."`
 	Times bool     `help:"Keep the time column, in a table or a .bigraph file."`

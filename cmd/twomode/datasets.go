@@ -9,8 +9,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/graphio"
 )
 
-var _ = command("datasets", "List the networks that dataset:NAME can name, and which are on this machine.", &datasetsCommand{})
-
 type datasetsCommand struct {
 	Names    []string `arg:"" optional:"" name:"name" help:"The networks to list; all by default."`
 	Download bool     `help:"Download and check the named networks first."`

@@ -16,8 +16,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/recommend"
 )
 
-var _ = command("embed", "Give every node a vector, by gebep unless told otherwise.", &embedCommand{})
-
 type embedCommand struct {
 	Output string       `file:"write" short:"o" placeholder:"FILE" help:"A model file (.npz), or one side's vectors (.tsv, .csv, .parquet, .vec). Without it, the vectors go to standard output."`
 	Side   bigraph.Side `default:"top" help:"The side whose vectors to write: top or bottom. A model file has both."`

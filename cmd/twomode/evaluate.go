@@ -12,8 +12,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/method"
 )
 
-var _ = command("evaluate", "Measure how well methods predict held-out edges, beside popularity and degree.", &evaluateCommand{})
-
 type evaluateCommand struct {
 	Files []string `file:"read" arg:"" optional:"" name:"file" help:"The network to split: a path, - or dataset:NAME. After --train, more training files."`
 	Train []string `file:"read" sep:"none" placeholder:"FILE" help:"The training edges, if they are split already. Several files are one network."`

@@ -12,8 +12,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
-var _ = command("generate", "Draw a network from the S¹×S¹ model.", &generateCommand{})
-
 type generateCommand struct {
 	Top          int     `default:"1000" help:"The number of top nodes."`
 	Bottom       int     `default:"1000" help:"The number of bottom nodes."`

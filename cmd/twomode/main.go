@@ -17,11 +17,19 @@ import (
 	"github.com/twomode-go/twomode/pkg/method"
 )
 
-var commands []kong.Option
+type commands struct {
+	Version kong.VersionFlag `help:"Show the version."`
 
-func command(name, help string, flags any) bool {
-	commands = append(commands, kong.DynamicCommand(name, help, "", flags))
-	return true
+	Stats     statsCommand     `cmd:"" help:"Measure a network: degrees, components, common neighbors and clustering."`
+	Project   projectCommand   `cmd:"" help:"Link the nodes of one side that have neighbors in common."`
+	Embed     embedCommand     `cmd:"" help:"Give every node a vector, by gebep unless told otherwise."`
+	Recommend recommendCommand `cmd:"" help:"List the best new bottom nodes for top nodes, by tuned unless told otherwise."`
+	Similar   similarCommand   `cmd:"" help:"List the nodes most like one, by gebep unless told otherwise."`
+	Evaluate  evaluateCommand  `cmd:"" help:"Measure how well methods predict held-out edges, beside popularity and degree."`
+	Map       mapCommand       `cmd:"" help:"Infer every node's place in the network's latent geometry."`
+	Generate  generateCommand  `cmd:"" help:"Draw a network from the S¹×S¹ model."`
+	Convert   convertCommand   `cmd:"" help:"Write a network as TSV, CSV, Parquet, XLSX, MatrixMarket, GraphML or a binary .bigraph file that opens at once."`
+	Datasets  datasetsCommand  `cmd:"" help:"List the networks that dataset:NAME can name, and which are on this machine."`
 }
 
 func main() { os.Exit(runWithSignals()) }
@@ -40,17 +48,14 @@ const (
 )
 
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	var cli struct {
-		Version kong.VersionFlag `help:"Show the version."`
-	}
 	build, _ := debug.ReadBuildInfo()
-	parser := kong.Must(&cli, append([]kong.Option{
+	parser := kong.Must(&commands{},
 		kong.Name("twomode"),
 		kong.Description("Find the hidden structure of a two-mode (bipartite) network."),
 		kong.Vars{"methods": strings.Join(method.Names(), ", "), "version": "twomode " + build.Main.Version},
 		kong.Writers(stdout, stderr),
 		kong.BindTo(ctx, (*context.Context)(nil)),
-	}, commands...)...)
+	)
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}

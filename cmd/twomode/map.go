@@ -11,8 +11,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
-var _ = command("map", "Infer every node's place in the network's latent geometry.", &mapCommand{})
-
 type mapCommand struct {
 	File  string   `file:"read" arg:"" help:"A path, - or dataset:NAME."`
 	Beta  *float64 `placeholder:"B" help:"Fix beta, above 1, and do not infer it."`

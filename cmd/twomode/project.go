@@ -10,8 +10,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/projection"
 )
 
-var _ = command("project", "Link the nodes of one side that have neighbors in common.", &projectCommand{})
-
 type projectCommand struct {
 	File      string              `file:"read" arg:"" help:"A path, - or dataset:NAME."`
 	Side      bigraph.Side        `default:"top" help:"The side to keep: top or bottom."`

@@ -12,8 +12,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/recommend"
 )
 
-var _ = command("recommend", "List the best new bottom nodes for top nodes, by tuned unless told otherwise.", &recommendCommand{})
-
 type recommendCommand struct {
 	For            []string     `sep:"none" placeholder:"NAME" xor:"who" help:"Make a list for this node; by default, for every one. May repeat."`
 	Side           bigraph.Side `default:"top" help:"The side of the nodes that lists are for: top or bottom."`

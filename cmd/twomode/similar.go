@@ -7,8 +7,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/graphio"
 )
 
-var _ = command("similar", "List the nodes most like one, by gebep unless told otherwise.", &similarCommand{})
-
 type similarCommand struct {
 	To   string       `required:"" placeholder:"NAME" help:"The node, by name or label."`
 	Side bigraph.Side `default:"top" help:"Its side: top or bottom."`

@@ -11,8 +11,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/metric/geometry"
 )
 
-var _ = command("stats", "Measure a network: degrees, components, common neighbors and clustering.", &statsCommand{})
-
 type statsCommand struct {
 	File      string       `file:"read" arg:"" help:"A path, - or dataset:NAME."`
 	JSON      bool         `help:"Write JSON."`
