@@ -3,6 +3,7 @@ package gonbutil
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/plot/plotter"
 
@@ -64,15 +65,12 @@ func (c *Chart) Edges(g *bigraph.Graph, top, bottom Series) *Chart {
 // at the given angles: bottom nodes on the rim, and a top node of degree k at
 // radius 1 − ln k / ln kₘₐₓ. Symbols grow with degree.
 func Network[A Number](title string, g *bigraph.Graph, topAngles, bottomAngles []A) *Chart {
-	degrees := func(g *bigraph.Graph) (all []float64, most float64) {
-		for node := range g.NumTop() {
-			all, most = append(all, float64(g.Degree(node))), max(most, float64(g.Degree(node)))
-		}
-		return all, most
+	degrees := func(side bigraph.Side) []float64 {
+		return Map(g.Degrees(side), func(k int) float64 { return float64(k) })
 	}
-	topDegrees, most := degrees(g)
-	bottomDegrees, _ := degrees(g.Transpose())
-	top := Polar(topAngles, Map(topDegrees, func(k float64) float64 { return 1 - math.Log(max(k, 1))/math.Log(max(most, 2)) }))
+	topDegrees, bottomDegrees := degrees(bigraph.Top), degrees(bigraph.Bottom)
+	most := slices.Max(append(topDegrees, 2))
+	top := Polar(topAngles, Map(topDegrees, func(k float64) float64 { return 1 - math.Log(max(k, 1))/math.Log(most) }))
 	bottom := Polar(bottomAngles, Map(bottomDegrees, func(float64) float64 { return 1 }))
 	return Disk(title).Edges(g, top, bottom).
 		Points("bottom nodes", bottom).Named(g.BottomNames().Label).Sized(bottomDegrees).

@@ -73,7 +73,7 @@ func (h Hub) String() string { return fmt.Sprintf("%s (%s)", h.Label, scene.Inte
 
 // Hubs lists the n top nodes of g that have the most edges, to serve as examples.
 func Hubs(g *bigraph.Graph, n int) []Hub {
-	degrees := Map(g.TopNodes(), func(node int32) float32 { return float32(g.Degree(int(node))) })
+	degrees := Map(g.Degrees(bigraph.Top), func(k int) float32 { return float32(k) })
 	return Map(embedding.Best(degrees, n, nil, nil), func(best embedding.Scored) Hub {
 		return Hub{g.TopNames().Name(best.Node), g.TopNames().Label(best.Node), g.Degree(best.Node)}
 	})

@@ -18,6 +18,14 @@ type Point struct {
 // A Curve is a list of points in rising order of X.
 type Curve []Point
 
+// Merge puts the points of several curves, such as those of an ensemble, into one.
+// LogBinned then averages them.
+func Merge(parts ...Curve) Curve {
+	all := slices.Concat(parts...)
+	slices.SortStableFunc(all, func(a, b Point) int { return cmp.Compare(a.X, b.X) })
+	return all
+}
+
 // Len is the number of points.
 func (c Curve) Len() int { return len(c) }
 

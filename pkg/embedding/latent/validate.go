@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -124,9 +123,8 @@ func sideCurves(profiles []profile, side bigraph.Side) SideCurves {
 		var allDegrees, allCommon metric.Distribution
 		for _, p := range profiles {
 			allDegrees, allCommon = metric.Pool(allDegrees, p.degrees[side]), metric.Pool(allCommon, p.common[side])
-			clustering = append(clustering, p.cycles.Of(side).ByDegree...)
+			clustering = metric.Merge(clustering, p.cycles.Of(side).ByDegree)
 		}
-		slices.SortStableFunc(clustering, func(a, b metric.Point) int { return cmp.Compare(a.X, b.X) })
 		return allDegrees.LogBinned(), allCommon.AtLeast(1).LogBinned(), clustering.LogBinned()
 	}
 	var c SideCurves

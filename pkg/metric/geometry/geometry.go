@@ -13,7 +13,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -99,8 +98,6 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 		top, bottom, most = append(top, cycles.Top.Mean), append(bottom, cycles.Bottom.Mean), append(most, float64(d.Max()))
 		common, byDegree = append(common, d.AtLeast(1)), append(byDegree, cycles.Of(options.Side).ByDegree)
 	}
-	randomized := slices.Concat(byDegree[1:]...)
-	slices.SortStableFunc(randomized, func(a, b metric.Point) int { return cmp.Compare(a.X, b.X) })
 	return &Result{
 		Samples:            samples,
 		ClusteringTop:      compare("clustering of top nodes", top),
@@ -108,7 +105,7 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 		ManyCommon:         compareTails(options.Side, common),
 		MostCommon:         compare(fmt.Sprintf("largest m of %v pairs", options.Side), most),
 		CommonNeighbors:    Curves{common[0].LogBinned(), metric.Pool(common[1:]...).LogBinned()},
-		ClusteringByDegree: Curves{byDegree[0].LogBinned(), randomized.LogBinned()},
+		ClusteringByDegree: Curves{byDegree[0].LogBinned(), metric.Merge(byDegree[1:]...).LogBinned()},
 	}, nil
 }
 
