@@ -106,7 +106,7 @@ type sought struct {
 func (f *modelFlags) model(ctx context.Context, con *console, usual string, nodes ...sought) (*recommend.Recommender, error) {
 	otherArchive := slices.Contains([]graphio.Format{graphio.XLSX, graphio.Binary, "zip"}, graphio.FormatOf(f.File))
 	if info, err := os.Stat(f.File); err == nil && info.Mode().IsRegular() && !otherArchive {
-		if model, err := recommend.Load(f.File); !errors.Is(err, embedding.ErrNotModel) {
+		if model, err := load(ctx, f.File); !errors.Is(err, embedding.ErrNotModel) {
 			if flag := cmp.Or(firstSet(struct{ Method string }{f.Method}), firstSet(f.methodFlags), firstSet(f.inputFlags)); err == nil && flag != "" {
 				return nil, fmt.Errorf("%s does not apply to a model file, which is fitted already", flag)
 			}
@@ -134,4 +134,21 @@ func (f *modelFlags) model(ctx context.Context, con *console, usual string, node
 		con.note("%s: %v", model.Method, report)
 	}
 	return model, nil
+}
+
+// load is recommend.Load that Ctrl-C does not wait for, as a model can take gigabytes.
+func load(ctx context.Context, path string) (*recommend.Recommender, error) {
+	var model *recommend.Recommender
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		model, err = recommend.Load(path)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return model, cmp.Or(ctx.Err(), err)
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
