@@ -15,7 +15,7 @@ func BenchmarkFormats(b *testing.B) {
 	for _, format := range []Format{TSV, Parquet, MatrixMarket, GraphML} {
 		b.Run("write/"+string(format), func(b *testing.B) {
 			for b.Loop() {
-				must(0, WriteGraph(b.Context(), io.Discard, format, g))
+				fixture.Must(0, WriteGraph(b.Context(), io.Discard, format, g))
 			}
 			perEdge(b)
 		})
@@ -24,10 +24,10 @@ func BenchmarkFormats(b *testing.B) {
 		}
 		b.Run("read/"+string(format), func(b *testing.B) {
 			var file bytes.Buffer
-			must(0, WriteGraph(b.Context(), &file, format, g))
+			fixture.Must(0, WriteGraph(b.Context(), &file, format, g))
 			for b.Loop() {
 				_, _, err := Decode(b.Context(), bytes.NewReader(file.Bytes()), none)
-				must(0, err)
+				fixture.Must(0, err)
 			}
 			perEdge(b)
 		})

@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/twomode-go/twomode/pkg/internal/fixture"
 )
 
 var none Options
@@ -27,7 +29,7 @@ func TestSavedFormsGiveTheCleanGraph(t *testing.T) {
 		"CRLF":                 strings.ReplaceAll(clean, "\n", "\r\n"),
 		"CR":                   strings.ReplaceAll(clean, "\n", "\r"),
 		"byte-order mark":      "\ufeff" + clean,
-		"UTF-16":               must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)),
+		"UTF-16":               fixture.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)),
 		"no-break spaces":      "a\u00a0,x,1.5\na,\u00a0y,2\nb,x,3\n",
 		"comments":             "% bip\n#made by hand\n\na x 1.5\n# a z 9\na y 2\n\nb x 3\n#\n",
 		"empty rows":           ",,\na,x,1.5\n,,\n \na,y,2\nb,x,3\n,,\n",

@@ -21,7 +21,7 @@ func saved(t testing.TB, name string, write func(io.Writer, Format) error) strin
 	if err := Save(path, write); err != nil {
 		t.Fatal(err)
 	}
-	return string(must(os.ReadFile(path)))
+	return string(fixture.Must(os.ReadFile(path)))
 }
 
 func writing(text string) func(io.Writer, Format) error {
@@ -75,7 +75,7 @@ func TestCancellingEndsAWaitOnAPipe(t *testing.T) {
 	}
 	defer func() { _, _ = r.Close(), w.Close() }()
 	ctx, cancel := context.WithCancel(t.Context())
-	must(w.WriteString("a x\n"))
+	fixture.Must(w.WriteString("a x\n"))
 	if _, _, err := Decode(ctx, r, Options{Progress: func(string, int, int) { go cancel() }}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
@@ -84,8 +84,8 @@ func TestCancellingEndsAWaitOnAPipe(t *testing.T) {
 func TestAFailedWriteLeavesTheOldFile(t *testing.T) {
 	path := tempFile(t, "out.tsv", "old")
 	full := errors.New("no space left")
-	err := WriteFile(path, func(w io.Writer) error { must(io.WriteString(w, "new")); return full })
-	if left := must(os.ReadDir(filepath.Dir(path))); !errors.Is(err, full) || string(must(os.ReadFile(path))) != "old" || len(left) != 1 {
+	err := WriteFile(path, func(w io.Writer) error { fixture.Must(io.WriteString(w, "new")); return full })
+	if left := fixture.Must(os.ReadDir(filepath.Dir(path))); !errors.Is(err, full) || string(fixture.Must(os.ReadFile(path))) != "old" || len(left) != 1 {
 		t.Errorf("got %v, and the folder holds %v", err, left)
 	}
 	err = Save(filepath.Join(path+"-missing", "out.tsv"), writing("new"))
@@ -98,18 +98,18 @@ func TestAKilledWriterLeavesTheOldFile(t *testing.T) {
 	const variable = "TWOMODE_TEST_DIE_WRITING"
 	if path := os.Getenv(variable); path != "" {
 		_ = WriteFile(path, func(w io.Writer) error {
-			must(io.WriteString(w, "new"))
-			_ = must(os.FindProcess(os.Getpid())).Kill()
+			fixture.Must(io.WriteString(w, "new"))
+			_ = fixture.Must(os.FindProcess(os.Getpid())).Kill()
 			select {}
 		})
 	}
 	path := tempFile(t, "out.tsv", "old")
-	child := exec.CommandContext(t.Context(), must(os.Executable()), "-test.run", t.Name())
+	child := exec.CommandContext(t.Context(), fixture.Must(os.Executable()), "-test.run", t.Name())
 	child.Env = append(os.Environ(), variable+"="+path)
-	if err := child.Run(); err == nil || string(must(os.ReadFile(path))) != "old" {
-		t.Errorf("the child ended with %v, and left %q", err, must(os.ReadFile(path)))
+	if err := child.Run(); err == nil || string(fixture.Must(os.ReadFile(path))) != "old" {
+		t.Errorf("the child ended with %v, and left %q", err, fixture.Must(os.ReadFile(path)))
 	}
-	if drafts := must(filepath.Glob(filepath.Join(filepath.Dir(path), ".*"+draftSuffix))); len(drafts) != 1 {
+	if drafts := fixture.Must(filepath.Glob(filepath.Join(filepath.Dir(path), ".*"+draftSuffix))); len(drafts) != 1 {
 		t.Errorf("the child did not die while writing: it left %v", drafts)
 	}
 }
@@ -120,9 +120,9 @@ func TestWriteFileKeepsLinksAndModes(t *testing.T) {
 	if err := os.Symlink(target, link); err != nil {
 		t.Skip(err)
 	}
-	before := must(os.Stat(target)).Mode()
-	must(0, Save(link, writing("new")))
-	if after := must(os.Stat(target)).Mode(); string(must(os.ReadFile(target))) != "new" || after != before {
-		t.Errorf("the target holds %q, and its mode went from %v to %v", must(os.ReadFile(target)), before, after)
+	before := fixture.Must(os.Stat(target)).Mode()
+	fixture.Must(0, Save(link, writing("new")))
+	if after := fixture.Must(os.Stat(target)).Mode(); string(fixture.Must(os.ReadFile(target))) != "new" || after != before {
+		t.Errorf("the target holds %q, and its mode went from %v to %v", fixture.Must(os.ReadFile(target)), before, after)
 	}
 }

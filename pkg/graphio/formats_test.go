@@ -9,6 +9,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/internal/npz"
 )
 
@@ -77,7 +78,7 @@ func sparseFile(layout string, shape []int64, data []float32, indices map[string
 	for name, array := range indices {
 		npz.Put(w, name, array)
 	}
-	return must(&file, w.Close()).String()
+	return fixture.Must(&file, w.Close()).String()
 }
 
 func TestSparseMatrixFaults(t *testing.T) {
@@ -93,18 +94,18 @@ func TestSparseMatrixFaults(t *testing.T) {
 
 func TestWorkbook(t *testing.T) {
 	book := excelize.NewFile()
-	must(book.NewSheet("Empty"))
+	fixture.Must(book.NewSheet("Empty"))
 	for cell, row := range map[string][]any{
 		"B1": {"Ratings"}, "B3": {"wer", "was", "wann", "wieviel", "note"}, "B4": {7, "x\ty", 45000, 0.125, "good"}, "B6": {"NA", 8, 45001, 2},
 	} {
-		must(0, book.SetSheetRow("Sheet1", cell, &row))
+		fixture.Must(0, book.SetSheetRow("Sheet1", cell, &row))
 	}
 	for cell, format := range map[string]string{"B4": "000", "D4": "dd/mm/yyyy", "D6": "dd/mm/yyyy", "E4": "0.0"} {
-		must(0, book.SetCellStyle("Sheet1", cell, cell, must(book.NewStyle(&excelize.Style{CustomNumFmt: &format}))))
+		fixture.Must(0, book.SetCellStyle("Sheet1", cell, cell, fixture.Must(book.NewStyle(&excelize.Style{CustomNumFmt: &format}))))
 	}
-	one := must(book.WriteToBuffer()).String()
-	must(0, book.SetSheetRow("Empty", "A1", &[]any{"p", "q"}))
-	two := must(book.WriteToBuffer()).String()
+	one := fixture.Must(book.WriteToBuffer()).String()
+	fixture.Must(0, book.SetSheetRow("Empty", "A1", &[]any{"p", "q"}))
+	two := fixture.Must(book.WriteToBuffer()).String()
 	check(t, []readCase{
 		{"one table", one, none, "007 x\ty 0.125; NA 8 2"},
 		{"two tables", two, none, `error: "Sheet1", "Empty"…--sheet`},
@@ -117,9 +118,9 @@ func zipped(files ...string) string {
 	var archive bytes.Buffer
 	w := zip.NewWriter(&archive)
 	for file := range slices.Chunk(files, 2) {
-		must(must(w.Create(file[0])).Write([]byte(file[1])))
+		fixture.Must(fixture.Must(w.Create(file[0])).Write([]byte(file[1])))
 	}
-	return must(&archive, w.Close()).String()
+	return fixture.Must(&archive, w.Close()).String()
 }
 
 func TestZip(t *testing.T) {

@@ -29,7 +29,7 @@ func fuzzReader(f *testing.F, format Format, seeds ...string) {
 			}
 			return
 		}
-		must(bigraph.FromRows(g.TopNames(), g.BottomNames(), g.Rows()))
+		fixture.Must(bigraph.FromRows(g.TopNames(), g.BottomNames(), g.Rows()))
 		if got := withChunkSize(1+int(flags), func() string { return outcome(t, file, options) }); got != spell(g) || !utf8.ValidString(got) {
 			t.Errorf("read %q whole, and %q in chunks", spell(g), got)
 		}
@@ -98,7 +98,7 @@ func FuzzLabels(f *testing.F) {
 	f.Add(",id,name\n0,2,Down\n")
 	g, path := fixture.Parse("a 1; a 2"), tempFile(f, "labels", "")
 	f.Fuzz(func(t *testing.T, table string) {
-		must(0, os.WriteFile(path, []byte(table), 0o600))
+		fixture.Must(0, os.WriteFile(path, []byte(table), 0o600))
 		if labeled, _, err := Refine(t.Context(), g, Options{BottomLabels: path}); err == nil && (spell(labeled) != spell(g) || !labeled.BottomNames().Labeled()) {
 			t.Errorf("labelling gave %s", spell(labeled))
 		}

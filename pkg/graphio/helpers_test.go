@@ -83,10 +83,3 @@ func tempFile(t testing.TB, name, content string) string {
 	}
 	return path
 }
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}

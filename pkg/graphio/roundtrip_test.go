@@ -23,7 +23,7 @@ import (
 func property(t *testing.T, holds func(*rapid.T)) {
 	t.Helper()
 	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		must(0, seed.Set("1"))
+		fixture.Must(0, seed.Set("1"))
 	}
 	rapid.Check(t, holds)
 }
@@ -46,7 +46,7 @@ var awkwardGraphs = rapid.Custom(func(t *rapid.T) *bigraph.Graph {
 	for range rapid.IntRange(1, 8).Draw(t, "edges") {
 		b.AddEdge(awkwardNames.Draw(t, "top"), awkwardNames.Draw(t, "bottom"), weights.Draw(t, "weight"))
 	}
-	return must(b.Graph())
+	return fixture.Must(b.Graph())
 })
 
 func edgeSet(g *bigraph.Graph) map[[2]string]float32 {
@@ -63,7 +63,7 @@ func TestGraphsReadBackEqual(t *testing.T) {
 			property(t, func(t *rapid.T) {
 				g, size := awkwardGraphs.Draw(t, "graph"), rapid.IntRange(1, 100).Draw(t, "chunk size")
 				var file bytes.Buffer
-				must(0, WriteGraph(t.Context(), &file, format, g))
+				fixture.Must(0, WriteGraph(t.Context(), &file, format, g))
 				got := withChunkSize(size, func() any {
 					back, _, err := Decode(t.Context(), bytes.NewReader(file.Bytes()), none)
 					if err != nil || maps.Equal(edgeSet(back), edgeSet(g)) {
@@ -85,9 +85,9 @@ func TestEncodingCSVIsReadAlike(t *testing.T) {
 		var file bytes.Buffer
 		w := csv.NewWriter(&file)
 		w.Comma = rapid.SampledFrom([]rune(",;\t|")).Draw(t, "delimiter")
-		must(0, w.Write([]string{"user", "item", "rating"}))
+		fixture.Must(0, w.Write([]string{"user", "item", "rating"}))
 		for pair, weight := range edgeSet(g) {
-			must(0, w.Write([]string{pair[0], pair[1], fmt.Sprint(weight)}))
+			fixture.Must(0, w.Write([]string{pair[0], pair[1], fmt.Sprint(weight)}))
 		}
 		w.Flush()
 		back, _, err := Decode(t.Context(), bytes.NewReader(file.Bytes()), Options{Comments: No, Quotes: Yes, Decimal: "."})
@@ -100,7 +100,7 @@ func TestEncodingCSVIsReadAlike(t *testing.T) {
 func TestWeightsAreRoundedAsStrconvDoes(t *testing.T) {
 	property(t, func(t *rapid.T) {
 		cell := rapid.StringMatching(`[0-9]{1,5}(\.[0-9]{1,6})?`).Draw(t, "cell")
-		if got, err := (notation{mark: '.'}).parseWeight([]byte(cell)); got != float32(must(strconv.ParseFloat(cell, 32))) {
+		if got, err := (notation{mark: '.'}).parseWeight([]byte(cell)); got != float32(fixture.Must(strconv.ParseFloat(cell, 32))) {
 			t.Fatalf("%s gave %v, %v", cell, got, err)
 		}
 	})
@@ -123,9 +123,9 @@ func TestAnyNumberOfThreadsNumbersNodesAsABuilderDoes(t *testing.T) {
 	for _, threads := range []int{1, 2, 8} {
 		got := fixture.WithThreads(threads, func() []any {
 			g, _, err := Decode(t.Context(), strings.NewReader(file.String()), none)
-			return contents(must(g, err))
+			return contents(fixture.Must(g, err))
 		})
-		if !reflect.DeepEqual(got, contents(must(b.Graph()))) {
+		if !reflect.DeepEqual(got, contents(fixture.Must(b.Graph()))) {
 			t.Errorf("%d threads gave another graph", threads)
 		}
 	}

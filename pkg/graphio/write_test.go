@@ -38,7 +38,7 @@ func TestPythonReadsOurFilesAndWeReadItsOwn(t *testing.T) {
 		}
 	}
 	b.AddNode(bigraph.Bottom, "unused")
-	g, ctx, folder := must(b.Graph()), t.Context(), t.TempDir()
+	g, ctx, folder := fixture.Must(b.Graph()), t.Context(), t.TempDir()
 	chain := func(emit func(int, int, float64) error) (err error) {
 		for i := 1; i < len(tops); i++ {
 			err = cmp.Or(err, emit(i-1, i, float64(i)/7))
@@ -46,7 +46,7 @@ func TestPythonReadsOurFilesAndWeReadItsOwn(t *testing.T) {
 		return err
 	}
 	save := func(name string, write func(io.Writer, Format) error) {
-		must(0, Save(filepath.Join(folder, name), write))
+		fixture.Must(0, Save(filepath.Join(folder, name), write))
 	}
 	for _, kind := range []string{"tsv", "csv", "tsv.gz", "parquet", "xlsx", "mtx", "graphml"} {
 		save("graph."+kind, func(w io.Writer, f Format) error { return WriteGraph(ctx, w, f, g) })
@@ -58,12 +58,12 @@ func TestPythonReadsOurFilesAndWeReadItsOwn(t *testing.T) {
 	save("plain.vec", func(w io.Writer, f Format) error {
 		return WriteVectors(ctx, w, f, bigraph.Numbered("n", len(tops)), vectors)
 	})
-	save("expected.txt", writing(string(must(json.Marshal(map[string]any{"tops": tops, "bottoms": bottoms, "edges": edges, "pairs": pairs, "vectors": rows})))))
+	save("expected.txt", writing(string(fixture.Must(json.Marshal(map[string]any{"tops": tops, "bottoms": bottoms, "edges": edges, "pairs": pairs, "vectors": rows})))))
 
 	if output, err := exec.CommandContext(ctx, python, "testdata/peers.py", folder).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	for _, file := range must(os.ReadDir(filepath.Join(folder, "theirs"))) {
+	for _, file := range fixture.Must(os.ReadDir(filepath.Join(folder, "theirs"))) {
 		timed := !strings.HasSuffix(file.Name(), ".npz")
 		got, _, err := Read(ctx, filepath.Join(folder, "theirs", file.Name()), Options{Times: timed})
 		if err != nil || !maps.Equal(edgeSet(got), edgeSet(fixture.Parse("0 1 2.5; 1 0"))) || timed && got.Rows().Times[0] != 978307200 {
@@ -114,9 +114,9 @@ func TestWritersStopWhenCancelled(t *testing.T) {
 
 func TestGraphMLCarriesLabels(t *testing.T) {
 	g := fixture.Parse("a x")
-	bottom := must(g.BottomNames().WithLabels([]string{"<Up>"}, bigraph.Attribute{Name: "type", Values: []string{"Comedy"}}))
+	bottom := fixture.Must(g.BottomNames().WithLabels([]string{"<Up>"}, bigraph.Attribute{Name: "type", Values: []string{"Comedy"}}))
 	var file strings.Builder
-	must(0, WriteGraph(t.Context(), &file, GraphML, must(g.Renamed(g.TopNames(), bottom))))
+	fixture.Must(0, WriteGraph(t.Context(), &file, GraphML, fixture.Must(g.Renamed(g.TopNames(), bottom))))
 	for _, want := range []string{`"label">&lt;Up&gt;<`, `id="a0" for="node" attr.name="type_attribute"`, `"a0">Comedy<`, `source="a" target="x"`} {
 		if !strings.Contains(file.String(), want) {
 			t.Errorf("no %s in\n%s", want, &file)

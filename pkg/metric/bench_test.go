@@ -3,6 +3,7 @@ package metric_test
 import (
 	"testing"
 
+	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/metric"
 	"github.com/twomode-go/twomode/pkg/model"
 )
@@ -12,15 +13,15 @@ func BenchmarkCounts(b *testing.B) {
 		"sfsf": {N: 100_000, M: 100_000, Beta: 2, Top: model.ScaleFree(2.5, 10), Bottom: model.ScaleFree(2.5, 10)},
 		"sfps": {N: 100_000, M: 100_000, Beta: 2, Top: model.ScaleFree(2.1, 11), Bottom: model.Constant(11)},
 	} {
-		g := must(m.Sample(b.Context(), model.Options{Seed: 1})).Graph
+		g := fixture.Must(m.Sample(b.Context(), model.Options{Seed: 1})).Graph
 		b.Run(name+"/common", func(b *testing.B) {
 			for b.Loop() {
-				must(metric.CommonNeighbors(b.Context(), g, metric.Options{}))
+				fixture.Must(metric.CommonNeighbors(b.Context(), g, metric.Options{}))
 			}
 		})
 		b.Run(name+"/clustering", func(b *testing.B) {
 			for b.Loop() {
-				must(metric.Clustering(b.Context(), g, metric.Options{}))
+				fixture.Must(metric.Clustering(b.Context(), g, metric.Options{}))
 			}
 		})
 	}

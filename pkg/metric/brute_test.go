@@ -12,13 +12,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/metric"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // forAllGraphs checks a property on the awkward graphs and on random ones with hubs.
 func forAllGraphs(t *testing.T, property func(t rapid.TB, g *bigraph.Graph)) {
 	t.Helper()
@@ -58,7 +51,7 @@ func TestCommonNeighborsMatchBruteForce(t *testing.T) {
 		for _, pair := range allPairs(g) {
 			values = append(values, pair.Common)
 		}
-		if got, want := must(metric.CommonNeighbors(ctx, g, metric.Options{})), metric.Tally(values); !slices.Equal(got, want) {
+		if got, want := fixture.Must(metric.CommonNeighbors(ctx, g, metric.Options{})), metric.Tally(values); !slices.Equal(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	})
@@ -97,7 +90,7 @@ func TestClusteringMatchesBruteForce(t *testing.T) {
 	forAllGraphs(t, func(t rapid.TB, g *bigraph.Graph) {
 		// On so few nodes, the sample that a budget of 1 asks for takes them all.
 		for _, budget := range []float64{0, 1} {
-			cycles := must(metric.Clustering(ctx, g, metric.Options{Budget: budget}))
+			cycles := fixture.Must(metric.Clustering(ctx, g, metric.Options{Budget: budget}))
 			for view, got := range map[*bigraph.Graph]metric.Coefficients{g: cycles.Top, g.Transpose(): cycles.Bottom} {
 				var sum, defined, count float64
 				for node := range view.NumTop() {

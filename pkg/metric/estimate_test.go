@@ -19,7 +19,7 @@ func TestEstimatesAreUnbiasedAndTheirErrorsHonest(t *testing.T) {
 	const seeds = 60
 	g := fixture.Skewed(4000, 3000, 30_000, 1)
 	measure := func(options metric.Options) map[string][2]float64 {
-		d, c := must(metric.CommonNeighbors(t.Context(), g, options)), must(metric.Clustering(t.Context(), g, options))
+		d, c := fixture.Must(metric.CommonNeighbors(t.Context(), g, options)), fixture.Must(metric.Clustering(t.Context(), g, options))
 		pairs := func(m int) [2]float64 { return [2]float64{float64(d.At(m).Count), d.At(m).StdErr} }
 		return map[string][2]float64{
 			"m = 0": pairs(0), "m = 1": pairs(1), "m = 3": pairs(3), "4-cycles": {c.Count, c.StdErr},
@@ -45,8 +45,8 @@ func TestHubsAloneDoNotForceAnEstimate(t *testing.T) {
 	for node := range int32(n) {
 		edges.Top, edges.Bottom = append(edges.Top, node, node), append(edges.Bottom, 0, 1+node/3)
 	}
-	g := must(bigraph.FromEdges(bigraph.Numbered("t", n), bigraph.Numbered("b", 1+n/3), edges))
-	s := must(metric.Summarize(t.Context(), g, metric.Options{Budget: 1e7}))
+	g := fixture.Must(bigraph.FromEdges(bigraph.Numbered("t", n), bigraph.Numbered("b", 1+n/3), edges))
+	s := fixture.Must(metric.Summarize(t.Context(), g, metric.Options{Budget: 1e7}))
 	if d := s.Top.CommonNeighbors; s.Estimated() || s.FourCycles != n || d.At(2).Count != n || d.At(1).Count != n*(n-1)/2-n {
 		t.Errorf("got %v 4-cycles and %v", s.FourCycles, d)
 	}
@@ -56,7 +56,7 @@ func TestSummaryDoesNotDependOnThreads(t *testing.T) {
 	g := fixture.Skewed(4000, 3000, 30_000, 2)
 	for _, budget := range []float64{0, 100_000} {
 		measure := func() []metric.Measure {
-			s := must(metric.Summarize(t.Context(), g, metric.Options{Budget: budget}))
+			s := fixture.Must(metric.Summarize(t.Context(), g, metric.Options{Budget: budget}))
 			if s.Estimated() != (budget > 0) {
 				t.Errorf("with a budget of %v, Estimated is %v", budget, s.Estimated())
 			}

@@ -18,7 +18,7 @@ func TestRealNetworksMatchTheReference(t *testing.T) {
 		"dblp":      {1, 4_969_159, 4_521_347, 315_462, 74_069, 28, 1_246_137, 0.025841348, 0.052377424},
 		"wikipedia": {133, 25_535_442, 17_372_515, 5_803_403, 1_471_888, 144, 19_010_830, 0.124667139, 0.046629939},
 	} {
-		s := must(metric.Summarize(t.Context(), must(store.Load(t.Context(), name)), metric.Options{}))
+		s := fixture.Must(metric.Summarize(t.Context(), fixture.Must(store.Load(t.Context(), name)), metric.Options{}))
 		d := s.Top.CommonNeighbors.AtLeast(1)
 		got := [9]float64{
 			float64(s.Components), float64(d.Total()), float64(d.At(1).Count), float64(d.At(2).Count), float64(d.At(3).Count),

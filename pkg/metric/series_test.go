@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/metric"
 )
 
@@ -67,7 +68,7 @@ func TestCurvesByDegreeMatchBruteForce(t *testing.T) {
 				counts[[2]int{min(a, b), max(a, b)}]++
 			}
 		}
-		pairs := must(metric.PairsByDegree(ctx, g, 2))
+		pairs := fixture.Must(metric.PairsByDegree(ctx, g, 2))
 		if len(pairs) != len(counts) || slices.ContainsFunc(pairs, func(p metric.DegreePair) bool { return p.Count != counts[[2]int{p.Smaller, p.Larger}] }) {
 			t.Errorf("got %v, want %v", pairs, counts)
 		}

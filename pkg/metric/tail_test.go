@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/metric"
 )
 
@@ -27,7 +28,7 @@ func TestTailFitFindsThePlantedLaw(t *testing.T) {
 		exponent float64
 		least    int
 	}{{2.1, 1}, {2.5, 8}, {3.5, 20}, {7, 5}} {
-		tail := must(metric.FitTail(zipf(c.exponent, c.least, 20_000, 1)))
+		tail := fixture.Must(metric.FitTail(zipf(c.exponent, c.least, 20_000, 1)))
 		if math.Abs(tail.Exponent-c.exponent) > 3*tail.StdErr || tail.StdErr > 0.05*c.exponent || tail.Min < c.least || tail.Min > 3*c.least {
 			t.Errorf("got %v, want %v", tail, c)
 		}
@@ -41,7 +42,7 @@ func TestTailErrorsMatchTheScatter(t *testing.T) {
 	} {
 		var exponents, stated []float64
 		for seed := range uint64(40) {
-			tail := must(fit(zipf(3, 6, 1000, seed)))
+			tail := fixture.Must(fit(zipf(3, 6, 1000, seed)))
 			exponents, stated = append(exponents, tail.Exponent), append(stated, tail.StdErr)
 		}
 		mean, scatter := stat.MeanStdDev(exponents, nil)
@@ -53,7 +54,7 @@ func TestTailErrorsMatchTheScatter(t *testing.T) {
 
 func TestTailCurveLiesOnTheData(t *testing.T) {
 	d := zipf(2.5, 4, 100_000, 1)
-	line := must(metric.FitTailFrom(d, 4)).Curve(100)
+	line := fixture.Must(metric.FitTailFrom(d, 4)).Curve(100)
 	for _, p := range d.LogBinned().Between(4, 100) {
 		if math.Abs(p.Y/line.At(p.X)-1) > 0.1 {
 			t.Errorf("at %v the data have %v and the fit %v", p.X, p.Y, line.At(p.X))

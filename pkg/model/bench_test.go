@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
@@ -17,7 +18,7 @@ func BenchmarkSample(b *testing.B) {
 		b.Run(fmt.Sprintf("N=%d,beta=%v", m.N, m.Beta), func(b *testing.B) {
 			edges := 0
 			for b.Loop() {
-				edges += must(m.Sample(b.Context(), model.Options{})).Graph.NumEdges()
+				edges += fixture.Must(m.Sample(b.Context(), model.Options{})).Graph.NumEdges()
 			}
 			b.ReportMetric(float64(b.Elapsed())/float64(edges), "ns/edge")
 		})
@@ -25,15 +26,8 @@ func BenchmarkSample(b *testing.B) {
 }
 
 func BenchmarkRandomize(b *testing.B) {
-	g := must(scaleFree(1e5, 2.1, 2).Sample(b.Context(), model.Options{})).Graph
+	g := fixture.Must(scaleFree(1e5, 2.1, 2).Sample(b.Context(), model.Options{})).Graph
 	for b.Loop() {
-		must(model.Randomize(b.Context(), g, model.RandomizeOptions{}))
+		fixture.Must(model.Randomize(b.Context(), g, model.RandomizeOptions{}))
 	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }

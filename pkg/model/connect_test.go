@@ -55,7 +55,7 @@ func checkSampler(t *testing.T, ring *model.Ring, sample sampler, probability fu
 	n, m := len(ring.Top.Kappa), len(ring.Bottom.Kappa)
 	pairs := make([]tally, n*m)
 	for seed := range draws {
-		for _, edge := range must(sample(t.Context(), model.Options{Seed: uint64(seed)})).Edges() {
+		for _, edge := range fixture.Must(sample(t.Context(), model.Options{Seed: uint64(seed)})).Edges() {
 			pairs[edge.Top*m+edge.Bottom].count++
 		}
 	}
@@ -100,7 +100,7 @@ func TestConnectFollowsEquation4(t *testing.T) {
 		} {
 			t.Run(fmt.Sprint(name, " beta ", beta), func(t *testing.T) {
 				m.Beta = beta
-				ring := must(m.Place(t.Context(), model.Options{Seed: 1}))
+				ring := fixture.Must(m.Place(t.Context(), model.Options{Seed: 1}))
 				checkSampler(t, ring, ring.Connect, equation4(ring), 100)
 			})
 		}
@@ -115,7 +115,7 @@ func TestConnectTakesAnyAngles(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := model.Model{N: 300, M: 250, Top: model.ScaleFree(2.5, 5), Bottom: model.ScaleFree(3, 6), Beta: 1.2}
-			ring := must(m.Place(t.Context(), model.Options{Seed: 2}))
+			ring := fixture.Must(m.Place(t.Context(), model.Options{Seed: 2}))
 			for _, angles := range [][]float64{ring.Top.Theta, ring.Bottom.Theta} {
 				for node, theta := range angles {
 					angles[node] = move(theta)
@@ -130,7 +130,7 @@ func TestConnectTakesAnyAngles(t *testing.T) {
 // sites, where each pair is likely enough to be missed if it were left out.
 func TestNoPairFallsBetweenTheStages(t *testing.T) {
 	m := model.Model{N: 8, M: 120, Top: model.Constant(15), Bottom: model.Constant(1), Beta: 1.1}
-	ring := must(m.Place(t.Context(), model.Options{}))
+	ring := fixture.Must(m.Place(t.Context(), model.Options{}))
 	for top := range ring.Top.Theta {
 		ring.Top.Theta[top] /= 20
 	}
@@ -143,7 +143,7 @@ func TestConnectMatchesAnAllPairsSampler(t *testing.T) {
 	const draws = 300
 	for _, beta := range []float64{1.1, 2, 10} {
 		m := model.Model{N: 150, M: 220, Top: model.ScaleFree(2.05, 4), Bottom: model.ScaleFree(2.7, 3), Beta: beta, MeanDegree: 4}
-		ring := must(m.Place(t.Context(), model.Options{Seed: 3}))
+		ring := fixture.Must(m.Place(t.Context(), model.Options{Seed: 3}))
 		probabilities := make([]float64, m.N*m.M)
 		for i := range probabilities {
 			probabilities[i] = equation4(ring)(i/m.M, i%m.M)
@@ -157,8 +157,8 @@ func TestConnectMatchesAnAllPairsSampler(t *testing.T) {
 					list.Top, list.Bottom = append(list.Top, int32(i/m.M)), append(list.Bottom, int32(i%m.M))
 				}
 			}
-			fast := must(ring.Connect(t.Context(), model.Options{Seed: seed}))
-			for i, g := range []*bigraph.Graph{fast, must(bigraph.FromEdges(fast.TopNames(), fast.BottomNames(), list))} {
+			fast := fixture.Must(ring.Connect(t.Context(), model.Options{Seed: seed}))
+			for i, g := range []*bigraph.Graph{fast, fixture.Must(bigraph.FromEdges(fast.TopNames(), fast.BottomNames(), list))} {
 				edges[i], cycles[i] = append(edges[i], float64(g.NumEdges())), append(cycles[i], fourCycles(g))
 			}
 		}
@@ -179,13 +179,13 @@ func checkSameLaw(t *testing.T, what string, got, want []float64) {
 }
 
 func fourCycles(g *bigraph.Graph) float64 {
-	return must(metric.Clustering(context.Background(), g, metric.Options{})).Count
+	return fixture.Must(metric.Clustering(context.Background(), g, metric.Options{})).Count
 }
 
 // A large graph is cut into many tasks and blocks, and has edges far longer than a small one.
 func TestLargeNetworkHasTheRightEdgeLengths(t *testing.T) {
 	m := model.Model{N: 150_000, M: 70_000, Top: model.ScaleFreeUpTo(2.2, 5, 100), Bottom: model.ScaleFreeUpTo(2.5, 9, 100), Beta: 1.3}
-	network := must(m.Sample(t.Context(), model.Options{Seed: 4}))
+	network := fixture.Must(m.Sample(t.Context(), model.Options{Seed: 4}))
 	// Beyond x, and short of the ring's far end, lie 2μκλ/N · ∫ r edges a pair.
 	const bins = 14
 	tallies := make([]tally, bins)
@@ -210,7 +210,7 @@ func integrate(f func(float64) float64, from, to float64) float64 {
 func TestNonMetricFollowsTheMeanOverDistances(t *testing.T) {
 	for _, beta := range []float64{1.1, 2, 10} {
 		m := model.Model{N: 40, M: 70, Top: model.ScaleFree(2.05, 7), Bottom: model.ScaleFree(2.5, 4), Beta: beta, MeanDegree: 7}
-		ring := must(m.Place(t.Context(), model.Options{Seed: 5}))
+		ring := fixture.Must(m.Place(t.Context(), model.Options{Seed: 5}))
 		probability := func(top, bottom int) (p float64) {
 			const steps = 500
 			for step := range steps {
@@ -230,12 +230,12 @@ func TestExtremeCoordinates(t *testing.T) {
 		Beta:   1000, Mu: 1,
 	}
 	for _, sample := range []sampler{ring.Connect, ring.ConnectNonMetric} {
-		if g := must(sample(t.Context(), model.Options{})); g.NumEdges() != 2 || !slices.Equal(g.Neighbors(1), []int32{0, 2}) {
+		if g := fixture.Must(sample(t.Context(), model.Options{})); g.NumEdges() != 2 || !slices.Equal(g.Neighbors(1), []int32{0, 2}) {
 			t.Errorf("got rows %v, want only the heavy node joined to bottom nodes 0 and 2", g.Rows())
 		}
 	}
 	clear(ring.Top.Kappa)
-	if g := must(ring.Connect(t.Context(), model.Options{})); g.NumEdges() != 0 {
+	if g := fixture.Must(ring.Connect(t.Context(), model.Options{})); g.NumEdges() != 0 {
 		t.Errorf("nodes with κ = 0 got %d edges", g.NumEdges())
 	}
 }
@@ -243,7 +243,7 @@ func TestExtremeCoordinates(t *testing.T) {
 func samplers(t *testing.T) map[string]sampler {
 	t.Helper()
 	m := scaleFree(20_000, 2.3, 2)
-	network := must(m.Sample(t.Context(), model.Options{}))
+	network := fixture.Must(m.Sample(t.Context(), model.Options{}))
 	return map[string]sampler{
 		"model": func(ctx context.Context, options model.Options) (*bigraph.Graph, error) {
 			network, err := m.Sample(ctx, options)
@@ -263,7 +263,7 @@ func samplers(t *testing.T) map[string]sampler {
 func TestSeedAloneDecidesTheGraph(t *testing.T) {
 	for name, sample := range samplers(t) {
 		rows := func(threads int, seed uint64) bigraph.Rows {
-			return fixture.WithThreads(threads, func() bigraph.Rows { return must(sample(t.Context(), model.Options{Seed: seed})).Rows() })
+			return fixture.WithThreads(threads, func() bigraph.Rows { return fixture.Must(sample(t.Context(), model.Options{Seed: seed})).Rows() })
 		}
 		first := rows(1, 7)
 		if !reflect.DeepEqual(first, rows(5, 7)) {

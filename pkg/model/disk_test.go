@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
@@ -18,7 +19,7 @@ func TestDiskFollowsEquationD2(t *testing.T) {
 		{N: 300, M: 100, AlphaTop: 1.5, AlphaBottom: math.Inf(1), Radius: 4, Zeta: 2, Beta: 10},
 		{N: 40, M: 50, AlphaTop: 0.1, AlphaBottom: 0.1, Radius: 1, Zeta: 1, Beta: 2}, // far from the ring's approximation
 	} {
-		disk := must(h.Place(t.Context(), model.Options{Seed: 1}))
+		disk := fixture.Must(h.Place(t.Context(), model.Options{Seed: 1}))
 		disk.Top.Radius[0] = 0
 		probability := func(top, bottom int) float64 {
 			a, b := h.Zeta*disk.Top.Radius[top], h.Zeta*disk.Bottom.Radius[bottom]
@@ -31,7 +32,7 @@ func TestDiskFollowsEquationD2(t *testing.T) {
 
 func TestMappingGoesBothWays(t *testing.T) {
 	m := model.Model{N: 5000, M: 8000, Top: model.ScaleFreeUpTo(2.5, 8, 100), Bottom: model.ScaleFreeUpTo(3, 5, 100), Beta: 2}
-	ring := must(m.Place(t.Context(), model.Options{}))
+	ring := fixture.Must(m.Place(t.Context(), model.Options{}))
 	disk := ring.Disk(1.5)
 	back := disk.Ring(ring.Top.Least(), ring.Bottom.Least())
 	if !floats.EqualApprox(back.Top.Kappa, ring.Top.Kappa, 1e-9) || !floats.EqualApprox(back.Bottom.Kappa, ring.Bottom.Kappa, 1e-9) || math.Abs(back.Mu/ring.Mu-1) > 1e-9 {
@@ -48,7 +49,7 @@ func TestMappingGoesBothWays(t *testing.T) {
 
 func TestRadiiGiveTheDegreeExponent(t *testing.T) {
 	h := model.Hyperbolic{N: 50_000, M: 1, AlphaTop: 1.5, AlphaBottom: 1, Radius: 12, Zeta: 2, Beta: 2}
-	kappas := must(h.Place(t.Context(), model.Options{})).Ring(1, 1).Top.Kappa
+	kappas := fixture.Must(h.Place(t.Context(), model.Options{})).Ring(1, 1).Top.Kappa
 	if gamma := 1 + 1/math.Log(stat.GeometricMean(kappas, nil)); math.Abs(gamma-2.5) > 0.03 {
 		t.Errorf("gamma is %v, want 1 + 2α/ζ = 2.5", gamma)
 	}
@@ -63,7 +64,7 @@ func TestImpossibleDisksAreRefused(t *testing.T) {
 		"node 0 has angle NaN": func(d *model.Disk) { d.Top.Theta[0] = math.NaN() },
 		"0 angles for 3 nodes": func(d *model.Disk) { d.Top.Theta = nil },
 	} {
-		disk := must(model.Hyperbolic{N: 3, M: 3, AlphaTop: 1, AlphaBottom: 1, Radius: 5, Zeta: 1, Beta: 2}.Place(t.Context(), model.Options{}))
+		disk := fixture.Must(model.Hyperbolic{N: 3, M: 3, AlphaTop: 1, AlphaBottom: 1, Radius: 5, Zeta: 1, Beta: 2}.Place(t.Context(), model.Options{}))
 		spoil(disk)
 		if _, err := disk.Connect(t.Context(), model.Options{}); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got error %v, want one that says %q", err, want)

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
+	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
@@ -17,7 +18,7 @@ func TestPowerLawHasItsMeanAndRange(t *testing.T) {
 	for _, law := range []model.PowerLaw{
 		model.ScaleFree(4, 6), model.ScaleFreeUpTo(2.1, 6, 100), model.ScaleFreeUpTo(2, 6, 100), model.ScaleFreeUpTo(1.2, 6, 100),
 	} {
-		ring := must(model.Model{N: 200_000, M: 1000, Top: law, Bottom: model.Constant(1), Beta: 2}.Place(t.Context(), model.Options{}))
+		ring := fixture.Must(model.Model{N: 200_000, M: 1000, Top: law, Bottom: model.Constant(1), Beta: 2}.Place(t.Context(), model.Options{}))
 		kappas := ring.Top.Kappa
 		mean, spread := stat.MeanStdDev(kappas, nil)
 		if math.Abs(law.Mean()-6) > 1e-9 || math.Abs(mean-6) > 4*spread/math.Sqrt(200_000) {
@@ -39,7 +40,7 @@ func TestMeanDegreeIsDelivered(t *testing.T) {
 		{N: 3000, M: 20, Top: model.ScaleFree(2.2, 18), Bottom: model.Constant(1), Beta: 1.5, MeanDegree: 18},
 		{N: 30, M: 20, Top: model.ScaleFree(2.2, 20), Bottom: model.Constant(1), Beta: 1.5, MeanDegree: 20},
 	} {
-		got := float64(must(m.Sample(t.Context(), model.Options{Seed: 1})).Graph.NumEdges()) / float64(m.N)
+		got := float64(fixture.Must(m.Sample(t.Context(), model.Options{Seed: 1})).Graph.NumEdges()) / float64(m.N)
 		if math.Abs(got/m.MeanDegree-1) > 0.02 {
 			t.Errorf("%+v: mean degree %v", m, got)
 		}
@@ -48,7 +49,7 @@ func TestMeanDegreeIsDelivered(t *testing.T) {
 
 func TestTransposeKeepsEveryProbability(t *testing.T) {
 	m := model.Model{N: 2, M: 3, Top: model.Values{1, 2}, Bottom: model.Values{3, 1, 2}, Beta: 2}
-	ring, swapped := must(m.Place(t.Context(), model.Options{})), must(m.Transpose().Place(t.Context(), model.Options{}))
+	ring, swapped := fixture.Must(m.Place(t.Context(), model.Options{})), fixture.Must(m.Transpose().Place(t.Context(), model.Options{}))
 	swapped.Top.Theta, swapped.Bottom.Theta = ring.Bottom.Theta, ring.Top.Theta
 	if got, want := swapped.Probability(2, 1), equation4(ring)(1, 2); math.Abs(got-want) > 1e-12 {
 		t.Errorf("got %v, want %v", got, want)

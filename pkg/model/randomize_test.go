@@ -13,10 +13,10 @@ import (
 func TestRandomizeKeepsEveryDegree(t *testing.T) {
 	graphs := fixture.Awkward()
 	graphs["no edges"], graphs["no nodes"] = fixture.Parse("a; - x"), fixture.Parse("")
-	graphs["hubs"] = must(scaleFree(2000, 2.05, 2).Sample(t.Context(), model.Options{})).Graph
+	graphs["hubs"] = fixture.Must(scaleFree(2000, 2.05, 2).Sample(t.Context(), model.Options{})).Graph
 	for name, g := range graphs {
 		// FromRows, which makes the result, refuses a repeated pair.
-		null := must(model.Randomize(t.Context(), g, model.RandomizeOptions{Seed: 1}))
+		null := fixture.Must(model.Randomize(t.Context(), g, model.RandomizeOptions{Seed: 1}))
 		if null.Weighted() || null.TopNames() != g.TopNames() || null.BottomNames() != g.BottomNames() {
 			t.Errorf("%s: want the same names and no weights", name)
 		}
@@ -66,7 +66,7 @@ func TestRandomizeIsUniformOverAllGraphs(t *testing.T) {
 		all, counts := enumerate(g), map[string]float64{}
 		const each = 60
 		for seed := range uint64(each * len(all)) {
-			counts[fmt.Sprint(must(model.Randomize(t.Context(), g, model.RandomizeOptions{Seed: seed})).Rows().Neighbors)]++
+			counts[fmt.Sprint(fixture.Must(model.Randomize(t.Context(), g, model.RandomizeOptions{Seed: seed})).Rows().Neighbors)]++
 		}
 		var tallies []tally
 		for _, graph := range all {
@@ -81,15 +81,15 @@ func TestRandomizeIsUniformOverAllGraphs(t *testing.T) {
 func TestRandomizeMixesAroundGiantHubs(t *testing.T) {
 	m := scaleFree(2000, 2.05, 10)
 	m.MeanDegree = 4
-	ring := must(m.Place(t.Context(), model.Options{Seed: 1}))
+	ring := fixture.Must(m.Place(t.Context(), model.Options{Seed: 1}))
 	for i, kappa := range []float64{100_000, 3000, 500} {
 		ring.Top.Kappa[i], ring.Bottom.Kappa[i] = kappa, kappa
 	}
-	g := must(ring.Connect(t.Context(), model.Options{}))
+	g := fixture.Must(ring.Connect(t.Context(), model.Options{}))
 	var statistics [3][2][]float64
 	for seed := range uint64(40) {
 		for i, sweeps := range []int{0, 40} {
-			null := must(model.Randomize(t.Context(), g, model.RandomizeOptions{Seed: 2*seed + uint64(i), Sweeps: sweeps}))
+			null := fixture.Must(model.Randomize(t.Context(), g, model.RandomizeOptions{Seed: 2*seed + uint64(i), Sweeps: sweeps}))
 			var correlation, unmoved float64
 			for _, edge := range null.Edges() {
 				correlation += math.Log(float64(g.Degree(edge.Top))) * math.Log(float64(g.Transpose().Degree(edge.Bottom)))

@@ -85,7 +85,7 @@ func withHubs(seed uint64) *bigraph.Graph {
 			edges.Top, edges.Bottom = append(edges.Top, int32(edge.Top)), append(edges.Bottom, int32(edge.Bottom))
 		}
 	}
-	return must(bigraph.FromEdges(bigraph.Numbered("t", 60), bigraph.Numbered("b", 160), edges)).Threshold(1, 1)
+	return fixture.Must(bigraph.FromEdges(bigraph.Numbered("t", 60), bigraph.Numbered("b", 160), edges)).Threshold(1, 1)
 }
 
 func TestBackbonesMatchBruteForce(t *testing.T) {
@@ -113,7 +113,7 @@ func TestOneCommonNeighborCanBeSignificant(t *testing.T) {
 			b.AddEdge(fmt.Sprint(node), fmt.Sprint(node, "/", own), 1)
 		}
 	}
-	g := must(b.Graph())
+	g := fixture.Must(b.Graph())
 	for _, rate := range []float64{0.1, 0.3, 0.45} {
 		got, want := project(g, projection.Options{Backbone: projection.Hypergeometric, FalseDiscovery: rate}), stepUp(g, hypergeometricP(g), rate, 1)
 		if !slices.Equal(got, want) || rate > 0.4 && len(want) == 0 {

@@ -18,20 +18,13 @@ import (
 
 var weights = []projection.Weight{projection.Count, projection.Jaccard, projection.Cosine, projection.Newman, projection.ResourceAllocation}
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 type edge struct {
 	Source, Target int32
 	Weight         float64
 }
 
 func project(g *bigraph.Graph, options projection.Options) (links []edge) {
-	must(must(projection.New(context.Background(), g, options)).Each(context.Background(), func(source, target int, weight float64) error {
+	fixture.Must(fixture.Must(projection.New(context.Background(), g, options)).Each(context.Background(), func(source, target int, weight float64) error {
 		links = append(links, edge{int32(source), int32(target), weight})
 		return nil
 	}))
@@ -124,7 +117,7 @@ func TestCollectHoldsWhatEachStreams(t *testing.T) {
 	ctx := t.Context()
 	rapid.Check(t, func(t *rapid.T) {
 		g, options := drawGraph(t), projection.Options{TopK: rapid.IntRange(0, 3).Draw(t, "k")}
-		rows := must(must(projection.New(ctx, g, options)).Collect(ctx))
+		rows := fixture.Must(fixture.Must(projection.New(ctx, g, options)).Collect(ctx))
 		var got []edge
 		for node := range g.NumTop() {
 			for at := rows.Offsets[node]; at < rows.Offsets[node+1]; at++ {
@@ -153,7 +146,7 @@ func hubAndCouples(n int) *bigraph.Graph {
 	for node := range int32(n) {
 		edges.Top, edges.Bottom = append(edges.Top, node, node), append(edges.Bottom, 0, 1+node/2)
 	}
-	return must(bigraph.FromEdges(bigraph.Numbered("t", n), bigraph.Numbered("b", 1+n/2), edges))
+	return fixture.Must(bigraph.FromEdges(bigraph.Numbered("t", n), bigraph.Numbered("b", 1+n/2), edges))
 }
 
 func TestHubIsRefusedAndTheRemediesWork(t *testing.T) {
@@ -173,7 +166,7 @@ func TestHubIsRefusedAndTheRemediesWork(t *testing.T) {
 func TestSizeIsEstimatedAfterFiltering(t *testing.T) {
 	g := fixture.Skewed(10_000, 1000, 200_000, 2)
 	options := projection.Options{MinCommon: 3}
-	links := float64(must(must(projection.New(t.Context(), g, options)).Each(t.Context(), func(_, _ int, _ float64) error { return nil })))
+	links := float64(fixture.Must(fixture.Must(projection.New(t.Context(), g, options)).Each(t.Context(), func(_, _ int, _ float64) error { return nil })))
 	options.MaxLinks = int64(links * 0.8)
 	_, err := projection.New(t.Context(), g, options)
 	if large, ok := errors.AsType[*projection.TooLargeError](err); !ok || math.Abs(large.Links/links-1) > 0.1 {
@@ -186,7 +179,7 @@ func TestSizeIsEstimatedAfterFiltering(t *testing.T) {
 }
 
 func TestEachStops(t *testing.T) {
-	p := must(projection.New(t.Context(), hubAndCouples(4000), projection.Options{}))
+	p := fixture.Must(projection.New(t.Context(), hubAndCouples(4000), projection.Options{}))
 	full, calls := errors.New("the disk is full"), 0
 	if _, err := p.Each(t.Context(), func(_, _ int, _ float64) error { calls++; return full }); !errors.Is(err, full) || calls != 1 {
 		t.Errorf("got %v after %d calls", err, calls)

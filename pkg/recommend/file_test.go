@@ -19,7 +19,7 @@ import (
 // storedModels are files as a release wrote them, each beside the list that it gave for t0.
 func storedModels(t testing.TB) []string {
 	t.Helper()
-	paths := must(filepath.Glob("testdata/format*/*.npz"))
+	paths := fixture.Must(filepath.Glob("testdata/format*/*.npz"))
 	if len(paths) == 0 {
 		t.Fatal("there are no stored models")
 	}
@@ -32,8 +32,8 @@ func TestModelsOfEveryFormatStillOpen(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		want := strings.TrimSpace(string(must(os.ReadFile(strings.TrimSuffix(path, ".npz") + ".txt"))))
-		if got := bottoms(must(r.For(t.Context(), Options{N: 5}, "t0"))); got != want {
+		want := strings.TrimSpace(string(fixture.Must(os.ReadFile(strings.TrimSuffix(path, ".npz") + ".txt"))))
+		if got := bottoms(fixture.Must(r.For(t.Context(), Options{N: 5}, "t0"))); got != want {
 			t.Errorf("%s lists %s, and listed %s", path, got, want)
 		}
 	}
@@ -45,7 +45,7 @@ func TestNumPyOpensAModel(t *testing.T) {
 		t.Skip("set PYTHON to an interpreter with NumPy to run this test")
 	}
 	path := filepath.Join(t.TempDir(), "model.npz")
-	if err := must(Fit(t.Context(), fixture.Parse("007 x; 007 y; Zoë y"), gebe.GEBEP{})).Save(path); err != nil {
+	if err := fixture.Must(Fit(t.Context(), fixture.Parse("007 x; 007 y; Zoë y"), gebe.GEBEP{})).Save(path); err != nil {
 		t.Fatal(err)
 	}
 	const script = `
@@ -64,8 +64,8 @@ print(ascii(names), f["top"].dtype, f["top"].shape, f["bottom"].shape, round(f["
 func FuzzModelFile(f *testing.F) {
 	var models []*zip.Reader
 	for i, path := range storedModels(f) {
-		file := must(os.ReadFile(path))
-		models = append(models, must(zip.NewReader(bytes.NewReader(file), int64(len(file)))))
+		file := fixture.Must(os.ReadFile(path))
+		models = append(models, fixture.Must(zip.NewReader(bytes.NewReader(file), int64(len(file)))))
 		for entry := range models[i].File {
 			f.Add(uint(i), uint(entry), uint(128+5*entry), []byte{0xff, 0x7f})
 		}
@@ -74,11 +74,11 @@ func FuzzModelFile(f *testing.F) {
 		var file bytes.Buffer
 		w, entries := zip.NewWriter(&file), models[model%uint(len(models))].File
 		for i, original := range entries {
-			content := must(io.ReadAll(must(original.Open())))
+			content := fixture.Must(io.ReadAll(fixture.Must(original.Open())))
 			if uint(i) == entry%uint(len(entries)) {
 				copy(content[at%uint(len(content)):], patch)
 			}
-			must(must(w.CreateHeader(&zip.FileHeader{Name: original.Name})).Write(content))
+			fixture.Must(fixture.Must(w.CreateHeader(&zip.FileHeader{Name: original.Name})).Write(content))
 		}
 		if err := w.Close(); err != nil {
 			t.Fatal(err)

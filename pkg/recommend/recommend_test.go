@@ -19,18 +19,11 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // eachServer runs a test on the default method and on GEBEᵖ.
 func eachServer(t *testing.T, g *bigraph.Graph, test func(t *testing.T, r *Recommender)) {
 	t.Helper()
 	for _, method := range []embedding.Method{nil, gebe.GEBEP{Dim: 8, Tolerance: 1e-5}} {
-		r := must(Fit(t.Context(), g, method))
+		r := fixture.Must(Fit(t.Context(), g, method))
 		t.Run(r.Method, func(t *testing.T) { test(t, r) })
 	}
 }
@@ -52,7 +45,7 @@ func TestListsHoldOnlyWhatIsAllowed(t *testing.T) {
 			"":        {Candidates: []string{}},
 			"w x y z": {ShowSeen: true},
 		} {
-			got := strings.Fields(bottoms(must(r.For(t.Context(), options, "a"))))
+			got := strings.Fields(bottoms(fixture.Must(r.For(t.Context(), options, "a"))))
 			if slices.Sort(got); strings.Join(got, " ") != want {
 				t.Errorf("%+v: got %v, want %s", options, got, want)
 			}
@@ -62,15 +55,15 @@ func TestListsHoldOnlyWhatIsAllowed(t *testing.T) {
 
 func TestNoHistoryGetsMarkedPopularity(t *testing.T) {
 	eachServer(t, fixture.Parse("lone; - unused; a x; a y; b y; c y; c z; b z"), func(t *testing.T, r *Recommender) {
-		for _, entries := range [][]Recommendation{must(r.For(t.Context(), Options{}, "lone")), must(r.ForNewcomer(t.Context(), Options{}, "new"))} {
+		for _, entries := range [][]Recommendation{fixture.Must(r.For(t.Context(), Options{}, "lone")), fixture.Must(r.ForNewcomer(t.Context(), Options{}, "new"))} {
 			if bottoms(entries) != "y z x unused" || !entries[0].Popular || entries[0].Score != 3 {
 				t.Errorf("got %+v", entries)
 			}
 		}
-		if entries := must(r.ForNewcomer(t.Context(), Options{}, "new", "unused")); bottoms(entries) != "y z x" || !entries[0].Popular {
+		if entries := fixture.Must(r.ForNewcomer(t.Context(), Options{}, "new", "unused")); bottoms(entries) != "y z x" || !entries[0].Popular {
 			t.Errorf("a newcomer who has only a node with no edge got %+v", entries)
 		}
-		if entries := must(r.For(t.Context(), Options{}, "a")); entries[0].Popular {
+		if entries := fixture.Must(r.For(t.Context(), Options{}, "a")); entries[0].Popular {
 			t.Error("a node with edges got the fallback")
 		}
 	})
@@ -90,11 +83,11 @@ func TestANewcomerGetsTheListOfItsTwin(t *testing.T) {
 	eachServer(t, g, func(t *testing.T, r *Recommender) {
 		for _, twin := range []string{"t5", "p"} {
 			var has []string
-			for _, bottom := range g.Neighbors(must(g.TopNames().Find(twin))) {
+			for _, bottom := range g.Neighbors(fixture.Must(g.TopNames().Find(twin))) {
 				has = append(has, g.BottomNames().Name(int(bottom)))
 			}
 			options := Options{N: 2, Reasons: 2}
-			got, want := must(r.ForNewcomer(t.Context(), options, twin, has...)), must(r.For(t.Context(), options, twin))
+			got, want := fixture.Must(r.ForNewcomer(t.Context(), options, twin, has...)), fixture.Must(r.For(t.Context(), options, twin))
 			if !slices.EqualFunc(got, want, func(a, b Recommendation) bool {
 				return a.Bottom == b.Bottom && slices.Equal(a.Because, b.Because) && math.Abs(float64((a.Score-b.Score)/want[0].Score)) < 1e-3
 			}) {
@@ -110,14 +103,14 @@ func TestANewcomerGetsTheListOfItsTwin(t *testing.T) {
 func TestTopNodesForABottomNode(t *testing.T) {
 	g := groups()
 	eachServer(t, g, func(t *testing.T, r *Recommender) {
-		for _, entry := range must(r.For(t.Context(), Options{Side: bigraph.Bottom, Reasons: 1}, "b7")) {
-			top, bottom := must(g.TopNames().Find(entry.Top.Name)), must(g.BottomNames().Find(entry.Bottom.Name))
+		for _, entry := range fixture.Must(r.For(t.Context(), Options{Side: bigraph.Bottom, Reasons: 1}, "b7")) {
+			top, bottom := fixture.Must(g.TopNames().Find(entry.Top.Name)), fixture.Must(g.BottomNames().Find(entry.Bottom.Name))
 			var number int
 			if _, err := fmt.Sscanf(entry.Top.Name, "t%d", &number); err != nil || number%4 != 7%4 || g.HasEdge(top, bottom) || len(entry.Because) != 1 {
 				t.Errorf("%+v is not a new top node of b7's group, with a reason", entry)
 			}
 		}
-		if entries := must(r.For(t.Context(), Options{Side: bigraph.Bottom, N: 1}, "v")); entries[0].Top.Name != "p" {
+		if entries := fixture.Must(r.For(t.Context(), Options{Side: bigraph.Bottom, N: 1}, "v")); entries[0].Top.Name != "p" {
 			t.Errorf("in the small component, got %v", entries)
 		}
 	})
@@ -130,9 +123,9 @@ func TestASavedModelServesTheSameToManyGoroutines(t *testing.T) {
 			t.Fatal(err)
 		}
 		serve := func(r *Recommender) []any {
-			return []any{must(r.For(t.Context(), Options{Reasons: 1}, "p", "t0", "t1")), must(r.Similar(t.Context(), bigraph.Bottom, "u", 3))}
+			return []any{fixture.Must(r.For(t.Context(), Options{Reasons: 1}, "p", "t0", "t1")), fixture.Must(r.Similar(t.Context(), bigraph.Bottom, "u", 3))}
 		}
-		loaded, want := must(Load(path)), serve(r)
+		loaded, want := fixture.Must(Load(path)), serve(r)
 		var callers sync.WaitGroup
 		for range 8 {
 			callers.Go(func() {
@@ -146,7 +139,7 @@ func TestASavedModelServesTheSameToManyGoroutines(t *testing.T) {
 }
 
 func TestErrorsNameTheRemedy(t *testing.T) {
-	r := must(Fit(t.Context(), fixture.Parse("alice Heat; bob Alien; carol Heat"), eval.Popularity{}))
+	r := fixture.Must(Fit(t.Context(), fixture.Parse("alice Heat; bob Alien; carol Heat"), eval.Popularity{}))
 	failure := func(_ any, err error) string { return fmt.Sprint(err) }
 	for want, got := range map[string]string{
 		`top nodes, no node is named "alise": the nearest names are "alice"`:  failure(r.For(t.Context(), Options{}, "alise")),
@@ -174,8 +167,8 @@ func (s *interrupted) Explain(history embedding.History, bottoms []int32) embedd
 }
 
 func TestCancellingStopsTheReasonsOfALongList(t *testing.T) {
-	r, options := must(Fit(t.Context(), groups(), gebe.GEBEP{Dim: 8})), Options{N: 100, Reasons: 1}
-	if last := must(r.For(t.Context(), Options{N: 2000, Reasons: 1, ShowSeen: true}, "t0"))[80]; len(last.Because) != 1 {
+	r, options := fixture.Must(Fit(t.Context(), groups(), gebe.GEBEP{Dim: 8})), Options{N: 100, Reasons: 1}
+	if last := fixture.Must(r.For(t.Context(), Options{N: 2000, Reasons: 1, ShowSeen: true}, "t0"))[80]; len(last.Because) != 1 {
 		t.Errorf("far down a list, got %+v", last)
 	}
 	ctx, cancel := context.WithCancel(t.Context())

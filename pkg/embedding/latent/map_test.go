@@ -17,13 +17,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 var (
 	scaleFree = model.ScaleFree(2.5, 10)
 	poisson   = model.Constant(10)
@@ -31,12 +24,12 @@ var (
 
 func plant(t *testing.T, n int, top, bottom model.Law, beta float64) *model.Network {
 	t.Helper()
-	return must(model.Model{N: n, M: n, Top: top, Bottom: bottom, Beta: beta}.Sample(t.Context(), model.Options{Seed: 7}))
+	return fixture.Must(model.Model{N: n, M: n, Top: top, Bottom: bottom, Beta: beta}.Sample(t.Context(), model.Options{Seed: 7}))
 }
 
 func infer(t *testing.T, g *bigraph.Graph) *latent.Map {
 	t.Helper()
-	return must(latent.Infer(t.Context(), g, latent.Options{}))
+	return fixture.Must(latent.Infer(t.Context(), g, latent.Options{}))
 }
 
 func TestPlantedCoordinatesAreRecovered(t *testing.T) {
@@ -50,7 +43,7 @@ func TestPlantedCoordinatesAreRecovered(t *testing.T) {
 		"ps/ps, cold":   {model.Model{N: 3000, M: 3000, Top: poisson, Bottom: poisson, Beta: 3}, 0.02},
 		"unequal sides": {model.Model{N: 300, M: 3000, Top: model.ScaleFree(2.7, 40), Bottom: model.Constant(4), Beta: 2.5}, 0.06},
 	} {
-		network := must(c.Sample(t.Context(), model.Options{Seed: 7}))
+		network := fixture.Must(c.Sample(t.Context(), model.Options{Seed: 7}))
 		m := infer(t, network.Graph)
 		if e := recovery.TopAngles(m, network.Ring).Error; e > c.mostError || math.Abs(m.Beta/c.Beta-1) > 0.05 || !m.Geometry.Found {
 			t.Errorf("%s: angle error %.3f, beta %.3f. %v", name, e, m.Beta, m.Geometry)
@@ -98,7 +91,7 @@ func TestEachComponentHasItsOwnCircle(t *testing.T) {
 			edges.Top, edges.Bottom = append(edges.Top, int32(600*i+edge.Top)), append(edges.Bottom, int32(600*i+edge.Bottom))
 		}
 	}
-	m := infer(t, must(bigraph.FromEdges(bigraph.Numbered("t", 900), bigraph.Numbered("b", 900), edges)))
+	m := infer(t, fixture.Must(bigraph.FromEdges(bigraph.Numbered("t", 900), bigraph.Numbered("b", 900), edges)))
 	first, second := recovery.Align(m.Top.Theta[:600], large.Top.Theta), recovery.Align(m.Top.Theta[600:], small.Top.Theta)
 	if first.Error > 0.06 || second.Error > 0.08 || m.Top.Component[899] != 1 || m.Probability(0, 899) != 0 {
 		t.Errorf("errors of %.3f and %.3f, and circles of %v", first.Error, second.Error, m.Circumference)
@@ -112,7 +105,7 @@ func TestRandomizedNetworksHaveNoGeometry(t *testing.T) {
 		"dense":  plant(t, 100, model.Constant(30), model.Constant(30), 2).Graph,
 	} {
 		for seed := range uint64(3) {
-			if m := infer(t, must(model.Randomize(t.Context(), g, model.RandomizeOptions{Seed: seed}))); m.Geometry.Found {
+			if m := infer(t, fixture.Must(model.Randomize(t.Context(), g, model.RandomizeOptions{Seed: seed}))); m.Geometry.Found {
 				t.Errorf("%s, seed %d: %v", name, seed, m.Geometry)
 			}
 		}
@@ -122,14 +115,14 @@ func TestRandomizedNetworksHaveNoGeometry(t *testing.T) {
 func TestAwkwardGraphsGetFiniteCoordinates(t *testing.T) {
 	for name, g := range fixture.Awkward() {
 		for _, beta := range []float64{0, 1.0001, 20} {
-			m := must(latent.Infer(t.Context(), g, latent.Options{Beta: beta}))
+			m := fixture.Must(latent.Infer(t.Context(), g, latent.Options{Beta: beta}))
 			values := slices.Concat(m.Top.Kappa, m.Top.Theta, m.Top.Radius, m.Bottom.Kappa, m.Bottom.Theta, m.Bottom.Radius)
 			for _, value := range append(values, m.Beta-1, m.Mu, m.Rim, -m.LogLikelihood) {
 				if !(value >= 0 && value < 1e9) || len(values) != 3*(g.NumTop()+g.NumBottom()) || m.Geometry.Found || beta != 0 && m.Beta != beta {
 					t.Fatalf("%s, beta %v: %+v", name, beta, m)
 				}
 			}
-			must(m.Validate(t.Context(), latent.ValidateOptions{Twins: 1}))
+			fixture.Must(m.Validate(t.Context(), latent.ValidateOptions{Twins: 1}))
 		}
 	}
 }
@@ -141,7 +134,7 @@ func TestTheSeedAloneFixesTheMap(t *testing.T) {
 	if !reflect.DeepEqual(one, fixture.WithThreads(3, run)) {
 		t.Error("the map depends on the number of threads")
 	}
-	if other := must(latent.Infer(t.Context(), g, latent.Options{Seed: 1})); slices.Equal(one.Top.Theta, other.Top.Theta) {
+	if other := fixture.Must(latent.Infer(t.Context(), g, latent.Options{Seed: 1})); slices.Equal(one.Top.Theta, other.Top.Theta) {
 		t.Error("the seed changes nothing")
 	}
 }

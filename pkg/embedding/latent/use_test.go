@@ -17,7 +17,7 @@ import (
 
 func TestTwinsResembleAPlantedNetwork(t *testing.T) {
 	m := infer(t, plant(t, 1000, scaleFree, poisson, 2).Graph)
-	v := must(m.Validate(t.Context(), latent.ValidateOptions{}))
+	v := fixture.Must(m.Validate(t.Context(), latent.ValidateOptions{}))
 	for _, measure := range v.Measures {
 		if !(math.Abs(measure.Twins/measure.Observed-1) < 0.2 && measure.StdDev > 0) {
 			t.Errorf("%+v", measure)
@@ -44,7 +44,7 @@ func TestTwinsResembleAPlantedNetwork(t *testing.T) {
 func TestATwinKeepsNamesAndComponents(t *testing.T) {
 	g := fixture.Parse("lone; a x; a y; b x; b z; c y; d w; e w")
 	m := infer(t, g)
-	twin := must(m.Twin(t.Context(), model.Options{}))
+	twin := fixture.Must(m.Twin(t.Context(), model.Options{}))
 	if twin.TopNames() != g.TopNames() || twin.Degree(0) != 0 || !slices.Equal(twin.Transpose().Neighbors(3), []int32{4, 5}) {
 		t.Errorf("got %+v", twin.Rows())
 	}
@@ -53,7 +53,7 @@ func TestATwinKeepsNamesAndComponents(t *testing.T) {
 func TestMethodRanksHeldOutEdges(t *testing.T) {
 	v := eval.NewValidation(plant(t, 1000, scaleFree, scaleFree, 2).Graph, eval.ValidationOptions{})
 	ndcg := func(method embedding.Method) float64 {
-		return must(v.Score(t.Context(), must(method.Fit(t.Context(), v.Train)))).NDCG
+		return fixture.Must(v.Score(t.Context(), fixture.Must(method.Fit(t.Context(), v.Train)))).NDCG
 	}
 	if ours, popularity := ndcg(latent.Method{}), ndcg(eval.Popularity{}); ours < 2*popularity {
 		t.Errorf("NDCG is %.3f, and %.3f by popularity", ours, popularity)
@@ -66,12 +66,12 @@ func TestScoresSurviveTheModelFile(t *testing.T) {
 		graphs[fmt.Sprint("tiny ", seed)] = fixture.Skewed(2+seed%5, 2+seed%7, 3+seed/2, uint64(seed))
 	}
 	for name, g := range graphs {
-		fitted := must(embedding.Fit(t.Context(), latent.Method{}, g))
+		fitted := fixture.Must(embedding.Fit(t.Context(), latent.Method{}, g))
 		var file bytes.Buffer
 		if err := fitted.Encode(&file); err != nil {
 			t.Fatal(err)
 		}
-		loaded := must(embedding.Decode(bytes.NewReader(file.Bytes()), int64(file.Len())))
+		loaded := fixture.Must(embedding.Decode(bytes.NewReader(file.Bytes()), int64(file.Len())))
 		row := make([]float32, g.NumBottom())
 		for top := range g.NumTop() {
 			loaded.Scorer.ScoreRows(row, []int32{int32(top)})

@@ -14,21 +14,16 @@ import (
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func ring(ctx context.Context, nodes int) *bigraph.Graph {
 	law := model.ScaleFree(2.5, 6)
-	return must(model.Model{N: nodes, M: nodes, Top: law, Bottom: law, Beta: 2}.Sample(ctx, model.Options{Seed: 1})).Graph
+	return fixture.Must(model.Model{N: nodes, M: nodes, Top: law, Bottom: law, Beta: 2}.Sample(ctx, model.Options{Seed: 1})).Graph
 }
 
 func TestGeometricNetworkIsFoundOnAnyNumberOfThreads(t *testing.T) {
 	g := ring(t.Context(), 2000)
-	test := func() *geometry.Result { return must(geometry.Test(t.Context(), g, geometry.Options{Samples: 19})) }
+	test := func() *geometry.Result {
+		return fixture.Must(geometry.Test(t.Context(), g, geometry.Options{Samples: 19}))
+	}
 	result := fixture.WithThreads(1, test)
 	if !result.Geometric() || result.PValue() != 0.05 || result.ManyCommon.PValue != 0.05 {
 		t.Errorf("%v %+v", result, result.ManyCommon)
@@ -42,7 +37,7 @@ func TestPValuesAreUniformWithoutGeometry(t *testing.T) {
 	const trials = 60
 	var mean float64
 	for seed := range uint64(trials) {
-		result := must(geometry.Test(t.Context(), fixture.Skewed(100, 150, 500, seed), geometry.Options{Samples: 19, Seed: seed}))
+		result := fixture.Must(geometry.Test(t.Context(), fixture.Skewed(100, 150, 500, seed), geometry.Options{Samples: 19, Seed: seed}))
 		if result.Geometric() {
 			t.Errorf("seed %d: %v", seed, result)
 		}
@@ -55,7 +50,7 @@ func TestPValuesAreUniformWithoutGeometry(t *testing.T) {
 
 func TestRigidNetworksAreNotGeometric(t *testing.T) {
 	for _, name := range []string{"one edge", "complete", "bottom star", "disjoint edges"} {
-		result := must(geometry.Test(t.Context(), fixture.Awkward()[name], geometry.Options{}))
+		result := fixture.Must(geometry.Test(t.Context(), fixture.Awkward()[name], geometry.Options{}))
 		if result.Samples != 99 || result.PValue() != 1 || result.Ratio() != 1 {
 			t.Errorf("%s: %v", name, result)
 		}
@@ -76,9 +71,9 @@ func TestRefusals(t *testing.T) {
 
 func TestOnlyTheGeometricNetworkIsSelfSimilar(t *testing.T) {
 	g, thresholds := ring(t.Context(), 30_000), []int{2, 4, 8, 16, 1 << 20}
-	levels := must(geometry.Renormalize(t.Context(), g, thresholds, metric.Options{}))
-	null := must(model.Randomize(t.Context(), g, model.RandomizeOptions{}))
-	random := must(geometry.Renormalize(t.Context(), null, thresholds, metric.Options{}))
+	levels := fixture.Must(geometry.Renormalize(t.Context(), g, thresholds, metric.Options{}))
+	null := fixture.Must(model.Randomize(t.Context(), g, model.RandomizeOptions{}))
+	random := fixture.Must(geometry.Renormalize(t.Context(), null, thresholds, metric.Options{}))
 	if len(levels) != 4 || levels.Drift() > 1.5 || levels.Spread() > 1.5 || !(random.Drift() > 3 && random.Spread() > 3) {
 		t.Errorf("%d levels with drift %.2f and spread %.2f; randomized, %.2f and %.2f",
 			len(levels), levels.Drift(), levels.Spread(), random.Drift(), random.Spread())

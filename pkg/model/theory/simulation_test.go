@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/model"
 	"github.com/twomode-go/twomode/pkg/model/theory"
 )
@@ -25,8 +26,8 @@ func common(g *bigraph.Graph, top int) map[int32]int {
 func TestTheoryPredictsASample(t *testing.T) {
 	const tolerance = 0.05
 	m := model.Model{N: 30_000, M: 45_000, Top: model.ScaleFreeUpTo(2.5, 6, 40), Bottom: model.ScaleFreeUpTo(3, 4, 20), Beta: 2.5}
-	network := must(m.Sample(t.Context(), model.Options{Seed: 1}))
-	g, table := network.Graph, must(theory.NewTable(m))
+	network := fixture.Must(m.Sample(t.Context(), model.Options{Seed: 1}))
+	g, table := network.Graph, fixture.Must(theory.NewTable(m))
 
 	var degrees, commons [4]float64
 	var neighborDegrees, intersections, unions float64
@@ -68,9 +69,9 @@ func TestPairFormulasPredictRepeatedSamples(t *testing.T) {
 	m := model.Model{N: 2, M: 200, Top: model.Values{6, 12}, Bottom: model.ScaleFreeUpTo(2.5, 1, 5), Beta: 2}
 	var linked, single, conditional float64
 	for seed := range uint64(draws) {
-		ring := must(m.Place(t.Context(), model.Options{Seed: seed}))
+		ring := fixture.Must(m.Place(t.Context(), model.Options{Seed: seed}))
 		ring.Top.Theta = []float64{0, angle}
-		count := common(must(ring.Connect(t.Context(), model.Options{Seed: seed})), 0)[1]
+		count := common(fixture.Must(ring.Connect(t.Context(), model.Options{Seed: seed})), 0)[1]
 		linked += float64(min(count, 1)) / draws
 		if count == 1 {
 			single += 1.0 / draws

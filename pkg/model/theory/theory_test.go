@@ -12,13 +12,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/model/theory"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func near(t *testing.T, what string, got, want, tolerance float64) {
 	t.Helper()
 	if got != want && !(math.Abs(got/want-1) <= tolerance) {
@@ -106,7 +99,7 @@ func TestTableAndInverses(t *testing.T) {
 	for _, m := range []model.Model{
 		large(model.Constant(11), 1.5), large(model.Constant(11), 10), large(model.ScaleFreeUpTo(2.1, 5, 100), 2.5),
 	} {
-		table := must(theory.NewTable(m))
+		table := fixture.Must(theory.NewTable(m))
 		pair := theory.Pair{Kappa1: 12, Kappa2: 90}
 		for _, angle := range []float64{0.004, 0.05} {
 			what, common := fmt.Sprint("beta ", m.Beta, " angle ", angle), theory.CommonNeighbors(m, pair, angle)
@@ -118,14 +111,14 @@ func TestTableAndInverses(t *testing.T) {
 	pair := theory.Pair{Kappa1: 100, Kappa2: 40}
 	near(t, "Eq. 52", theory.ClosedFormDistance(1e5, pair, 18.918919).Angle, 0.002, 1e-6)
 	for _, gamma := range []float64{2.1, 2.5} {
-		table := must(theory.NewTable(large(model.ScaleFree(gamma, 11), 2)))
+		table := fixture.Must(theory.NewTable(large(model.ScaleFree(gamma, 11), 2)))
 		near(t, "inverse of E3", table.Distance(pair, theory.ScaleFreeCommonNeighbors(1e5, gamma, pair, 0.01)).Angle, 0.01, 0.01)
 	}
 }
 
 func TestEstimatesAreClampedAndSaySo(t *testing.T) {
 	m, pair := large(model.Constant(11), 2), theory.Pair{Kappa1: 10, Kappa2: 10}
-	table := must(theory.NewTable(m))
+	table := fixture.Must(theory.NewTable(m))
 	for common, angle := range map[float64]float64{9: 0, 1e-9: math.Pi, 0: math.Pi} {
 		for i, got := range []theory.Estimate{theory.ClosedFormDistance(m.M, pair, common), theory.Distance(m, pair, common), table.Distance(pair, common)} {
 			if want := (theory.Estimate{Angle: angle, Clamped: true}); got != want {
@@ -150,7 +143,7 @@ func TestHiddenVariables(t *testing.T) {
 func TestTailOfCommonNeighbors(t *testing.T) {
 	for gamma, want := range map[float64]float64{2.1: 2.27, 2.5: 3.04, 3: 4.07} {
 		top := model.PowerLaw{Gamma: gamma, Min: 1}
-		p := must(theory.NewTable(model.Model{N: 1e7, M: 1e7, Top: top, Bottom: model.Constant(top.Mean()), Beta: 2})).Distribution()
+		p := fixture.Must(theory.NewTable(model.Model{N: 1e7, M: 1e7, Top: top, Bottom: model.Constant(top.Mean()), Beta: 2})).Distribution()
 		near(t, fmt.Sprint("gamma ", gamma), math.Log(p(50)/p(200))/math.Log(4), want, 0.02)
 	}
 }

@@ -22,16 +22,9 @@ import (
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func fit(t *testing.T, m Method, g *bigraph.Graph) *Scorer {
 	t.Helper()
-	return must(m.Fit(t.Context(), g)).(*Scorer)
+	return fixture.Must(m.Fit(t.Context(), g)).(*Scorer)
 }
 
 func allScores(s embedding.Scorer, g *bigraph.Graph) linalg.Matrix {
@@ -44,7 +37,7 @@ func allScores(s embedding.Scorer, g *bigraph.Graph) linalg.Matrix {
 func ring(t *testing.T) *bigraph.Graph {
 	t.Helper()
 	shape := model.Model{N: 3000, M: 1000, Top: model.ScaleFree(2.7, 10), Bottom: model.ScaleFree(2.7, 30), Beta: 3, MeanDegree: 10}
-	return must(shape.Sample(t.Context(), model.Options{Seed: 1})).Graph
+	return fixture.Must(shape.Sample(t.Context(), model.Options{Seed: 1})).Graph
 }
 
 // withSmallComponent ends with the path p–u–q–v–r–w.
@@ -60,7 +53,7 @@ func TestScoresAreTheFormula(t *testing.T) {
 	g := withSmallComponent(fixture.Blocks(70, 40, 4, 6, 1))
 	f := Filter{0.01, [walkOrders]float32{1, -0.3}, [len(stairs)]float32{0.5, 0.25, 0.125}, 0.3}
 	tuner := &tuner{plan: plan{rank: 12}}
-	space := must(tuner.decompose(t.Context(), g, Weighing{Power: 0.5, Top: 0.35, Bottom: 0.2}))
+	space := fixture.Must(tuner.decompose(t.Context(), g, Weighing{Power: 0.5, Top: 0.35, Bottom: 0.2}))
 	s := newScorer(space, Report{Filter: f, Walks: true}, nil)
 
 	w := mat.NewDense(g.NumTop(), g.NumBottom(), nil)
@@ -105,7 +98,7 @@ func TestScoresAreTheFormula(t *testing.T) {
 func TestItBeatsPopularityAndGEBEp(t *testing.T) {
 	check := func(t *testing.T, g *bigraph.Graph, m Method) {
 		t.Helper()
-		results := must(eval.Compare(t.Context(), g, []embedding.Method{m, gebe.GEBEP{}}, eval.Options{}))
+		results := fixture.Must(eval.Compare(t.Context(), g, []embedding.Method{m, gebe.GEBEP{}}, eval.Options{}))
 		for _, rival := range results[1:] {
 			if ours := results[0].Mean.NDCG; ours <= rival.Mean.NDCG {
 				t.Errorf("NDCG is %.4f, and %s has %.4f", ours, rival.Method, rival.Mean.NDCG)
@@ -115,7 +108,7 @@ func TestItBeatsPopularityAndGEBEp(t *testing.T) {
 	t.Run("generated", func(t *testing.T) { check(t, ring(t), Method{Dim: 64}) })
 	t.Run("dblp", func(t *testing.T) {
 		fixture.DataDir(t)
-		check(t, must(dataset.Load(t.Context(), "dblp")), Method{})
+		check(t, fixture.Must(dataset.Load(t.Context(), "dblp")), Method{})
 	})
 }
 
@@ -123,7 +116,7 @@ func TestARerankedModelIsTheSameOnAnyThreadsAndFromItsFile(t *testing.T) {
 	g := ring(t)
 	file := func() []byte {
 		var file bytes.Buffer
-		if err := must(embedding.Fit(t.Context(), Method{Dim: 32, Budget: 4}, g)).Encode(&file); err != nil {
+		if err := fixture.Must(embedding.Fit(t.Context(), Method{Dim: 32, Budget: 4}, g)).Encode(&file); err != nil {
 			t.Fatal(err)
 		}
 		return file.Bytes()
@@ -132,7 +125,7 @@ func TestARerankedModelIsTheSameOnAnyThreadsAndFromItsFile(t *testing.T) {
 	if !bytes.Equal(one, fixture.WithThreads(8, file)) {
 		t.Error("1 and 8 threads differ")
 	}
-	fitted, loaded := fit(t, Method{Dim: 32, Budget: 4}, g), must(embedding.Decode(bytes.NewReader(one), int64(len(one)))).Scorer
+	fitted, loaded := fit(t, Method{Dim: 32, Budget: 4}, g), fixture.Must(embedding.Decode(bytes.NewReader(one), int64(len(one)))).Scorer
 	if r := fitted.Report; !r.Reranked || r.Validation.Recall < 2*r.Popularity.Recall {
 		t.Errorf("the report is %v", r)
 	}
@@ -147,7 +140,7 @@ func TestASmallBudgetLeavesTheLowRankTerm(t *testing.T) {
 	if s.Report.Walks || s.Report.Validation.Users != 0 || !strings.HasPrefix(s.String(), "starting values") {
 		t.Errorf("the report is %v", s)
 	}
-	searched, scores := must(embedding.TopN(t.Context(), s, g, g.TopNodes(), embedding.TopNOptions{N: 1})), allScores(s, g)
+	searched, scores := fixture.Must(embedding.TopN(t.Context(), s, g, g.TopNodes(), embedding.TopNOptions{N: 1})), allScores(s, g)
 	for top, list := range searched {
 		if want := embedding.Best(scores.Row(top), 1, g.Neighbors(top), nil)[0]; math.Abs(float64(list[0].Score-want.Score)) > 1e-5 {
 			t.Fatalf("top node %d: searching the factors gives %v, and its row %v", top, list[0], want)
@@ -160,7 +153,7 @@ func TestASmallBudgetLeavesTheLowRankTerm(t *testing.T) {
 
 func TestASmallComponentComesFirstUnderAnyWalks(t *testing.T) {
 	g := withSmallComponent(fixture.Blocks(70, 40, 4, 6, 1))
-	space := must((&tuner{plan: plan{rank: 12}}).decompose(t.Context(), g, Weighing{Top: 0.35, Bottom: 0.35}))
+	space := fixture.Must((&tuner{plan: plan{rank: 12}}).decompose(t.Context(), g, Weighing{Top: 0.35, Bottom: 0.35}))
 	p, v := g.NumTop()-3, int32(g.NumBottom()-2)
 	for _, report := range []Report{{Filter: firstFilter()}, {Filter: firstFilter(), Walks: true}, {Walks: true}} {
 		list := embedding.Best(allScores(newScorer(space, report, nil), g).Row(p), 2, g.Neighbors(p), nil)

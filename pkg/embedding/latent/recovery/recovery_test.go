@@ -36,23 +36,16 @@ func TestLogLikelihoodCountsEveryPair(t *testing.T) {
 
 func TestTheMapBeatsCountsAndTheProjection(t *testing.T) {
 	ctx := t.Context()
-	network := must(model.Model{N: 500, M: 500, Top: model.ScaleFree(2.5, 10), Bottom: model.Constant(10), Beta: 2}.Sample(ctx, model.Options{Seed: 1}))
-	direct := must(latent.Infer(ctx, network.Graph, latent.Options{}))
-	projected := must(recovery.InferProjected(ctx, network.Graph, latent.Options{}))
+	network := fixture.Must(model.Model{N: 500, M: 500, Top: model.ScaleFree(2.5, 10), Bottom: model.Constant(10), Beta: 2}.Sample(ctx, model.Options{Seed: 1}))
+	direct := fixture.Must(latent.Infer(ctx, network.Graph, latent.Options{}))
+	projected := fixture.Must(recovery.InferProjected(ctx, network.Graph, latent.Options{}))
 	if e := recovery.TopAngles(projected, network.Ring).Error; e > 0.3 {
 		t.Errorf("the projection's map has error %.3f", e)
 	}
-	byMap := must(recovery.PairsByMap(ctx, network, direct, 5)).Accuracy(5)
-	for _, rival := range []experiment.Inferences{must(recovery.PairsByCount(ctx, network, 5)), must(recovery.PairsByMap(ctx, network, projected, 5))} {
+	byMap := fixture.Must(recovery.PairsByMap(ctx, network, direct, 5)).Accuracy(5)
+	for _, rival := range []experiment.Inferences{fixture.Must(recovery.PairsByCount(ctx, network, 5)), fixture.Must(recovery.PairsByMap(ctx, network, projected, 5))} {
 		if a := rival.Accuracy(5); a.Pairs != byMap.Pairs || !(a.MedianError > byMap.MedianError) || !(a.Correlation > 0.3) {
 			t.Errorf("a rival has %+v, and the map %+v", a, byMap)
 		}
 	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
