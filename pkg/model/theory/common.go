@@ -42,10 +42,16 @@ func PoissonCommonNeighbors(bottoms int, pair Pair, angle float64) float64 {
 }
 
 // ScaleFreeCommonNeighbors is the same when λ follows a power law with exponent
-// gamma and no cut-off, Eq. E3.
+// gamma and no cut-off, Eq. E3. It is NaN unless gamma is above 2.
 func ScaleFreeCommonNeighbors(bottoms int, gamma float64, pair Pair, angle float64) float64 {
 	sum := pair.Kappa1 + pair.Kappa2
 	z := float64(bottoms) * angle / (2 * sum) * (gamma - 1) / (gamma - 2)
+	switch {
+	case !(gamma > 2):
+		return math.NaN()
+	case !pair.connectable() || math.IsInf(z, 1):
+		return 0
+	}
 
 	// ₂F₁(1, a; a + 1; −z²) by Euler's integral, which stays accurate for any z:
 	// over t ≥ 0, a·exp(−at)/(1 + z²·exp(−t)).

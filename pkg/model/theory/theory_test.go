@@ -157,3 +157,14 @@ func TestFarLinksAreTheLimitOfTheLinkProbability(t *testing.T) {
 	near(t, "G17", theory.LinkExponent(large(model.ScaleFree(2.5, 5), 2)), 1, 1e-12)
 	near(t, "G17 with a light tail", theory.LinkExponent(large(model.ScaleFree(9, 5), 2)), 2, 0)
 }
+
+func TestScaleFreeCommonNeighborsEndsOnAnyInput(t *testing.T) {
+	if got := theory.ScaleFreeCommonNeighbors(1000, 2.5, theory.Pair{}, 1); got != 0 {
+		t.Errorf("two nodes with no edge share %v neighbors", got)
+	}
+	for _, gamma := range []float64{2, 1.5, 0.5} {
+		if got := theory.ScaleFreeCommonNeighbors(1000, gamma, theory.Pair{Kappa1: 5, Kappa2: 5}, 1e-4); !math.IsNaN(got) {
+			t.Errorf("for gamma %v, got %v", gamma, got)
+		}
+	}
+}
