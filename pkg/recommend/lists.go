@@ -111,7 +111,8 @@ func (q *query) deliver(ctx context.Context, nodes []int32, lists [][]embedding.
 		return err
 	}
 	for i, node := range nodes {
-		owner, entries := nodeOf(q.view.TopNames(), int(node)), []Recommendation(nil)
+		var entries []Recommendation
+		owner := nodeOf(q.view.TopNames(), int(node))
 		if q.view.Degree(int(node)) == 0 {
 			entries = q.mostPopular(owner)
 		} else {
