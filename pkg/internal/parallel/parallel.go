@@ -12,7 +12,8 @@ import (
 	"sync/atomic"
 )
 
-// Workers bounds the worker numbers that a loop passes to its body.
+// Workers bounds the worker numbers that a loop passes to its body. GOMAXPROCS must
+// not rise between this call and the loop.
 func Workers() int { return runtime.GOMAXPROCS(0) }
 
 // Chunks is the number of chunks that [0, n) is cut into. Chunk c starts at c*grain.
