@@ -33,7 +33,7 @@ type Scorer interface {
 	// Score scores one pair.
 	Score(top, bottom int) float32
 	// ScoreRows scores each of tops against every bottom node, a row of dst for
-	// each. It works on the calling goroutine, and is fastest for tens of rows.
+	// each. It is fastest for tens of rows, and callers spread the calls over the cores.
 	ScoreRows(dst []float32, tops []int32)
 }
 

@@ -9,7 +9,8 @@ type ColumnScorer interface {
 	ScoreColumns(dst []float32, bottoms []int32)
 }
 
-// Transpose turns a Scorer of g into one of g.Transpose(), with the same score for each pair.
+// Transpose turns a Scorer of g into one of g.Transpose(), with the same score for each
+// pair, unless a ColumnScorer says otherwise.
 func Transpose(scorer Scorer, g *bigraph.Graph) Scorer {
 	if e, ok := scorer.(*Embedding); ok {
 		return &Embedding{e.Bottom, e.Top, e.SingularValues}
