@@ -65,6 +65,7 @@ func TestEvaluateRefusesFlagsThatCannotApply(t *testing.T) {
 		"--train a --test b --splits 3":           "--splits does not apply",
 		"--train a --test b --split time":         "--split does not apply",
 		"a.tsv --split published":                 "needs one dataset:NAME",
+		"a.tsv -o out.graphml":                    "cannot be written",
 		"a.tsv --split tim":                       "no split",
 		"a.tsv --protocol links -n 5":             "apply only to",
 		"dataset:languages --split published":     "no published split",

@@ -119,6 +119,15 @@ func TestAuthorNames(t *testing.T) {
 	}
 }
 
+func TestOpenKeepsTimesOnlyIfAsked(t *testing.T) {
+	onDisk(t, "movielens-small")
+	for _, times := range []bool{false, true} {
+		if g, _, err := Open(t.Context(), "dataset:movielens-small", graphio.Options{Times: times}); err != nil || (g.Rows().Times != nil) != times {
+			t.Errorf("Times %v: the graph's times are not as asked (%v)", times, err)
+		}
+	}
+}
+
 func TestOpen(t *testing.T) {
 	t.Setenv("TWOMODE_DATA", t.TempDir())
 	t.Setenv("TWOMODE_CACHE", t.TempDir())

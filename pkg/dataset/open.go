@@ -46,6 +46,12 @@ func OpenAll(ctx context.Context, sources []string, options graphio.Options) (*b
 	if options.Times && g.Rows().Times == nil {
 		return nil, graphio.Summary{}, fmt.Errorf("%s: %w", sources[at], bigraph.ErrNoTimes)
 	}
+	if rows := g.Rows(); !options.Times && rows.Times != nil {
+		rows.Times = nil
+		if g, err = bigraph.FromRows(g.TopNames(), g.BottomNames(), rows); err != nil {
+			return nil, graphio.Summary{}, err
+		}
+	}
 	return graphio.Refine(ctx, g, options)
 }
 

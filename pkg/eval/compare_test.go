@@ -34,9 +34,9 @@ func (p *planted) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, 
 var allProtocols = []eval.Protocol{eval.FullRanking, eval.Heaviest, eval.Links, eval.HardLinks}
 
 func TestCompareFitsOnceASplitToTrainingEdgesOnly(t *testing.T) {
-	splits := must(eval.Splits(fixture.Blocks(200, 100, 5, 8, 1), eval.SplitOptions{Repeats: 2}))
+	splits := fixture.Must(eval.Splits(fixture.Blocks(200, 100, 5, 8, 1), eval.SplitOptions{Repeats: 2}))
 	method := &planted{Groups: 5}
-	results := must(eval.CompareOn(t.Context(), splits, []embedding.Method{method}, eval.Options{Protocols: allProtocols}))
+	results := fixture.Must(eval.CompareOn(t.Context(), splits, []embedding.Method{method}, eval.Options{Protocols: allProtocols}))
 	if len(method.fitted) != 2 {
 		t.Fatalf("%d fits for 2 splits", len(method.fitted))
 	}
@@ -66,7 +66,7 @@ func TestCacheIsKeyedOnContentAndOptions(t *testing.T) {
 	options := eval.Options{Cache: filepath.Join(t.TempDir(), "runs"), Protocols: allProtocols}
 	compare := func(graphSeed uint64, groups int, options eval.Options) (fits int, results []eval.Result) {
 		method := &planted{Groups: groups}
-		results = must(eval.Compare(t.Context(), fixture.Blocks(100, 50, 5, 8, graphSeed), []embedding.Method{method}, options))
+		results = fixture.Must(eval.Compare(t.Context(), fixture.Blocks(100, 50, 5, 8, graphSeed), []embedding.Method{method}, options))
 		return len(method.fitted), results
 	}
 	_, first := compare(1, 5, options)
@@ -85,7 +85,7 @@ func TestCacheIsKeyedOnContentAndOptions(t *testing.T) {
 			t.Errorf("another %s made %d fits", change, fits)
 		}
 	}
-	for _, path := range must(filepath.Glob(filepath.Join(options.Cache, "planted.*"))) {
+	for _, path := range fixture.Must(filepath.Glob(filepath.Join(options.Cache, "planted.*"))) {
 		if err := os.Truncate(path, 20); err != nil {
 			t.Fatal(err)
 		}
@@ -97,7 +97,7 @@ func TestCacheIsKeyedOnContentAndOptions(t *testing.T) {
 
 func TestTooMuchWorkIsSkipped(t *testing.T) {
 	method := &planted{Groups: 5}
-	results := must(eval.Compare(t.Context(), fixture.Blocks(100, 50, 5, 8, 1), []embedding.Method{method}, eval.Options{MaxWork: 10}))
+	results := fixture.Must(eval.Compare(t.Context(), fixture.Blocks(100, 50, 5, 8, 1), []embedding.Method{method}, eval.Options{MaxWork: 10}))
 	if len(method.fitted) > 0 || !results[0].Skipped() || results[0].Work <= 10 || results[1].Skipped() {
 		t.Errorf("%d fits gave %+v", len(method.fitted), results)
 	}
@@ -154,13 +154,13 @@ func TestNewSplitDropsLeakedEdges(t *testing.T) {
 // The references were computed in Python, with ties in another order and another random split.
 func TestBaselinesMatchTheReferences(t *testing.T) {
 	store := dataset.Store{Data: fixture.DataDir(t), Offline: true}
-	published := must(store.LoadSplit(t.Context(), "dblp"))
-	m := must(eval.CompareOn(t.Context(), []eval.Split{{Train: published.Train, Test: published.Test}}, nil,
+	published := fixture.Must(store.LoadSplit(t.Context(), "dblp"))
+	m := fixture.Must(eval.CompareOn(t.Context(), []eval.Split{{Train: published.Train, Test: published.Test}}, nil,
 		eval.Options{Protocols: []eval.Protocol{eval.Heaviest}}))[0].Mean
 	if math.Abs(m.F1-0.111) > 0.002 || math.Abs(m.NDCG-0.253) > 0.002 || math.Abs(m.MRR-0.313) > 0.002 {
 		t.Errorf("popularity on DBLP: got %+v", m)
 	}
-	m = must(eval.Compare(t.Context(), must(store.Load(t.Context(), "wikipedia")), nil, eval.Options{Protocols: []eval.Protocol{eval.Links}}))[1].Mean
+	m = fixture.Must(eval.Compare(t.Context(), fixture.Must(store.Load(t.Context(), "wikipedia")), nil, eval.Options{Protocols: []eval.Protocol{eval.Links}}))[1].Mean
 	if math.Abs(m.AUCROC-0.967) > 0.003 || math.Abs(m.AUCPR-0.971) > 0.003 {
 		t.Errorf("degree on Wikipedia: got %+v", m)
 	}

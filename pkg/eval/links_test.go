@@ -27,7 +27,7 @@ func blockVectors(g *bigraph.Graph, groups int) *embedding.Embedding {
 
 func TestNonEdgesAreNoEdgesAndNotShared(t *testing.T) {
 	g := fixture.Blocks(60, 40, 4, 12, 1)
-	split := must(eval.Splits(g, eval.SplitOptions{}))[0]
+	split := fixture.Must(eval.Splits(g, eval.SplitOptions{}))[0]
 	for name, draw := range map[string]func(context.Context, eval.Split) (train, test *bigraph.Graph, err error){
 		"uniform": eval.UniformPairs, "matched": eval.MatchedPairs,
 	} {
@@ -59,11 +59,11 @@ func TestNonEdgesAreNoEdgesAndNotShared(t *testing.T) {
 
 func TestDenseGraphsShareTheirNonEdges(t *testing.T) {
 	complete := fixture.Awkward()["complete"]
-	if _, _, err := eval.UniformPairs(t.Context(), must(eval.Splits(complete, eval.SplitOptions{}))[0]); err == nil {
+	if _, _, err := eval.UniformPairs(t.Context(), fixture.Must(eval.Splits(complete, eval.SplitOptions{}))[0]); err == nil {
 		t.Error("a complete graph had non-edges")
 	}
 	dense, _ := complete.Split(0.1, 0)
-	train, test, err := eval.UniformPairs(t.Context(), must(eval.Splits(dense, eval.SplitOptions{}))[0])
+	train, test, err := eval.UniformPairs(t.Context(), fixture.Must(eval.Splits(dense, eval.SplitOptions{}))[0])
 	if err != nil || train.NumEdges()+test.NumEdges() != complete.NumEdges() {
 		t.Errorf("got %v and %v (%v), want all %d pairs", train, test, err, complete.NumEdges())
 	}
@@ -71,8 +71,8 @@ func TestDenseGraphsShareTheirNonEdges(t *testing.T) {
 
 func TestOnlyTheHardProtocolSeesPastDegree(t *testing.T) {
 	links := eval.Options{Protocols: []eval.Protocol{eval.Links, eval.HardLinks}}
-	blocks := must(eval.Compare(t.Context(), fixture.Blocks(1000, 500, 5, 10, 1), []embedding.Method{&planted{Groups: 5}}, links))
-	hubs := must(eval.Compare(t.Context(), skewed(), []embedding.Method{eval.Degree{}}, links))
+	blocks := fixture.Must(eval.Compare(t.Context(), fixture.Blocks(1000, 500, 5, 10, 1), []embedding.Method{&planted{Groups: 5}}, links))
+	hubs := fixture.Must(eval.Compare(t.Context(), skewed(), []embedding.Method{eval.Degree{}}, links))
 	for _, test := range []struct {
 		name   string
 		result eval.Result
@@ -98,7 +98,7 @@ func skewed() *bigraph.Graph {
 		edges.Top = append(edges.Top, int32(nodes*math.Pow(rng.Float64(), 2.5)))
 		edges.Bottom = append(edges.Bottom, int32(nodes*math.Pow(rng.Float64(), 2.5)))
 	}
-	return must(bigraph.FromEdges(bigraph.Numbered("t", nodes), bigraph.Numbered("b", nodes), edges))
+	return fixture.Must(bigraph.FromEdges(bigraph.Numbered("t", nodes), bigraph.Numbered("b", nodes), edges))
 }
 
 // pairwise hides a scorer's vectors, and rowwise asks that they not be used.
@@ -112,9 +112,9 @@ func (rowwise) Score(_, _ int) float32 { panic("scored a single pair") }
 
 func TestScorerWithoutVectorsIsJudgedOnItsScores(t *testing.T) {
 	g := fixture.Blocks(1000, 500, 5, 10, 1)
-	train, test, _ := eval.UniformPairs(t.Context(), must(eval.Splits(g, eval.SplitOptions{}))[0])
-	byPair := must(eval.Classify(t.Context(), pairwise{blockVectors(g, 5)}, train, test, eval.ClassifyOptions{}))
-	byRow := must(eval.Classify(t.Context(), rowwise{blockVectors(g, 5)}, train, test, eval.ClassifyOptions{}))
+	train, test, _ := eval.UniformPairs(t.Context(), fixture.Must(eval.Splits(g, eval.SplitOptions{}))[0])
+	byPair := fixture.Must(eval.Classify(t.Context(), pairwise{blockVectors(g, 5)}, train, test, eval.ClassifyOptions{}))
+	byRow := fixture.Must(eval.Classify(t.Context(), rowwise{blockVectors(g, 5)}, train, test, eval.ClassifyOptions{}))
 	if byPair != byRow || byPair.AUCROC < 0.82 {
 		t.Errorf("got %+v by pair and %+v by row", byPair, byRow)
 	}

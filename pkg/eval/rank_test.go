@@ -11,13 +11,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func parseSplit(t *testing.T, train, test string) eval.Split {
 	t.Helper()
 	split, _, err := eval.NewSplit(fixture.Parse(train), fixture.Parse(test))
@@ -58,7 +51,7 @@ func TestRank(t *testing.T) {
 		{"no hit", items + "a z", "a y", eval.RankOptions{N: 2}, eval.Metrics{Users: 1}},
 	} {
 		split := parseSplit(t, test.train, test.test)
-		got := must(eval.Rank(t.Context(), inNodeOrder(split), split, test.options))
+		got := fixture.Must(eval.Rank(t.Context(), inNodeOrder(split), split, test.options))
 		for _, metric := range eval.FullRanking.Metrics() {
 			if !(math.Abs(got.Get(metric)-test.want.Get(metric)) < 1e-12) || got.Users != test.want.Users {
 				t.Errorf("%s: got %+v, want %+v", test.name, got, test.want)
@@ -106,7 +99,7 @@ func TestValidationHoldsOutAShareOfASample(t *testing.T) {
 	if v.Train.NumEdges()+v.Test.NumEdges() != g.NumEdges() {
 		t.Errorf("%v became %v and %v", g, v.Train, v.Test)
 	}
-	if m := must(v.Score(t.Context(), blockVectors(g, 5))); m.Users != 300 || m.Recall < 0.15 {
+	if m := fixture.Must(v.Score(t.Context(), blockVectors(g, 5))); m.Users != 300 || m.Recall < 0.15 {
 		t.Errorf("the planted groups scored %+v", m)
 	}
 	if v := eval.NewValidation(fixture.Parse("a x; b y"), eval.ValidationOptions{Share: 0.9}); v.Users() != 0 {
