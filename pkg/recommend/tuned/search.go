@@ -15,7 +15,7 @@ import (
 // filter. With each term's values kept, trying a filter costs no pass over the graph.
 type pool struct {
 	terms      linalg.Matrix
-	logDegrees []float32
+	logDegrees []float32 // to base 2
 	popularity []float32 // Σx·d
 	truth
 }
@@ -43,7 +43,7 @@ func (p *pool) score(scores, boosts []float32, f *Filter, coefficients []*float3
 			kernel.Axpy(*coefficient, p.terms.Row(term), scores)
 		}
 	}
-	kernel.Scale(f.Exponent, p.logDegrees, boosts)
+	kernel.Scale(f.Exponent*math.Ln2, p.logDegrees, boosts)
 	kernel.Exp(boosts, boosts)
 	kernel.Multiply(boosts, scores)
 	kernel.Axpy(f.Popularity, p.popularity, scores)

@@ -187,3 +187,20 @@ func TestCancelling(t *testing.T) {
 		cancel()
 	}
 }
+
+func TestTheSearchScoresAsTheFilterDoes(t *testing.T) {
+	g := fixture.Skewed(70, 40, 600, 1)
+	f := Filter{0.01, [walkOrders]float32{1, -0.3}, [len(stairs)]float32{0.5, 0.25}, 0.4}
+	tuner := &tuner{plan: plan{rank: 12}, whole: g, held: g}
+	space := fixture.Must(tuner.decompose(t.Context(), g, Weighing{Top: 0.35, Bottom: 0.35}))
+	p := fixture.Must(tuner.pools(t.Context(), newSieve(space, f, true), []int32{3}))[0]
+	searched := make([]float32, p.terms.Cols)
+	p.score(searched, make([]float32, len(searched)), &f, f.coefficients())
+
+	served := embedding.Best(allScores(newScorer(space, Report{Filter: f, Walks: true}, nil), g).Row(3), 5, g.Neighbors(3), nil)
+	for place, entry := range embedding.Best(searched, 5, nil, nil) {
+		if want := served[place].Score; math.Abs(float64(entry.Score/want-1)) > 0.01 {
+			t.Errorf("place %d scores %v in the search, and %v when served", place, entry.Score, want)
+		}
+	}
+}
