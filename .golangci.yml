@@ -35,6 +35,9 @@ linters:
       require-explanation: true
       require-specific: true
   exclusions:
+    rules:
+      - path: kernel/gen/
+        text: dot-imports # avo is meant to read as assembly
     presets:
       - std-error-handling # Close, Flush, os.Remove and printing
 

@@ -47,7 +47,7 @@ check() {
 
 	echo "== JupyterLab, papermill and twomode"
 	readarray -t command < <("${buildah[@]}" inspect --format '{{range .OCIv1.Config.Cmd}}{{println .}}{{end}}' "$container" | grep .)
-	offline "$container" -- python docker/tests/check_image.py "${command[@]}"
+	offline --volume "$PWD/docker/tests:/checks:ro" "$container" -- python /checks/check_image.py "${command[@]}"
 
 	quick=(twomode-batch reproduce notebooks --scale quick)
 	echo "== Every notebook, with the datasets"

@@ -20,7 +20,7 @@ def matrix_jobs(a: Any, gram: Callable[[], Any], upper: bool) -> dict[str, Job]:
         counts -= np.bincount(np.diff(a.indptr), minlength=len(counts))  # the diagonal
         counts[0] = 0
         pairs = counts.sum()
-        return [pairs / (1 if upper else 2), counts @ np.arange(len(counts)) ** 2 / pairs]
+        return [pairs / (1 if upper else 2), float(counts @ np.arange(len(counts)) ** 2 / pairs)]
 
     def clustering() -> list[float]:
         product, ones = gram(), np.ones(a.shape[0])
