@@ -105,7 +105,7 @@ func TestFind(t *testing.T) {
 		"Up":            "3 <nil>",
 		"Up ":           "4 <nil>",
 		"Ema":           `0 no node is named "Ema": the nearest names are "Emma", "Up", "1"`,
-		" Heat (1995) ": "1 <nil>",
+		"\tHeat (1995)": "1 <nil>",
 		"Emma":          `0 "Emma" labels several nodes: use one of the names "3", "Up"`,
 		"heat":          `0 no node is named "heat": the nearest names are "Heat (1995)"`,
 	} {

@@ -77,7 +77,7 @@ func (o Options) check(g *bigraph.Graph) (spectral.Options, error) {
 
 // GEBEP is GEBEᵖ. With Poisson weights and paths of any length, H = exp(λ(WWᵀ − I)),
 // so Z is W's left singular vectors and Λ = exp(λ(σ² − 1)).
-type GEBEP Options
+type GEBEP Options //nolint:revive // the paper's name for it
 
 // Name is "gebep".
 func (GEBEP) Name() string { return "gebep" }
