@@ -28,6 +28,7 @@ build() {
 	"${buildah[@]}" inspect --type image stand-in:tools >/dev/null 2>&1 || stand_ins
 	"${buildah[@]}" build --pull-never --tag twomode --volume "$certificates:$certificates:ro" \
 		--build-arg BASE=stand-in:base --build-arg GO_IMAGE=stand-in:tools --build-arg MICROMAMBA_IMAGE=stand-in:tools .
+	"${buildah[@]}" rm --all >/dev/null # the stages' containers
 	"${buildah[@]}" rmi --prune >/dev/null
 }
 
