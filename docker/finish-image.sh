@@ -12,7 +12,7 @@ find "$GOCACHE" -type f -exec touch -d 2100-01-01 {} +
 
 find "$GOPATH/pkg/mod/cache" -name '*.zip' -delete
 find "$GOPATH/pkg/mod" /usr/local/go/src -type d -name testdata -prune -exec rm -rf {} +
-rm -rf "$GOPATH"/pkg/mod/github.com/janpfeifer/gonb@*/docs "$GOPATH"/pkg/mod/github.com/janpfeifer/gonb@*/examples
+rm -rf "$GOPATH"/pkg/mod/github.com/janpfeifer/gonb@*/docs
 rm -rf /usr/local/go/api /usr/local/go/doc /usr/local/go/test /usr/local/go/src/cmd /opt/jupyter/include
 find /opt/jupyter \( -name '*.js.map' -o -name '*.a' \) -delete
 

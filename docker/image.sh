@@ -34,7 +34,7 @@ build() {
 
 # offline runs `buildah run` in a network namespace that has loopback alone.
 offline() {
-	unshare --net sh -c 'ip link set lo up && exec "$@"' sh "${buildah[@]}" run "$@"
+	unshare --net sh -c 'ip link set lo up && exec "$@"' sh "${buildah[@]}" run --env TWOMODE_OFFLINE=1 "$@"
 }
 
 check() {
@@ -57,9 +57,11 @@ check() {
 	echo "== Every notebook, with none"
 	offline --env TWOMODE_CELL_CACHE=/tmp/cells "$container" -- "${quick[@]}" --data generated
 	echo "== A missing dataset fails the run"
-	if offline "$container" -- twomode-batch run notebooks/analyze.ipynb -p input dataset:dblp; then
+	if output=$(offline --env TWOMODE_REQUIRE_DATA=1 "$container" -- \
+		twomode-batch run notebooks/geometry/real-geometry.ipynb -p scale quick 2>&1); then
 		exit 1
 	fi
+	grep 'is missing' <<<"$output"
 	echo "== As another user"
 	offline --user 4321 --env HOME=/tmp "$container" -- twomode-batch run notebooks/analyze.ipynb -o /tmp/out
 	echo "The image passed."
