@@ -22,5 +22,6 @@
 // The order around the circle is found on a hierarchy of clusters, from the
 // coarsest down. A Gibbs sampler then moves every node under the whole likelihood,
 // non-edges included, while β and μ follow its samples. Far pairs are summed by
-// arcs, so a sweep costs O(E + N log N).
+// arcs, so a sweep costs O(E + N log N). Above β = 3, where nodes hold each other
+// fast, whole groups of them move too.
 package latent

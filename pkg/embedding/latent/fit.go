@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	leastSweeps, mostSweeps = 10, 60
+	leastSweeps, mostSweeps = 10, 30
 	cheapWork               = 2e5 // edges times sweeps that a small graph gets, as they take no time
 	sweepsPerBeta           = 8   // above 1: under a steep curve, nodes move slowly
 	coldSweeps              = 2
@@ -25,7 +25,7 @@ const (
 func (c *chain) fit(ctx context.Context, free freedom, report progress.Func) error {
 	sweeps := leastSweeps
 	if free != fixedShape {
-		sweeps = int(clamp(cheapWork/float64(len(c.sides[0].neighbors)), leastSweeps, mostSweeps/2))
+		sweeps = int(clamp(cheapWork/float64(len(c.sides[0].neighbors)), leastSweeps, mostSweeps))
 	}
 	var betas []float64
 	for sweep := 0; sweep < sweeps; sweep++ {
@@ -41,9 +41,13 @@ func (c *chain) fit(ctx context.Context, free freedom, report progress.Func) err
 			sweeps = max(sweeps, min(mostSweeps, int(sweepsPerBeta*(c.beta-1))))
 		}
 	}
-	if free == freeShape {
-		c.beta, free = float32(stat.Mean(betas[sweeps-betaWindow:], nil)), freeMu
+	c.beta = meanOfLast(betas, betaWindow)
+	if free != fixedShape && c.beta > steepBeta {
+		if err := c.untangle(ctx, free, report); err != nil {
+			return err
+		}
 	}
+	free = min(free, freeMu)
 	for sweep := range coldSweeps {
 		if err := c.sweep(ctx, sweepKind{resize: true, free: free}); err != nil {
 			return err
@@ -53,23 +57,32 @@ func (c *chain) fit(ctx context.Context, free freedom, report progress.Func) err
 	return nil
 }
 
+func meanOfLast(values []float64, count int) float32 {
+	return float32(stat.Mean(values[len(values)-count:], nil))
+}
+
 // A sweepKind says what a sweep changes besides the angles, and how.
 type sweepKind struct {
 	hot    bool // draw from the posterior, or else climb it
 	resize bool // κ
+	narrow bool // the trials of κ, as its posterior narrows with √β
 	free   freedom
 }
 
 // sweep moves every node once.
 func (c *chain) sweep(ctx context.Context, kind sweepKind) error {
 	stride := int32(1 + len(c.sides[0].neighbors)/shapeEdges)
+	share := float32(1)
+	if kind.narrow {
+		share = float32(math.Sqrt(2 / float64(c.beta)))
+	}
 	for _, side := range []bigraph.Side{bigraph.Bottom, bigraph.Top} {
 		measure := side == bigraph.Top && kind.free != fixedShape
 		stencil, err := c.run(ctx, pass{side, rough, func(w *walker, node int32) {
 			w.hot = kind.hot
 			w.step(node)
 			if kind.resize {
-				w.resize(node)
+				w.resize(node, share)
 			}
 			if measure && node%stride == 0 {
 				w.weighShapes(node)

@@ -51,6 +51,15 @@ func TestPlantedCoordinatesAreRecovered(t *testing.T) {
 	}
 }
 
+// With nodes that only move alone, β comes out as 5.5.
+func TestASteepNetworkKeepsItsBeta(t *testing.T) {
+	planted := model.Model{N: 1200, M: 800, Top: model.ScaleFree(2.2, 8), Bottom: model.ScaleFree(2.2, 12), Beta: 6, MeanDegree: 8}
+	g := fixture.Must(planted.Sample(t.Context(), model.Options{Seed: 7})).Graph
+	if m := infer(t, g); math.Abs(m.Beta/planted.Beta-1) > 0.05 {
+		t.Errorf("got beta %.2f, want %v", m.Beta, planted.Beta)
+	}
+}
+
 func TestKappaFollowsEachSidesLaw(t *testing.T) {
 	network := plant(t, 1000, scaleFree, poisson, 2)
 	m := infer(t, network.Graph)
@@ -137,6 +146,10 @@ func TestTheSeedAloneFixesTheMap(t *testing.T) {
 	if other := fixture.Must(latent.Infer(t.Context(), g, latent.Options{Seed: 1})); slices.Equal(one.Top.Theta, other.Top.Theta) {
 		t.Error("the seed changes nothing")
 	}
+	g = plant(t, 300, scaleFree, scaleFree, 4).Graph
+	if one = fixture.WithThreads(1, run); one.Beta <= 3 || !reflect.DeepEqual(one, fixture.WithThreads(3, run)) {
+		t.Errorf("at beta %v, want a steep map that is the same on any number of threads", one.Beta)
+	}
 }
 
 func TestRefusals(t *testing.T) {
@@ -149,9 +162,9 @@ func TestRefusals(t *testing.T) {
 	if _, err := latent.Infer(t.Context(), fixture.Parse("a; - x"), latent.Options{}); err == nil {
 		t.Error("a graph with no edges was accepted")
 	}
-	for _, stage := range []string{"ordering nodes", "fitting the map", "randomizing"} {
+	for _, stage := range []string{"ordering nodes", "fitting the map", "untangling the map", "randomizing"} {
 		ctx, cancel := context.WithCancel(t.Context())
-		_, err := latent.Infer(ctx, g, latent.Options{Progress: func(now string, _, _ int) {
+		_, err := latent.Infer(ctx, g, latent.Options{Beta: 5, Progress: func(now string, _, _ int) {
 			if now == stage {
 				cancel()
 			}

@@ -18,6 +18,29 @@ var gumbels = sync.OnceValue(func() []float32 {
 	return noise
 })
 
+// dice make the random choices for one chunk of work.
+type dice struct {
+	hot bool
+	rng rand.PCG
+}
+
+func (d *dice) seed(seed uint64, chunk int) { d.rng.Seed(seed, uint64(chunk)*0x9e3779b97f4a7c15) }
+
+// pick draws a lane with odds of 2^weight when hot, by the Gumbel trick, and takes the best when cold.
+func (d *dice) pick(weights *[lanes]float64) int {
+	noise := &[lanes]float32{}
+	if d.hot {
+		noise = (*[lanes]float32)(gumbels()[d.rng.Uint64()%gumbelCount:])
+	}
+	best, most := 0, math.Inf(-1)
+	for lane, weight := range weights {
+		if weight += float64(noise[lane]); weight > most {
+			best, most = lane, weight
+		}
+	}
+	return best
+}
+
 const jumpBits = 10
 
 // jumps are evenly spaced quantiles of an edge's signed length over μκλ, whose density is 1/(1 + |x|^β).

@@ -2,7 +2,6 @@ package latent
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 )
@@ -12,11 +11,10 @@ import (
 // probability, which leaves the posterior unchanged.
 type walker struct {
 	shape
+	dice
 	own, other *side
 	field      *field
 	precision  precision
-	hot        bool
-	rng        rand.PCG
 	stencil    kernel.Trials
 	trials     trials
 	tally      [lanes]float64
@@ -41,7 +39,7 @@ const (
 func (w *walker) begin(c *chain, p pass, seed uint64, chunk int) {
 	w.shape, w.field, w.precision = c.shape, &c.field, p.precision
 	w.own, w.other = &c.sides[p.side], &c.sides[1-p.side]
-	w.rng.Seed(seed, uint64(chunk)*0x9e3779b97f4a7c15)
+	w.seed(seed, chunk)
 	w.tally = [lanes]float64{}
 	for i := range w.views {
 		w.views[i].sources = w.views[i].sources[:0]
@@ -100,11 +98,11 @@ func (w *walker) step(node int32) {
 	at.Position = trials.Position[w.pick(&weights)]
 }
 
-// resize changes a node's κ.
-func (w *walker) resize(node int32) {
+// resize changes a node's κ, among trials whose spacing is the given share of the usual.
+func (w *walker) resize(node int32, share float32) {
 	at := &w.own.nodes[node]
 	present, factor := w.lattice()
-	spacing := kappaSpacing * factor * factor / float32(math.Sqrt(float64(len(w.neighbors)+4)))
+	spacing := share * kappaSpacing * factor * factor / float32(math.Sqrt(float64(len(w.neighbors)+4)))
 	logKappa := func(lane int) float32 { return at.LogScale + spacing*float32(lane-present) }
 	trials := w.trials.fill(at.Position, 0, w.beta)
 	for lane := range lanes {
@@ -172,19 +170,4 @@ func (w *walker) jump(node int32, lengths *jumps) {
 	if gain > 0 {
 		at.Position = trials.Position[chosen]
 	}
-}
-
-// pick draws a lane with odds of 2^weight when hot, by the Gumbel trick, and takes the best when cold.
-func (w *walker) pick(weights *[lanes]float64) int {
-	noise := &[lanes]float32{}
-	if w.hot {
-		noise = (*[lanes]float32)(gumbels()[w.rng.Uint64()%gumbelCount:])
-	}
-	best, most := 0, math.Inf(-1)
-	for lane, weight := range weights {
-		if weight += float64(noise[lane]); weight > most {
-			best, most = lane, weight
-		}
-	}
-	return best
 }

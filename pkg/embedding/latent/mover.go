@@ -1,0 +1,188 @@
+package latent
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
+)
+
+const (
+	largestGroup = 300  // nodes; a group's cost is the square of its size
+	groupSpacing = 0.06 // between trial places, in widths of the group
+	chunkGroups  = 32
+)
+
+// moveGroups lets each group shift, turn back to front, or leap, as a rigid whole.
+// All move at once and leaps are greedy, so this is a search and not a sampler.
+func (c *chain) moveGroups(ctx context.Context, labels []uint32) error {
+	var fields [2]field
+	for side := range fields {
+		fields[side].build(c.sides[side].nodes, c.beta)
+	}
+	var groups [][]place
+	byLabel := c.sorter.sort(len(labels), func(node int) uint32 { return labels[node] })
+	for first, end := 0, 0; first < len(byLabel); first = end {
+		for end < len(byLabel) && byLabel[end].position == byLabel[first].position {
+			end++
+		}
+		if size := end - first; size > 1 && size <= min(largestGroup, len(labels)/4) {
+			groups = append(groups, byLabel[first:end])
+		}
+	}
+	moved, seed := slices.Clone(c.nodes), c.rng.Uint64()
+	err := parallel.For(ctx, len(groups), chunkGroups, func(_, lo, hi int) {
+		m := mover{chain: c, fields: &fields, labels: labels, dice: dice{hot: true}}
+		m.seed(seed, lo)
+		for _, group := range groups[lo:hi] {
+			m.take(group)
+			chosen := m.choose()
+			for _, member := range m.members {
+				moved[member.node].Position = chosen.apply(member.Position)
+			}
+		}
+	})
+	copy(c.nodes, moved)
+	return err
+}
+
+// A motion keeps the distances within a group, so only its pairs with other nodes count.
+type motion struct {
+	shift  uint32
+	mirror bool
+}
+
+// carrying is the motion that takes one position to another.
+func carrying(from, to uint32, mirror bool) motion {
+	return motion{to - motion{0, mirror}.apply(from), mirror}
+}
+
+func (m motion) apply(position uint32) uint32 {
+	if m.mirror {
+		return m.shift - position
+	}
+	return m.shift + position
+}
+
+// A mover finds a place for one group at a time.
+type mover struct {
+	dice
+	chain  *chain
+	fields *[2]field
+	labels []uint32
+	trials trials
+	view   view
+
+	members            []member
+	outsiders          []kernel.Source // holds the members' neighbors
+	middle             uint32
+	halfWidth, spacing float32
+	largest            [2]float32 // log₂ κ, on each side
+}
+
+type member struct {
+	kernel.Source
+	node      int32
+	side      int
+	neighbors []kernel.Source // outside the group
+}
+
+// take makes a group the one in hand.
+func (m *mover) take(group []place) {
+	c, tops := m.chain, int32(len(m.chain.sides[0].nodes))
+	m.members, m.outsiders, m.largest = m.members[:0], m.outsiders[:0], [2]float32{leastLogKappa, leastLogKappa}
+	origin := c.nodes[group[0].node].Position
+	var least, most float32
+	for _, p := range group {
+		at, side, first := c.nodes[p.node], c.sideOf(p.node), len(m.outsiders)
+		for _, neighbor := range c.sides[side].neighborsOf(p.node - int32(side)*tops) {
+			if neighbor += int32(1-side) * tops; m.labels[neighbor] != m.labels[p.node] {
+				m.outsiders = append(m.outsiders, c.nodes[neighbor])
+			}
+		}
+		m.members = append(m.members, member{at, p.node, side, m.outsiders[first:]})
+		least, most = min(least, offset(origin, at.Position)), max(most, offset(origin, at.Position))
+		m.largest[side] = max(m.largest[side], at.LogScale)
+	}
+	const margin = 8 // in mean gaps between nodes, so that a tight group can move too
+	m.middle, m.halfWidth = shifted(origin, (least+most)/2), (most-least)/2
+	m.spacing = groupSpacing * (most - least + margin*turn/float32(len(c.nodes)))
+}
+
+// choose returns the better of a motion near the group's place and one far from it.
+func (m *mover) choose() motion {
+	near, weight := m.settle(m.middle)
+	if middle, bound := m.leap(); bound > weight {
+		if far, farWeight := m.settle(middle); farWeight > weight {
+			return far
+		}
+	}
+	return near
+}
+
+// settle draws one of the motions that bring the group's middle near a position,
+// either way round, and returns its log-likelihood too.
+func (m *mover) settle(middle uint32) (motion, float64) {
+	const steps = lanes / 4 // to each side
+	var motions [lanes]motion
+	for lane := range motions {
+		motions[lane] = carrying(m.middle, shifted(middle, m.spacing*float32(lane/2-steps)), lane%2 == 1)
+	}
+	var weights [lanes]float64
+	for side, largest := range m.largest {
+		v := &m.view
+		v.middle, v.halfWidth, v.scale = middle, m.halfWidth+steps*m.spacing, exp2(m.chain.logMu+largest)
+		m.fields[1-side].look(v, rough)
+		for _, member := range m.members {
+			if member.side != side {
+				member.Weight = -1 // takes it out of the field
+				v.sources = append(v.sources, member.Source)
+			}
+		}
+		for _, member := range m.members {
+			if member.side == side {
+				m.weigh(&weights, &motions, member, v.sources)
+			}
+		}
+	}
+	lane := m.pick(&weights)
+	return motions[lane], weights[lane]
+}
+
+// leap draws a far place for the group's middle, as [walker.jump] does for a node.
+// It returns the log-likelihood there of the edges alone, which non-edges can only lower.
+func (m *mover) leap() (middle uint32, bound float64) {
+	var motions [lanes]motion
+	for lane := range motions {
+		member := m.members[m.rng.Uint64()%uint64(len(m.members))]
+		if len(member.neighbors) > 0 {
+			around := member.neighbors[m.rng.Uint64()%uint64(len(member.neighbors))]
+			length := exp2(m.chain.logMu+member.LogScale+around.LogScale) * m.chain.jumps[m.rng.Uint64()>>(64-jumpBits)]
+			motions[lane] = carrying(member.Position, shifted(around.Position, length), lane%2 == 1)
+		}
+	}
+	var weights [lanes]float64
+	for _, member := range m.members {
+		m.weigh(&weights, &motions, member, member.neighbors)
+	}
+	for lane, motion := range motions {
+		if abs(offset(m.middle, motion.apply(m.middle))) <= (lanes/4+1)*m.spacing {
+			weights[lane] = math.Inf(-1)
+		}
+	}
+	lane := m.pick(&weights)
+	return motions[lane].apply(m.middle), weights[lane]
+}
+
+// weigh adds a member's log-likelihood under each motion.
+func (m *mover) weigh(weights *[lanes]float64, motions *[lanes]motion, member member, others []kernel.Source) {
+	trials := m.trials.fill(0, m.chain.logMu+member.LogScale, m.chain.beta)
+	for lane, motion := range motions {
+		trials.Position[lane] = motion.apply(member.Position)
+	}
+	for lane, weight := range trials.logLikelihoods(member.neighbors, others) {
+		weights[lane] += weight
+	}
+}

@@ -1,0 +1,70 @@
+package latent
+
+import (
+	"context"
+	"math"
+
+	"github.com/twomode-go/twomode/pkg/progress"
+)
+
+const (
+	steepBeta    = 3 // up to here, nodes that move alone undo local folds
+	stepsPerBeta = 8 // above 2: the rounds of a cycle, and the sweeps after them
+	mostRounds   = 40
+	mostCycles   = 5
+	leastRise    = 1.02 // of β in a cycle, to be worth another
+
+	leastReach, mostReach = 3, 60   // of runs
+	leastKnot, mostKnot   = -0.5, 3 // in octaves
+)
+
+// untangle moves whole groups of nodes, in cycles that go on while β rises.
+// Each ends with plain sweeps, which ease stretched arcs and give β from the posterior's samples.
+func (c *chain) untangle(ctx context.Context, free freedom, report progress.Func) error {
+	for range mostCycles {
+		before := c.beta
+		steps := int(stepsPerBeta * (c.beta - 2))
+		if err := c.anneal(ctx, min(steps, mostRounds), free, report); err != nil {
+			return err
+		}
+		var betas []float64
+		for sweep := range steps {
+			report.Report("settling the map", sweep, steps)
+			if err := c.sweep(ctx, sweepKind{hot: true, resize: true, narrow: true, free: free}); err != nil {
+				return err
+			}
+			betas = append(betas, float64(c.beta))
+		}
+		c.beta = meanOfLast(betas, steps/2)
+		if c.beta < leastRise*before {
+			break
+		}
+	}
+	return nil
+}
+
+// anneal softens the curve and steepens it again, while groups of all sizes move.
+// The nodes around a misplaced group have made room for it, and under the steep
+// curve that would outweigh what the right place offers.
+func (c *chain) anneal(ctx context.Context, rounds int, free freedom, report progress.Func) error {
+	steep := float64(c.beta)
+	soft, cooling := max(steepBeta, steep/2), rounds*2/3
+	for round := range rounds {
+		report.Report("untangling the map", round, rounds)
+		kind := sweepKind{hot: true, resize: true, narrow: true, free: free}
+		if round <= cooling {
+			c.beta, kind.free = float32(steep*math.Pow(soft/steep, float64(cooling-round)/float64(cooling))), freeMu
+		}
+		size := math.Mod(float64(round)*math.Phi, 1) // covers 0 to 1 evenly, however few the rounds
+		if err := c.moveGroups(ctx, c.runs(int(leastReach*math.Pow(mostReach/leastReach, size)))); err != nil {
+			return err
+		}
+		if err := c.moveGroups(ctx, c.knots(float32(leastKnot+(mostKnot-leastKnot)*size))); err != nil {
+			return err
+		}
+		if err := c.sweep(ctx, kind); err != nil {
+			return err
+		}
+	}
+	return nil
+}
