@@ -21,6 +21,7 @@ import (
 	"strings"
 
 	"github.com/twomode-go/twomode/bench/internal/harness"
+	"github.com/twomode-go/twomode/pkg/eval/study"
 	"github.com/twomode-go/twomode/pkg/graphio"
 )
 
@@ -29,23 +30,9 @@ var (
 	steps   = flag.String("steps", "generate,convert,embed", "some of generate, convert, embed and ranks")
 	folder  = flag.String("dir", "", "a folder that keeps the files, for later steps; by default they are removed")
 	program = flag.String("twomode", "", "the program; by default it is built")
-	results = flag.String("results", "", "a JSON file whose rows to update, such as notebooks/gebe/scale.json")
+	results = flag.String("results", "", "a JSON file whose rows to update, such as pkg/eval/study/scale.json")
 	mpirun  = flag.String("mpirun", "mpirun", "the command that starts ranks, with any flags")
 )
-
-// A row is what one generated network cost.
-type row struct {
-	Shape              string
-	Top, Bottom, Edges int
-	ConvertSeconds     float64 // from text to the binary file
-	ConvertGB          float64
-	OpenSeconds        float64
-	Seconds            float64 // all of embed, from the binary file to the model file
-	SolverSeconds      float64
-	Steps              int // products with a block of 16 vectors
-	StepSeconds        float64
-	PeakGB             float64
-}
 
 func main() {
 	flag.Parse()
@@ -57,18 +44,21 @@ func main() {
 		*program = filepath.Join(*folder, "twomode")
 		harness.Run("go", "build", "-tags", map[bool]string{true: "mpi"}[wanted("ranks")], "-o", *program, "./cmd/twomode")
 	}
-	var rows []row
+	var rows []study.LargeRun
 	if text, err := os.ReadFile(*results); err == nil {
 		harness.Check(json.Unmarshal(text, &rows))
 	}
 	for name := range strings.SplitSeq(*names, ",") {
-		at := slices.IndexFunc(rows, func(r row) bool { return r.Shape == name })
+		at := slices.IndexFunc(rows, func(r study.LargeRun) bool { return r.Shape == name })
 		if at < 0 {
-			at, rows = len(rows), append(rows, row{Shape: name})
+			at, rows = len(rows), append(rows, study.LargeRun{Shape: name})
 		}
-		rows[at].measure(shapeNamed(name))
+		measure(&rows[at], shapeNamed(name))
 	}
-	slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(a.Edges, b.Edges) })
+	slices.SortStableFunc(rows, func(a, b study.LargeRun) int { return cmp.Compare(a.Edges, b.Edges) })
+	if !wanted("convert") && !wanted("embed") {
+		return
+	}
 	harness.Header("Shape", "Edges", "Convert, s", "GB", "Open, s", "Solver, s", "Steps", "A step, s", "Embed, s", "GB")
 	for _, r := range rows {
 		harness.Row(r.Shape, r.Edges, r.ConvertSeconds, r.ConvertGB, r.OpenSeconds, r.SolverSeconds, r.Steps, r.StepSeconds, r.Seconds, r.PeakGB)
@@ -89,7 +79,7 @@ func shapeNamed(name string) shape {
 	return shapes[at].shrunk(harness.Must(strconv.Atoi(cmp.Or(divisor, "1"))))
 }
 
-func (r *row) measure(s shape) {
+func measure(r *study.LargeRun, s shape) {
 	stem := filepath.Join(*folder, strings.ReplaceAll(r.Shape, "/", "-"))
 	text, binary, model := stem+".tsv", stem+".bigraph", stem+".npz"
 	if wanted("generate") {
@@ -101,15 +91,15 @@ func (r *row) measure(s shape) {
 		harness.Check(os.Remove(text))
 	}
 	if wanted("embed") {
-		r.read(harness.Run(*program, "embed", binary, "-o", model))
+		record(r, harness.Run(*program, "embed", binary, "-o", model))
 		harness.Check(os.Remove(model))
 	}
 	if wanted("ranks") {
 		harness.Header(r.Shape+": one-thread ranks", "Solver, s", "Steps", "A step, s", "Embed, s", "Largest rank, GB")
 		for _, ranks := range []string{"1", "2"} {
 			command := append(strings.Fields(*mpirun), "-x", "GOMAXPROCS=1", "-n", ranks, *program, "embed", binary, "-o", model)
-			var run row
-			run.read(harness.Run(command[0], command[1:]...))
+			var run study.LargeRun
+			record(&run, harness.Run(command[0], command[1:]...))
 			harness.Row(ranks, run.SolverSeconds, run.Steps, run.StepSeconds, run.Seconds, run.PeakGB)
 			harness.Check(os.Remove(model))
 		}
@@ -118,8 +108,8 @@ func (r *row) measure(s shape) {
 
 func gigabytes(p harness.Process) float64 { return p.PeakMB * (1 << 20) / 1e9 }
 
-// read takes the solver's time to be all that passes between embed's two notes.
-func (r *row) read(p harness.Process) {
+// record takes the solver's time to be all that passes between embed's two notes.
+func record(r *study.LargeRun, p harness.Process) {
 	note := func(pattern string) (seconds float64, numbers []int) {
 		for _, note := range p.Notes {
 			if match := regexp.MustCompile(pattern).FindStringSubmatch(note.Text); match != nil {

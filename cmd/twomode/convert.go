@@ -5,13 +5,15 @@ import (
 	"io"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/graphio"
 	"github.com/twomode-go/twomode/pkg/metric"
 )
 
 type convertCommand struct {
-	Files []string `file:"read" arg:"" name:"file" help:"A path, - or dataset:NAME. Several become one network."`
-	Times bool     `help:"Keep the time column, in a table or a .bigraph file."`
+	Files   []string `file:"read" arg:"" name:"file" help:"A path, - or dataset:NAME. Several become one network."`
+	Times   bool     `help:"Keep the time column, in a table or a .bigraph file."`
+	Reorder bool     `help:"Put top nodes that share neighbors together, which makes a very large .bigraph file faster to embed."`
 	inputFlags
 	outputFlags
 }
@@ -22,6 +24,11 @@ func (c *convertCommand) Run(ctx context.Context, con *console) error {
 	g, err := readNetwork(ctx, con, options, c.Files...)
 	if err != nil {
 		return err
+	}
+	if c.Reorder {
+		if g, err = embedding.Reorder(ctx, g); err != nil {
+			return err
+		}
 	}
 	if graphio.FormatOf(c.Output).IsTable() {
 		if tops, bottoms := loneNodes(g, bigraph.Top), loneNodes(g, bigraph.Bottom); tops+bottoms > 0 {

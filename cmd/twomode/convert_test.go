@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -38,4 +39,13 @@ func TestConvertRefuses(t *testing.T) {
 	refuse(t, "cannot write", "convert", "missing.tsv", "-o", filepath.Join(t.TempDir(), "missing", "g.tsv"))
 	refuse(t, "is a folder", "convert", t.TempDir())
 	refuse(t, ".graphml", "convert", tempFile(t, "in.tsv", "a\tx\n"), "-o", filepath.Join(t.TempDir(), "g.json"))
+}
+
+func TestReorderKeepsEveryEdge(t *testing.T) {
+	binary := filepath.Join(t.TempDir(), "g.bigraph")
+	succeed(t, "convert", "dataset:languages", "--reorder", "-o", binary)
+	got, want := succeed(t, "convert", binary), succeed(t, "convert", "dataset:languages")
+	if got == want || !slices.Equal(slices.Sorted(strings.Lines(got)), slices.Sorted(strings.Lines(want))) {
+		t.Error("want the same lines in another order")
+	}
 }

@@ -2,7 +2,7 @@
 //
 // A [Team] is a few collective operations. Package mpi makes one from the processes
 // that mpirun started, and [Alone] is the team of one. Give a Team to gebe.Options
-// and to graphio.Options, and run the same program on every rank.
+// and to graphio.ReadShare, and run the same program on every rank.
 package cluster
 
 import (

@@ -11,7 +11,7 @@ type Span = struct {
 // SpansAhead is how many spans before its use a span's edges are asked of memory.
 const SpansAhead = 8
 
-// GatherSpans multiplies sparse rows, in any order, by a panel. For each edge e of each span,
+// GatherSpans multiplies sparse rows by a panel. For each edge e of each span,
 //
 //	dst[span.Row] += weights[e] · src[columns[e]].
 //

@@ -47,11 +47,6 @@ func BenchmarkStream(b *testing.B) {
 			b.ReportMetric(float64(b.Elapsed())/float64(b.N*g.NumEdges()), "ns/edge")
 		})
 	}
-	for _, order := range []string{"given", "found"} {
-		if order == "found" {
-			run("reorder", 0, func() error { return s.Reorder(b.Context()) })
-		}
-		run(order+"/product", 1, func() error { return s.Mul(b.Context(), byTop, byBottom) })
-		run(order+"/transposed", 2, func() error { return s.TransposedMul(b.Context(), sums, byTop) })
-	}
+	run("product", 1, func() error { return s.Mul(b.Context(), byTop, byBottom) })
+	run("transposed", 2, func() error { return s.TransposedMul(b.Context(), sums, byTop) })
 }

@@ -4,35 +4,35 @@ import (
 	"context"
 	"sync"
 
+	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 )
 
-// Reorder puts rows that share columns next to each other, at the cost of about five
-// pairs of products. No edge moves and no column is renumbered: a column's part of a
-// panel is one cache line wherever it lies, so only the order of the visits matters.
-func (s *Stream) Reorder(ctx context.Context) error {
+// ClusterRows returns an order in which rows that share columns are near each other, at
+// the cost of about five pairs of products. Columns need no order: a column's part of
+// a panel is one cache line, wherever it lies.
+func ClusterRows(ctx context.Context, g *bigraph.Graph) ([]int32, error) {
+	// Weights are left out, as every edge costs the same line.
+	s, err := NewStream(ctx, g.Unweighted().Rows(), g.NumBottom())
+	if err != nil {
+		return nil, err
+	}
 	sketch, err := s.sketch(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	order := s.rowNumbers()
-	if err := cluster(ctx, sketch, order); err != nil {
-		return err
-	}
-	return s.visit(ctx, order)
+	order := g.TopNodes()
+	return order, cluster(ctx, sketch, order)
 }
 
 // sketch gives each row a unit vector, such that rows that share columns get near
-// ones: noise on the columns, averaged over neighbors to and fro. Weights are left
-// out, as every edge costs the same cache line.
+// ones: noise on the columns, averaged over neighbors to and fro.
 func (s *Stream) sketch(ctx context.Context) (Matrix, error) {
 	const roundTrips = 2
-	pattern := *s
-	pattern.rows.Weights = nil
 	byRow, byColumn := NewMatrix(len(s.rows.Offsets)-1, lanes), NewMatrix(len(s.degrees), lanes)
 	Randomize(byColumn, 1)
 	for trip := 0; ; trip++ {
-		if err := pattern.Mul(ctx, byRow, byColumn); err != nil {
+		if err := s.Mul(ctx, byRow, byColumn); err != nil {
 			return byRow, err
 		}
 		ForRows(byRow, func(lo, hi int) {
@@ -43,7 +43,7 @@ func (s *Stream) sketch(ctx context.Context) (Matrix, error) {
 		if trip == roundTrips {
 			return byRow, nil
 		}
-		if err := pattern.TransposedMul(ctx, byColumn, byRow); err != nil {
+		if err := s.TransposedMul(ctx, byColumn, byRow); err != nil {
 			return byRow, err
 		}
 		centerMeans(byColumn, s.degrees)

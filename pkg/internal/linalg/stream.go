@@ -12,8 +12,8 @@ import (
 )
 
 // A Stream multiplies panels by a large sparse matrix and by its transpose, from
-// the one copy of its rows. Reorder has it visit them in an order that keeps the
-// panel in cache. Its products are safe for concurrent use.
+// the one copy of its rows. They are fastest in the order of ClusterRows.
+// Its products are safe for concurrent use.
 //
 // For the transpose each thread owns a range of columns, and goes through all the
 // rows. A column's terms are thus added in one order, however many threads there are.
@@ -38,7 +38,7 @@ const (
 	batchSpans = 1 << 9
 )
 
-// NewStream prepares the products with rows, in the order that they have.
+// NewStream prepares the products with rows.
 func NewStream(ctx context.Context, rows bigraph.Rows, columns int) (*Stream, error) {
 	s := &Stream{rows: rows, degrees: memory.Make[int32](columns)}
 	for some := range slices.Chunk(rows.Neighbors, 1<<20) {
@@ -50,15 +50,7 @@ func NewStream(ctx context.Context, rows bigraph.Rows, columns int) (*Stream, er
 		}
 	}
 	s.divideColumns()
-	return s, s.visit(ctx, s.rowNumbers())
-}
-
-func (s *Stream) rowNumbers() []int32 {
-	numbers := make([]int32, len(s.rows.Offsets)-1)
-	for row := range numbers {
-		numbers[row] = int32(row)
-	}
-	return numbers
+	return s, s.cutSpans(ctx)
 }
 
 // divideColumns gives each thread as many edges, and at least a few of a typical row.
@@ -78,13 +70,11 @@ func (s *Stream) divideColumns() {
 	}
 }
 
-// visit lays out the spans of the rows, in the given order.
-func (s *Stream) visit(ctx context.Context, order []int32) error {
-	if s.spans == nil {
-		s.spans = memory.Make[kernel.Span](len(order) + len(s.rows.Neighbors)/maxSpan + kernel.SpansAhead)
-	}
-	s.spans = s.spans[:0]
-	for _, row := range order {
+// cutSpans lays out the spans, and finds where each thread's columns end in them.
+func (s *Stream) cutSpans(ctx context.Context) error {
+	rows := len(s.rows.Offsets) - 1
+	s.spans = memory.Make[kernel.Span](rows + len(s.rows.Neighbors)/maxSpan + kernel.SpansAhead)[:0]
+	for row := range int32(rows) {
 		for start, end := s.rows.Offsets[row], s.rows.Offsets[row+1]; start < end; start += maxSpan {
 			s.spans = append(s.spans, kernel.Span{Start: start, Count: int32(min(maxSpan, end-start)), Row: row})
 		}

@@ -9,12 +9,9 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 )
 
-func streamOf(t *testing.T, g *bigraph.Graph, reorder bool) *Stream {
+func streamOf(t *testing.T, g *bigraph.Graph) *Stream {
 	t.Helper()
 	s, err := NewStream(t.Context(), g.Rows(), g.NumBottom())
-	if err == nil && reorder {
-		err = s.Reorder(t.Context())
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -40,12 +37,12 @@ func TestStreamMatchesSparse(t *testing.T) {
 			}
 			return slices.Concat(there.Data, back.Data)
 		}
-		ordered := func() []float32 { return products(streamOf(t, g, true)) }
-		got := fixture.WithThreads(1, ordered)
+		streamed := func() []float32 { return products(streamOf(t, g)) }
+		got := fixture.WithThreads(1, streamed)
 		if !slices.EqualFunc(got, products(nil), func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-3 }) {
 			t.Errorf("%v: the products differ", g)
 		}
-		if !slices.Equal(got, fixture.WithThreads(7, ordered)) {
+		if !slices.Equal(got, fixture.WithThreads(7, streamed)) {
 			t.Errorf("%v: 1 and 7 threads differ", g)
 		}
 	}
@@ -65,13 +62,13 @@ func TestLongColumnsKeepTheirPrecision(t *testing.T) {
 	}
 }
 
-func TestReorderFindsGroups(t *testing.T) {
+func TestClusterRowsFindsGroups(t *testing.T) {
 	g := fixture.Blocks(20_000, 10_000, 40, 30, 1)
 	// The share of edges whose column one of the last 100 rows had.
-	reuse := func(s *Stream) float64 {
+	reuse := func(order []int32) float64 {
 		last, hits := slices.Repeat([]int{-1000}, g.NumBottom()), 0
-		for at, span := range s.spans {
-			for _, column := range g.Neighbors(int(span.Row)) {
+		for at, row := range order {
+			for _, column := range g.Neighbors(int(row)) {
 				if at-last[column] <= 100 {
 					hits++
 				}
@@ -80,7 +77,8 @@ func TestReorderFindsGroups(t *testing.T) {
 		}
 		return float64(hits) / float64(g.NumEdges())
 	}
-	if before, after := reuse(streamOf(t, g, false)), reuse(streamOf(t, g, true)); after < 2*before {
+	order, err := ClusterRows(t.Context(), g)
+	if before, after := reuse(g.TopNodes()), reuse(order); err != nil || after < 2*before {
 		t.Errorf("the order takes reuse from %.2f only to %.2f", before, after)
 	}
 }

@@ -8,13 +8,8 @@ import (
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
-// The sizes that choose how to multiply. They are variables so that tests can lower them.
-var (
-	// A graph of fewer edges gets a transposed copy, which is faster while it is in cache.
-	streamedEdges = 1 << 24
-	// A panel of fewer bottom nodes stays in cache in any order.
-	orderedBottoms = 1 << 20
-)
+// A graph of fewer edges gets a transposed copy, which is faster while it is in cache. Tests lower it.
+var streamedEdges = 1 << 24
 
 // streamed reports whether the products do without a transposed copy. Short rows
 // are slow to stream, and their copy is small beside the vectors.
@@ -29,9 +24,6 @@ func (e *edges) stream(ctx context.Context) (*linalg.Stream, error) {
 	defer e.preparing.Unlock()
 	if e.prepared == nil {
 		s, err := linalg.NewStream(ctx, e.rows, e.graph.NumBottom())
-		if err == nil && e.graph.NumBottom() >= orderedBottoms {
-			err = s.Reorder(ctx)
-		}
 		if err != nil {
 			return nil, err
 		}
@@ -109,7 +101,8 @@ func (m *Matrix) Mul(ctx context.Context, dst, src linalg.Matrix) error {
 // mulScaled is Mul for a src that has the columns' factors in it already. Unless then
 // is nil, it is called on each band of rows of dst that is finished.
 func (m *Matrix) mulScaled(ctx context.Context, dst, src linalg.Matrix, report progress.Func, then func(lo, hi int)) error {
-	if !m.streamed() || m.team.Size() == 1 && m.side == bigraph.Top && m.graph.NumBottom() < orderedBottoms {
+	const cachedRows = 1 << 17 // with more, all columns at once are slower than a panel at a time
+	if !m.streamed() || m.team.Size() == 1 && m.side == bigraph.Top && src.Rows < cachedRows {
 		return m.sparse(m.top.factors).MulThen(ctx, dst, src, then)
 	}
 	from, to := m.T().newOperand(), m.newOperand()

@@ -17,9 +17,9 @@ var regularized = Scaling{0.5, 0.5, 1}
 // streamAll has small graphs treated as large ones are, for the length of a test.
 func streamAll(t *testing.T) {
 	t.Helper()
-	edges, bottoms := streamedEdges, orderedBottoms
-	streamedEdges, orderedBottoms = 0, 0
-	t.Cleanup(func() { streamedEdges, orderedBottoms = edges, bottoms })
+	usual := streamedEdges
+	streamedEdges = 0
+	t.Cleanup(func() { streamedEdges = usual })
 }
 
 // inTeam decomposes g on several ranks, which must agree, and returns the result of rank 0.
