@@ -3,7 +3,7 @@
 //
 //	go run ./bench/scale -shapes MAG/110,Netflix
 //
-// NAME/N has 1/N of the nodes and edges. MAG needs 45 GB of disk and 18 GB of memory.
+// NAME/N has 1/N of the nodes and edges. MAG needs 33 GB of disk and 18 GB of memory.
 package main
 
 import (

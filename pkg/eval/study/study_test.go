@@ -103,3 +103,15 @@ func TestGEBEPIsNearThePaperOnWikipedia(t *testing.T) {
 		}
 	}
 }
+
+func TestLargeRunsAreWhole(t *testing.T) {
+	runs, err := LargeRuns()
+	if err != nil || len(runs) < 3 {
+		t.Fatal(runs, err)
+	}
+	for _, run := range runs {
+		if run.Edges == 0 || run.Steps == 0 || run.ConvertSeconds == 0 || run.Seconds < run.SolverSeconds {
+			t.Errorf("%+v lacks a step of the benchmark", run)
+		}
+	}
+}
