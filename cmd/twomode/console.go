@@ -16,9 +16,10 @@ type console struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
-	stage string
-	since time.Time // when the stage began, or was last logged
-	bar   *progressbar.ProgressBar
+	stage        string
+	since, shown time.Time // when the stage began, and when it was last shown
+	first        int       // the work that was done when it began
+	bar          *progressbar.ProgressBar
 }
 
 // note writes one line to stderr.
@@ -35,29 +36,38 @@ func (c *console) json(result any) error {
 	return encoder.Encode(result)
 }
 
-// progress is a progress.Func. A stage that lasts shows a bar with the time left:
-// redrawn in place on a terminal, and now and then in a log.
+// progress is a progress.Func. A stage that lasts shows the time left at its pace so
+// far: beside a bar on a terminal, and in a line now and then in a log.
 func (c *console) progress(stage string, done, total int) {
-	if stage != c.stage {
+	if stage != c.stage || done < c.first {
 		c.endProgress()
-		c.stage, c.since = stage, time.Now()
+		c.stage, c.since, c.shown, c.first = stage, time.Now(), time.Now(), done
 	}
-	patience, redraw := 30*time.Second, 30*time.Second
-	if file, ok := c.stderr.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		patience, redraw = 500*time.Millisecond, 100*time.Millisecond
-	}
-	if time.Since(c.since) < patience {
+	if time.Since(c.shown) < 500*time.Millisecond {
 		return
 	}
-	if total <= done {
-		total = done + 1
+	file, _ := c.stderr.(*os.File)
+	onTerminal := file != nil && term.IsTerminal(int(file.Fd()))
+	if !onTerminal && time.Since(c.shown) < 30*time.Second {
+		return
+	}
+	c.shown = time.Now()
+	text := fmt.Sprintf("%s: %v so far", stage, time.Since(c.since).Round(time.Second))
+	if c.first < done && done < total {
+		left := time.Duration(float64(time.Since(c.since)) * float64(total-done) / float64(done-c.first))
+		text += fmt.Sprintf(", about %v left", left.Round(time.Second))
+	}
+	if !onTerminal {
+		_, _ = fmt.Fprintln(c.stderr, text)
+		return
 	}
 	if c.bar == nil {
-		c.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(c.stderr),
-			progressbar.OptionSetDescription(stage), progressbar.OptionThrottle(redraw))
+		c.bar = progressbar.NewOptions(1, progressbar.OptionSetWriter(c.stderr),
+			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
 	}
-	c.bar.ChangeMax(total)
+	c.bar.ChangeMax(max(total, done+1))
 	_ = c.bar.Set(done)
+	c.bar.Describe(text)
 }
 
 func (c *console) endProgress() {

@@ -23,6 +23,11 @@ type embedCommand struct {
 }
 
 func (c *embedCommand) Run(ctx context.Context, con *console) error {
+	if !c.wantsModel() && graphio.FormatOf(c.Output) != graphio.Word2Vec {
+		if err := (outputFlags{c.Output}).checkTable(ctx); err != nil {
+			return err
+		}
+	}
 	return mpi.Run(ctx, func(team cluster.Team) error {
 		if team.Size() > 1 {
 			if err := c.runRank(ctx, con, team); err != nil {
@@ -58,7 +63,7 @@ func (c *embedCommand) write(ctx context.Context, con *console, model *recommend
 func (c *embedCommand) wantsModel() bool {
 	format := graphio.FormatOf(c.Output)
 	text := c.Output == "" || c.Output == "-" || slices.Contains([]string{".tsv", ".txt", ".gz", ".zst"}, strings.ToLower(filepath.Ext(c.Output)))
-	return format == graphio.NPZ || format == graphio.TSV && !text
+	return (format == graphio.NPZ || format == graphio.TSV) && !text
 }
 
 // modelSize is about the bytes of a model's file.

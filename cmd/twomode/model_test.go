@@ -55,6 +55,7 @@ func TestModelCommandsRefuse(t *testing.T) {
 	refuse(t, "would overwrite the input", "embed", edges, "-o", filepath.Join(filepath.Dir(edges), ".", "edges.tsv"))
 	refuse(t, "the same place", "recommend", edges, "--save", model, "-o", model)
 	refuse(t, "cannot write", "recommend", edges, "--save", filepath.Join(model+".d", "m.npz"))
+	refuse(t, "cannot be written as npz", "embed", "no such file", "-o", model+".gz")
 	refuse(t, "at least 1", "similar", edges, "--to", "ann", "-n", "0")
 	refuse(t, "it is a model file", "stats", model)
 	refuse(t, "cut.bigraph: the file is damaged or cut off", "recommend", tempFile(t, "cut.bigraph", "PK\x03\x04"))

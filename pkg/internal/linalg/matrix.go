@@ -72,20 +72,6 @@ func Pick(m Matrix, rows []int32) Matrix {
 	return picked
 }
 
-// Leading copies the first cols columns of m, unless that is all of them.
-func Leading(m Matrix, cols int) Matrix {
-	if cols == m.Cols {
-		return m
-	}
-	kept := NewMatrix(m.Rows, cols)
-	ForRows(m, func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			copy(kept.Row(i), m.Row(i))
-		}
-	})
-	return kept
-}
-
 // ForRows calls body on chunks of m's rows that fit in cache, on all cores.
 func ForRows(m Matrix, body func(lo, hi int)) {
 	parallel.Do(m.Rows, rowGrain(m), func(_, lo, hi int) { body(lo, hi) })
