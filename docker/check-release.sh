@@ -35,3 +35,4 @@ echo "== The release archive"
 "$checkout/docker/dist.sh" dist "$(go env GOOS)/$(go env GOARCH)"
 tar -xzf dist/*.tar.gz
 recommends ./twomode-*/twomode
+grep -q dataset:languages ./twomode-*/NOTICES

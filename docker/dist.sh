@@ -12,8 +12,8 @@ trap 'rm -rf "$stage"' EXIT
 
 # notices prints the licence of Go, and of every module and data set in the binary.
 notices() {
-	go list -deps -f '{{with .Module}}{{if .Main}}{{$.ImportPath}} {{$.Dir}}{{else}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/twomode |
-		{ cat && echo "Go $(go env GOROOT)"; } | sort -u |
+	go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/twomode |
+		{ cat && echo "Go $(go env GOROOT)" && echo "dataset:languages pkg/dataset/languages"; } | sort -u |
 		while read -r name source; do
 			find "$source" -maxdepth 1 -type f \( -iname '*licen[cs]e*' -o -iname 'notice*' -o -iname 'copying*' \) \
 				! -name '*.go' -exec printf '\n==== %s ====\n\n' "$name" \; -exec cat {} \;
