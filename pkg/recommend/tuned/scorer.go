@@ -53,7 +53,7 @@ func (s *Scorer) ScoreHistory(dst []float32, history embedding.History) {
 func (s *Scorer) score(dst []float32, queries []query) {
 	s.sieve.score(dst, queries, func(row int, scores []float32, w walked) {
 		q := queries[row]
-		if s.ranker == nil || len(q.bottoms) == 0 || len(q.bottoms) == len(scores) {
+		if s.ranker == nil || linalg.Norm(q.vector) == 0 || len(q.bottoms) == len(scores) {
 			return
 		}
 		head := embedding.Best(scores, headLength, q.bottoms, nil)
@@ -97,7 +97,7 @@ func (s *Scorer) ScoreColumns(dst []float32, bottoms []int32) {
 	s.eachKernelRow(bottoms, func(i int, adds []float32) {
 		popularity, lane := v.popularity(v.counts[bottoms[i]]), i%lanes
 		for bottom, add := range adds {
-			panel.Row(bottom)[lane] = add + popularity
+			panel.Row(bottom)[lane] = add + popularity*v.pull(bottom)
 		}
 		if lane == lanes-1 || i == len(bottoms)-1 {
 			multiply(v.matrix(), product, panel)

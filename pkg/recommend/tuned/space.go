@@ -117,10 +117,19 @@ func (s *space) query(history embedding.History) query {
 		q.sum = 1 // which leaves popularity
 	}
 	for i, bottom := range q.bottoms {
-		q.sum += q.x[i]
+		q.sum += q.x[i] * s.pull(int(bottom))
 		kernel.Axpy(q.x[i], s.basis.Row(int(bottom)), q.vector)
 	}
 	return q
+}
+
+// pull is how far an edge to a bottom node draws a list toward the popular. From a
+// small component it only breaks ties, so that the component's own nodes come first.
+func (s *space) pull(bottom int) float32 {
+	if s.missed[bigraph.Bottom][bottom] != 0 {
+		return 1e-6
+	}
+	return 1
 }
 
 // unitQueries are rows with a single 1, whose scores are rows of the filter itself.

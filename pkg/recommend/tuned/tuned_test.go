@@ -82,7 +82,10 @@ func TestScoresAreTheFormula(t *testing.T) {
 	}, &filter)
 	want.Mul(&a, &filter)
 	want.Apply(func(i, j int, v float64) float64 {
-		return v*math.Pow(float64(space.degrees[j]), 0.3) + 0.01*mat.Sum(a.RowView(i))*float64(space.counts[j])
+		if v *= math.Pow(float64(space.degrees[j]), 0.3); i >= g.NumTop()-3 { // in the small component
+			return v
+		}
+		return v + 0.01*mat.Sum(a.RowView(i))*float64(space.counts[j])
 	}, &want)
 
 	columns := allScores(embedding.Transpose(s, g), g.Transpose())
@@ -155,7 +158,7 @@ func TestASmallComponentComesFirstUnderAnyWalks(t *testing.T) {
 	g := withSmallComponent(fixture.Blocks(70, 40, 4, 6, 1))
 	space := fixture.Must((&tuner{plan: plan{rank: 12}}).decompose(t.Context(), g, Weighing{Top: 0.35, Bottom: 0.35}))
 	p, v := g.NumTop()-3, int32(g.NumBottom()-2)
-	for _, report := range []Report{{Filter: firstFilter()}, {Filter: firstFilter(), Walks: true}, {Walks: true}} {
+	for _, report := range []Report{{Filter: firstFilter()}, {Filter: firstFilter(), Walks: true}, {Walks: true}, {Filter: Filter{Popularity: 10}, Walks: true}} {
 		list := embedding.Best(allScores(newScorer(space, report, nil), g).Row(p), 2, g.Neighbors(p), nil)
 		if !reflect.DeepEqual(embedding.NodesOf(list), []int32{v, v + 1}) {
 			t.Errorf("under %+v, p gets %v, want v and w", report, list)
