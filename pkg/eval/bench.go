@@ -57,7 +57,7 @@ func (b *bench) run(ctx context.Context, method embedding.Method) ([]run, error)
 		if err != nil {
 			return nil, err
 		}
-		if text, err := os.ReadFile(path); err == nil && json.Unmarshal(text, &runs[i]) == nil {
+		if load(path, &runs[i]) {
 			continue
 		}
 		if scorer == nil {
@@ -81,6 +81,21 @@ func (b *bench) run(ctx context.Context, method embedding.Method) ([]run, error)
 		}
 	}
 	return runs, ctx.Err()
+}
+
+// finished reports whether the cache has all of the method's runs.
+func (b *bench) finished(method embedding.Method) bool {
+	for _, t := range b.trials {
+		if path, err := b.path(method, t); err != nil || !load(path, &run{}) {
+			return false
+		}
+	}
+	return true
+}
+
+func load(path string, r *run) bool {
+	text, err := os.ReadFile(path)
+	return err == nil && json.Unmarshal(text, r) == nil
 }
 
 // path is where the cache keeps a run, or "" if there is no cache.

@@ -27,7 +27,8 @@ type Options struct {
 	Protocols []Protocol   // one fit serves them all; nil for FullRanking
 	N         int          // the length of a list; 0 for the protocol's own
 	ShowSeen  bool         // let training edges take places in the lists
-	// MaxWork skips an Estimator whose Work on a split is more; 0 for no limit.
+	// MaxWork skips an Estimator whose Work on a split is more, unless its runs are
+	// in the cache already; 0 for no limit.
 	MaxWork float64
 	// Cache is a folder that keeps the figures of each finished fit, so that an
 	// interrupted comparison resumes; "" for none. They are found by the split's
@@ -88,7 +89,7 @@ func CompareOn(ctx context.Context, splits []Split, methods []embedding.Method, 
 			return nil, err
 		}
 		for m, method := range methods {
-			if options.MaxWork > 0 && results[m].Work > options.MaxWork {
+			if options.MaxWork > 0 && results[m].Work > options.MaxWork && !bench.finished(method) {
 				continue
 			}
 			options.Progress.Report("comparing methods", s*len(methods)+m, len(splits)*len(methods))
@@ -104,6 +105,9 @@ func CompareOn(ctx context.Context, splits []Split, methods []embedding.Method, 
 		}
 	}
 	for i := range results {
+		if len(results[i].Runs) < len(splits) { // cached for only some splits
+			results[i].Runs, results[i].CPUSeconds = nil, 0
+		}
 		results[i].summarize()
 	}
 	return results, nil

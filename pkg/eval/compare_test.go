@@ -73,6 +73,15 @@ func TestCacheIsKeyedOnContentAndOptions(t *testing.T) {
 	if fits, again := compare(1, 5, options); fits != 0 || !reflect.DeepEqual(first, again) {
 		t.Errorf("a second comparison made %d fits, and gave %+v for %+v", fits, again, first)
 	}
+	limited := options
+	limited.MaxWork = 1
+	if _, results := compare(1, 5, limited); results[0].Skipped() {
+		t.Error("a finished run was skipped for its work")
+	}
+	limited.Split.Repeats = 2
+	if fits, results := compare(1, 5, limited); fits != 0 || !results[0].Skipped() {
+		t.Errorf("a half-finished method made %d fits, and gave %+v", fits, results[0])
+	}
 	otherSeed, otherN := options, options
 	otherSeed.Split.Seed, otherN.N = 9, 3
 	for change, run := range map[string]func() (int, []eval.Result){
