@@ -17,13 +17,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // denseH forms W and H from their definitions, in float64.
 func denseH(g *bigraph.Graph, paths Paths, normalize Normalization) (w, h *mat.Dense) {
 	w = mat.NewDense(g.NumTop(), g.NumBottom(), nil)
@@ -46,7 +39,7 @@ func denseH(g *bigraph.Graph, paths Paths, normalize Normalization) (w, h *mat.D
 	var gram, power mat.Dense
 	gram.Mul(w, w.T())
 	h = mat.NewDense(g.NumTop(), g.NumTop(), nil)
-	for l, weight := range must(paths.Omega()) {
+	for l, weight := range fixture.Must(paths.Omega()) {
 		power.Pow(&gram, l)
 		power.Scale(weight, &power)
 		h.Add(h, &power)
@@ -73,12 +66,12 @@ func weighted(g *bigraph.Graph) *bigraph.Graph {
 // The slides sum two paths each: 0.4·0.6 + 0.5·0.5 = 0.49, and that times 0.1 = 0.049.
 func TestTheSlidesWorkedExamples(t *testing.T) {
 	g := fixture.Parse("u1 v2 0.4; u1 v3 0.5; u3 v2 0.6; u3 v3 0.5; u3 v4 0.1")
-	p := must(NewProximity(t.Context(), g, Paths{Weighting: Uniform, Tau: 1}, Unscaled))
+	p := fixture.Must(NewProximity(t.Context(), g, Paths{Weighting: Uniform, Tau: 1}, Unscaled))
 	const omega = 0.5
-	if q2 := must(p.H(t.Context(), 0)).At(0, 1) / omega; math.Abs(q2-0.49) > 1e-6 {
+	if q2 := fixture.Must(p.H(t.Context(), 0)).At(0, 1) / omega; math.Abs(q2-0.49) > 1e-6 {
 		t.Errorf("q₂ = %v, want 0.49", q2)
 	}
-	if q3 := must(p.MHP(t.Context(), 0)).At(0, 2) / omega; math.Abs(q3-0.049) > 1e-7 {
+	if q3 := fixture.Must(p.MHP(t.Context(), 0)).At(0, 2) / omega; math.Abs(q3-0.049) > 1e-7 {
 		t.Errorf("q₃ = %v, want 0.049", q3)
 	}
 }
@@ -89,7 +82,7 @@ func TestOmega(t *testing.T) {
 		{Weighting: Geometric, Alpha: 0.25, Tau: 2}: {0.25, 0.1875, 0.140625},
 		{Lambda: 2, Tau: 3}:                         {0.135335, 0.270671, 0.270671, 0.180447},
 	} {
-		if got := must(paths.Omega()); !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-6 }) {
+		if got := fixture.Must(paths.Omega()); !slices.EqualFunc(got, want, func(a, b float64) bool { return math.Abs(a-b) < 1e-6 }) {
 			t.Errorf("%+v: got %v, want %v", paths, got, want)
 		}
 	}
@@ -110,9 +103,9 @@ func TestAgainstDenseH(t *testing.T) {
 					t.Errorf("%s, %s: %s differs from the dense one", normalize, weighting, what)
 				}
 			}
-			p := must(NewProximity(t.Context(), g, iterated.Paths(), normalize))
-			check("MHP", must(p.MHP(t.Context(), tops...)), product(h, w))
-			check("MHS", must(p.MHS(t.Context(), tops...)), cosinesOf(h))
+			p := fixture.Must(NewProximity(t.Context(), g, iterated.Paths(), normalize))
+			check("MHP", fixture.Must(p.MHP(t.Context(), tops...)), product(h, w))
+			check("MHS", fixture.Must(p.MHS(t.Context(), tops...)), cosinesOf(h))
 
 			var svd mat.SVD
 			var z mat.Dense
@@ -120,9 +113,9 @@ func TestAgainstDenseH(t *testing.T) {
 			svd.UTo(&z)
 			leading := z.Slice(0, g.NumTop(), 0, dim)
 			truncated := product(product(leading, mat.NewDiagDense(dim, svd.Values(nil)[:dim])), leading.T())
-			fits := []*Embedding{must(iterated.Embed(t.Context(), g))}
+			fits := []*Embedding{fixture.Must(iterated.Embed(t.Context(), g))}
 			if weighting == Poisson {
-				fits = append(fits, must(GEBEP(options).Embed(t.Context(), g)))
+				fits = append(fits, fixture.Must(GEBEP(options).Embed(t.Context(), g)))
 			}
 			for _, e := range fits {
 				check("UUᵀ", product(e.Top, e.Top.T()), truncated)
@@ -133,7 +126,7 @@ func TestAgainstDenseH(t *testing.T) {
 			o1.Sub(product(truncated, w), product(h, w))
 			o2.Sub(cosinesOf(truncated), cosinesOf(h))
 			want := Objective{math.Pow(mat.Norm(&o1, 2), 2) / float64(g.NumTop()*g.NumBottom()), math.Pow(2*mat.Norm(&o2, 2)/float64(g.NumTop()), 2)}
-			if got := must(p.Objective(t.Context(), fits[0].Vectors())); math.Abs(got.O1/want.O1-1)+math.Abs(got.O2/want.O2-1) > 2e-3 {
+			if got := fixture.Must(p.Objective(t.Context(), fits[0].Vectors())); math.Abs(got.O1/want.O1-1)+math.Abs(got.O2/want.O2-1) > 2e-3 {
 				t.Errorf("%s, %s: the objective is %+v, want %+v", normalize, weighting, got, want)
 			}
 		}
@@ -148,14 +141,14 @@ func TestSmallComponentsAreAnsweredExactly(t *testing.T) {
 	for _, edge := range [][2]string{{"a", "x"}, {"b", "x"}, {"b", "y"}, {"c", "y"}, {"c", "z"}} {
 		b.AddEdge(edge[0], edge[1], 9)
 	}
-	g := must(b.Graph())
+	g := fixture.Must(b.Graph())
 	var file bytes.Buffer
-	if err := must(embedding.Fit(t.Context(), GEBEP{Dim: 8}, g)).Encode(&file); err != nil {
+	if err := fixture.Must(embedding.Fit(t.Context(), GEBEP{Dim: 8}, g)).Encode(&file); err != nil {
 		t.Fatal(err)
 	}
-	model := must(embedding.Decode(bytes.NewReader(file.Bytes()), int64(file.Len())))
+	model := fixture.Must(embedding.Decode(bytes.NewReader(file.Bytes()), int64(file.Len())))
 	a, x := g.NumTop()-3, g.NumBottom()-3
-	if length := linalg.Norm(must(model.Vectors()).Top.Row(a)); length != 0 {
+	if length := linalg.Norm(fixture.Must(model.Vectors()).Top.Row(a)); length != 0 {
 		t.Errorf("a small component took a dimension: its vector has length %v", length)
 	}
 
@@ -169,10 +162,10 @@ func TestSmallComponentsAreAnsweredExactly(t *testing.T) {
 	}
 	w, h := denseH(g, Paths{}, Regularized)
 	_, bottomH := denseH(g.Transpose(), Paths{}, Regularized)
-	check("recommended", must(embedding.TopN(t.Context(), model.Scorer, g, []int32{0, int32(a)}, embedding.TopNOptions{N: 2}))[1], product(h, w), a, x+1, x+2)
+	check("recommended", fixture.Must(embedding.TopN(t.Context(), model.Scorer, g, []int32{0, int32(a)}, embedding.TopNOptions{N: 2}))[1], product(h, w), a, x+1, x+2)
 	check("scored", []embedding.Scored{{Node: x + 1, Score: model.Scorer.Score(a, x+1)}}, product(h, w), a, x+1)
-	check("similar tops", must(model.Similar(t.Context(), bigraph.Top, a, 0)), cosinesOf(h), a, a+1, a+2)
-	check("similar bottoms", must(model.Similar(t.Context(), bigraph.Bottom, x, 0)), cosinesOf(bottomH), x, x+1, x+2)
+	check("similar tops", fixture.Must(model.Similar(t.Context(), bigraph.Top, a, 0)), cosinesOf(h), a, a+1, a+2)
+	check("similar bottoms", fixture.Must(model.Similar(t.Context(), bigraph.Bottom, x, 0)), cosinesOf(bottomH), x, x+1, x+2)
 }
 
 func TestAwkwardGraphsGiveFiniteAnswers(t *testing.T) {
@@ -184,7 +177,7 @@ func TestAwkwardGraphsGiveFiniteAnswers(t *testing.T) {
 				if err != nil {
 					t.Fatalf("%s, %s, %s: %v", name, normalize, method.Name(), err)
 				}
-				e, scores := must(model.Vectors()), linalg.NewMatrix(g.NumTop(), g.NumBottom())
+				e, scores := fixture.Must(model.Vectors()), linalg.NewMatrix(g.NumTop(), g.NumBottom())
 				model.Scorer.ScoreRows(scores.Data, g.TopNodes())
 				if e.Dim() == 0 || checkFinite(e.Top) != nil || checkFinite(e.Bottom) != nil || checkFinite(scores) != nil {
 					t.Errorf("%s, %s, %s: no dimension, or a value that is not finite", name, normalize, method.Name())
@@ -195,7 +188,7 @@ func TestAwkwardGraphsGiveFiniteAnswers(t *testing.T) {
 }
 
 func TestALowerRankIsReported(t *testing.T) {
-	if e := must(GEBEP{Dim: 15}.Embed(t.Context(), fixture.Awkward()["disjoint edges"])); e.Dim() != 10 {
+	if e := fixture.Must(GEBEP{Dim: 15}.Embed(t.Context(), fixture.Awkward()["disjoint edges"])); e.Dim() != 10 {
 		t.Errorf("10 disjoint edges have %d dimensions", e.Dim())
 	}
 }
@@ -203,9 +196,11 @@ func TestALowerRankIsReported(t *testing.T) {
 func TestANodeWithNoEdgeIsNobodysNeighbor(t *testing.T) {
 	g := fixture.Parse("lone; a x; a y; b x; c y")
 	for _, method := range []embedding.Method{GEBEP{}, GEBE{}} {
-		model := must(embedding.Fit(t.Context(), method, g))
-		like := func(node int) []embedding.Scored { return must(model.Similar(t.Context(), bigraph.Top, node, 0)) }
-		if vector := must(model.Vectors()).Top.Row(0); linalg.Norm(vector) != 0 || len(like(0)) != 0 || len(like(1)) != 2 {
+		model := fixture.Must(embedding.Fit(t.Context(), method, g))
+		like := func(node int) []embedding.Scored {
+			return fixture.Must(model.Similar(t.Context(), bigraph.Top, node, 0))
+		}
+		if vector := fixture.Must(model.Vectors()).Top.Row(0); linalg.Norm(vector) != 0 || len(like(0)) != 0 || len(like(1)) != 2 {
 			t.Errorf("%s: its vector is %v, it is like %v, and another is like %v", method.Name(), vector, like(0), like(1))
 		}
 	}
@@ -214,7 +209,9 @@ func TestANodeWithNoEdgeIsNobodysNeighbor(t *testing.T) {
 func TestSameBytesOnAnyThreads(t *testing.T) {
 	g := fixture.Blocks(4000, 3000, 20, 6, 1)
 	for _, method := range []embedding.Method{GEBEP{Dim: 20}, GEBE{Options: Options{Dim: 20}, Iterations: 3}} {
-		fit := func() *embedding.Embedding { return must(must(embedding.Fit(t.Context(), method, g)).Vectors()) }
+		fit := func() *embedding.Embedding {
+			return fixture.Must(fixture.Must(embedding.Fit(t.Context(), method, g)).Vectors())
+		}
 		if !reflect.DeepEqual(fixture.WithThreads(1, fit), fixture.WithThreads(8, fit)) {
 			t.Errorf("%s differs between 1 and 8 threads", method.Name())
 		}
@@ -236,7 +233,7 @@ func TestBadOptionsAreRefused(t *testing.T) {
 func TestSingularValuesOfRealNetworks(t *testing.T) {
 	fixture.DataDir(t)
 	embed := func(name string, p GEBEP) *Embedding {
-		return must(p.Embed(t.Context(), must(dataset.Load(t.Context(), name)).Unweighted()))
+		return fixture.Must(p.Embed(t.Context(), fixture.Must(dataset.Load(t.Context(), name)).Unweighted()))
 	}
 	dblp := embed("dblp", GEBEP{Normalize: Symmetric}).SingularValues
 	if math.Abs(dblp[31]-0.646685) > 1e-5 || math.Abs(dblp[127]/0.537758-1) > 1e-3 {
