@@ -139,7 +139,7 @@ func (l *layout) bestHome(node int, blur float32, round int, scratch *scratch) u
 	kernel.SumPairs(sums, &trials.Trials, sources)
 	best := 0
 	for lane, cost := range &sums.Softplus {
-		if cost < sums.Softplus[best] && abs(offset(trials.Position[0], trials.Position[lane])) > 2*blur {
+		if cost < sums.Softplus[best] && distance(trials.Position[0], trials.Position[lane]) > 2*blur {
 			best = lane
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
@@ -76,7 +78,11 @@ type pass struct {
 	visit     func(w *walker, node int32)
 }
 
-const chunkNodes = 128
+// chunk is how many nodes make a task: fewer where each has very many edges.
+func (s *side) chunk() int {
+	const mostNodes, mostEdges = 128, 1 << 15
+	return min(mostNodes, 1+mostEdges*len(s.nodes)/len(s.neighbors))
+}
 
 // run visits the nodes in order around the circle, so that runs of them share a
 // view of the field. It returns the sum of what the visits tally.
@@ -84,21 +90,20 @@ func (c *chain) run(ctx context.Context, p pass) (tally [lanes]float64, err erro
 	own, other := &c.sides[p.side], &c.sides[1-p.side]
 	c.field.build(other.nodes, c.beta)
 	order := c.sorter.sort(len(own.nodes), func(node int) uint32 { return own.nodes[node].Position })
-	tallies := make([][lanes]float64, parallel.Chunks(len(order), chunkNodes))
+	chunk := own.chunk()
+	tallies := make([][lanes]float64, parallel.Chunks(len(order), chunk))
 	seed := c.rng.Uint64()
-	err = parallel.For(ctx, len(order), chunkNodes, func(worker, lo, hi int) {
+	err = parallel.For(ctx, len(order), chunk, func(worker, lo, hi int) {
 		w := &c.walkers[worker]
 		w.begin(c, p, seed, lo)
 		for _, place := range order[lo:hi] {
 			w.gather(place.node)
 			p.visit(w, place.node)
 		}
-		tallies[lo/chunkNodes] = w.tally
+		tallies[lo/chunk] = w.tally
 	})
 	for _, part := range tallies {
-		for lane := range tally {
-			tally[lane] += part[lane]
-		}
+		floats.Add(tally[:], part[:])
 	}
 	return tally, err
 }

@@ -15,6 +15,9 @@ const (
 // offset is the signed way from one position to another.
 func offset(from, to uint32) float32 { return float32(int32(to - from)) }
 
+// distance is the length of that way.
+func distance(a, b uint32) float32 { return float32(min(a-b, b-a)) }
+
 // shifted moves a position by a signed length.
 func shifted(position uint32, by float32) uint32 { return position + uint32(int64(by)) }
 

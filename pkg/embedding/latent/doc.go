@@ -15,7 +15,7 @@
 // Two nodes are joined with probability 1/(1 + x^β), where x = RΔθ/(μκλ) (Eq. 4).
 // Each component has a circle of its own, with R = N/2π for its N top nodes, so
 // angles compare only within a component. All share β and μ, which are fitted to
-// the largest. Weights are ignored.
+// the largest, or to several where none holds most of the edges. Weights are ignored.
 //
 // # Method
 //

@@ -41,14 +41,14 @@ func (e Evidence) String() string {
 	return fmt.Sprintf("%s: the clustering of %v nodes is %.2g, against %.2g when randomized.", verdict, e.Side, e.Clustering, e.Randomized)
 }
 
-func weighEvidence(ctx context.Context, g *bigraph.Graph, options Options) (Evidence, error) {
-	null, err := model.Randomize(ctx, g, model.RandomizeOptions{Seed: options.Seed, Progress: options.Progress})
+func weighEvidence(ctx context.Context, g *bigraph.Graph, seed uint64) (Evidence, error) {
+	null, err := model.Randomize(ctx, g, model.RandomizeOptions{Seed: seed})
 	if err != nil {
 		return Evidence{}, err
 	}
 	var cycles [2]metric.Cycles
 	for i, network := range []*bigraph.Graph{g, null} {
-		if cycles[i], err = metric.Clustering(ctx, network, metric.Options{Budget: wedgeBudget, Seed: options.Seed, Progress: options.Progress}); err != nil {
+		if cycles[i], err = metric.Clustering(ctx, network, metric.Options{Budget: wedgeBudget, Seed: seed}); err != nil {
 			return Evidence{}, err
 		}
 	}

@@ -52,14 +52,14 @@ func (f *field) build(nodes []kernel.Source, beta float32) {
 	masses := f.masses
 	for leaf := range masses {
 		for _, node := range f.leaf(leaf) {
-			mass := math.Exp2(float64(beta * node.LogScale))
+			mass := math.Exp(math.Ln2 * float64(beta*node.LogScale))
 			masses[leaf].add(moments{mass, float64(node.Position), 0, float64(node.LogScale), node.LogScale})
 		}
 	}
 	for depth := f.depth; depth >= 0; depth-- {
 		for i, m := range masses[:1<<depth] {
 			first, last := f.nodes[i*len(nodes)>>depth].Position, f.nodes[(i+1)*len(nodes)>>depth-1].Position
-			weight := m.mass * math.Exp2(-float64(beta)*m.logScale)
+			weight := m.mass * math.Exp(-math.Ln2*float64(beta)*m.logScale)
 			f.arcs[1<<depth+i] = arc{
 				standIn:  kernel.Source{Position: uint32(m.position), LogScale: float32(m.logScale), Weight: float32(weight)},
 				variance: float32(m.variance),
@@ -106,7 +106,7 @@ type view struct {
 
 // covers reports whether the view serves a node that may move by up to slack.
 func (v *view) covers(position uint32, slack float32) bool {
-	return len(v.sources) > 0 && abs(offset(v.middle, position))+slack <= v.halfWidth
+	return len(v.sources) > 0 && distance(v.middle, position)+slack <= v.halfWidth
 }
 
 // look fills in the view's sources: near nodes one by one, far ones by arcs.
@@ -115,8 +115,7 @@ func (f *field) look(v *view, p precision) {
 	reach, curvature := p.scales*v.scale, f.beta*(f.beta+1)/2
 	for i := 1; ; {
 		a := &f.arcs[i]
-		distance := abs(offset(v.middle, a.middle))
-		gap := distance - a.halfWidth - v.halfWidth
+		gap := distance(v.middle, a.middle) - a.halfWidth - v.halfWidth
 		switch {
 		case gap > 2*p.widths*a.halfWidth && gap > reach*a.reach:
 			standIn := a.standIn

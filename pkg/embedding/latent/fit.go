@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -19,46 +20,62 @@ const (
 	shapeEdges              = 1e6 // β and μ are fitted to a sample of about this many
 )
 
-// fit samples the posterior, and then climbs to the nearest peak. β comes from the
-// samples alone: at the peak the positions have been fitted to the very edges that
-// would measure it, which makes it too high.
-func (c *chain) fit(ctx context.Context, free freedom, report progress.Func) error {
+// A fitting is the chains of one or more components, which keep the same β and μ.
+type fitting struct {
+	chains []*chain
+	edges  int
+	free   freedom
+	report progress.Func
+}
+
+func (f *fitting) beta() float32 { return f.chains[0].beta }
+
+func (f *fitting) setBeta(beta float64) {
+	for _, c := range f.chains {
+		c.beta = float32(beta)
+	}
+}
+
+// sample draws from the posterior. β comes from the samples alone: at a peak the positions
+// have been fitted to the very edges that would measure it, which makes it too high.
+func (f *fitting) sample(ctx context.Context) error {
 	sweeps := leastSweeps
-	if free != fixedShape {
-		sweeps = int(clamp(cheapWork/float64(len(c.sides[0].neighbors)), leastSweeps, mostSweeps))
+	if f.free != fixedShape {
+		sweeps = int(clamp(cheapWork/float64(f.edges), leastSweeps, mostSweeps))
 	}
 	var betas []float64
 	for sweep := 0; sweep < sweeps; sweep++ {
-		report.Report("fitting the map", sweep, sweeps+coldSweeps)
+		f.report.Report("fitting the map", sweep, sweeps)
 		if sweep%3 == 2 && sweep+2 < sweeps {
-			c.even()
+			for _, c := range f.chains {
+				c.even()
+			}
 		}
-		if err := c.sweep(ctx, sweepKind{hot: true, resize: sweep%2 == 0, free: free}); err != nil {
+		if err := f.sweep(ctx, sweepKind{hot: true, resize: sweep%2 == 0, free: f.free}); err != nil {
 			return err
 		}
-		betas = append(betas, float64(c.beta))
-		if free != fixedShape {
-			sweeps = max(sweeps, min(mostSweeps, int(sweepsPerBeta*(c.beta-1))))
+		betas = append(betas, float64(f.beta()))
+		if f.free != fixedShape {
+			sweeps = max(sweeps, min(mostSweeps, int(sweepsPerBeta*(f.beta()-1))))
 		}
 	}
-	c.beta = meanOfLast(betas, betaWindow)
-	if free != fixedShape && c.beta > steepBeta {
-		if err := c.untangle(ctx, free, report); err != nil {
-			return err
-		}
-	}
-	free = min(free, freeMu)
+	f.setBeta(meanOfLast(betas, betaWindow))
+	return nil
+}
+
+// climb goes from a sample to the nearest peak.
+func (f *fitting) climb(ctx context.Context) error {
 	for sweep := range coldSweeps {
-		if err := c.sweep(ctx, sweepKind{resize: true, free: free}); err != nil {
+		f.report.Report("finishing the map", sweep, coldSweeps)
+		if err := f.sweep(ctx, sweepKind{resize: true, free: min(f.free, freeMu)}); err != nil {
 			return err
 		}
-		report.Report("fitting the map", sweeps+sweep+1, sweeps+coldSweeps)
 	}
 	return nil
 }
 
-func meanOfLast(values []float64, count int) float32 {
-	return float32(stat.Mean(values[len(values)-count:], nil))
+func meanOfLast(values []float64, count int) float64 {
+	return stat.Mean(values[len(values)-count:], nil)
 }
 
 // A sweepKind says what a sweep changes besides the angles, and how.
@@ -69,32 +86,37 @@ type sweepKind struct {
 	free   freedom
 }
 
-// sweep moves every node once.
-func (c *chain) sweep(ctx context.Context, kind sweepKind) error {
-	stride := int32(1 + len(c.sides[0].neighbors)/shapeEdges)
-	share := float32(1)
+// sweep moves every node once, and then β and μ.
+func (f *fitting) sweep(ctx context.Context, kind sweepKind) error {
+	stride, share := int32(1+f.edges/shapeEdges), float32(1)
 	if kind.narrow {
-		share = float32(math.Sqrt(2 / float64(c.beta)))
+		share = float32(math.Sqrt(2 / float64(f.beta())))
 	}
+	var stencil [lanes]float64
 	for _, side := range []bigraph.Side{bigraph.Bottom, bigraph.Top} {
 		measure := side == bigraph.Top && kind.free != fixedShape
-		stencil, err := c.run(ctx, pass{side, rough, func(w *walker, node int32) {
-			w.hot = kind.hot
-			w.step(node)
-			if kind.resize {
-				w.resize(node, share)
+		for _, c := range f.chains {
+			tally, err := c.run(ctx, pass{side, rough, func(w *walker, node int32) {
+				w.hot = kind.hot
+				w.step(node)
+				if kind.resize {
+					w.resize(node, share)
+				}
+				if measure && node%stride == 0 {
+					w.weighShapes(node)
+				}
+				w.jump(node, c.jumps)
+			}})
+			if err != nil {
+				return err
 			}
-			if measure && node%stride == 0 {
-				w.weighShapes(node)
-			}
-			w.jump(node, c.jumps)
-		}})
-		if err != nil {
-			return err
+			floats.Add(stencil[:], tally[:])
 		}
-		if measure {
-			c.shape = c.improved(stencil, kind.free)
-			c.jumps = newJumps(c.beta)
+	}
+	if kind.free != fixedShape {
+		jumps := newJumps(f.chains[0].improved(stencil, kind.free).beta)
+		for _, c := range f.chains {
+			c.shape, c.jumps = c.improved(stencil, kind.free), jumps
 		}
 	}
 	return nil

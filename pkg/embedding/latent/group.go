@@ -1,6 +1,10 @@
 package latent
 
-import "gonum.org/v1/gonum/floats"
+import (
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/twomode-go/twomode/pkg/internal/forest"
+)
 
 // Under a steep curve, nodes with short edges hold each other fast. If a few dozen
 // of them lie back to front, or on the wrong side of a hub, none can leave alone,
@@ -29,24 +33,14 @@ func (c *chain) sideOf(node int32) int {
 // knots groups the nodes that are joined by edges whose κλ is at most
 // the given number of octaves above the usual.
 func (c *chain) knots(octaves float32) []uint32 {
-	labels := ownLabels(len(c.nodes))
-	root := func(node int32) uint32 {
-		at := uint32(node)
-		for ; labels[at] != at; at = labels[at] {
-			labels[at] = labels[labels[at]]
-		}
-		return at
-	}
+	trees := forest.New(len(c.sides[0].nodes), len(c.sides[1].nodes))
 	limit := octaves + log2(c.sides[0].telling*c.sides[1].telling)
 	c.eachEdge(func(top, bottom int32) {
 		if c.nodes[top].LogScale+c.nodes[bottom].LogScale < limit {
-			labels[root(top)] = root(bottom)
+			trees.Unite(uint32(top), uint32(bottom))
 		}
 	})
-	for node := range labels {
-		labels[node] = root(int32(node))
-	}
-	return labels
+	return trees.Roots()
 }
 
 // runs cuts the circle at each gap that is tied more weakly than any other within
@@ -67,7 +61,10 @@ func (c *chain) runs(reach int) []uint32 {
 			cuts = append(cuts, gap)
 		}
 	}
-	labels := ownLabels(n)
+	labels := make([]uint32, n)
+	for node := range labels {
+		labels[node] = uint32(node)
+	}
 	for i, first := range cuts {
 		end := cuts[(i+1)%len(cuts)]
 		width := float32(order[(end+n-1)%n].position - order[first].position)
@@ -97,13 +94,4 @@ func (c *chain) ties(order []place) []float64 {
 		ties[to+1] -= weight
 	})
 	return floats.CumSum(ties, ties)[:len(order)]
-}
-
-// ownLabels puts each node in a group of its own.
-func ownLabels(nodes int) []uint32 {
-	labels := make([]uint32, nodes)
-	for node := range labels {
-		labels[node] = uint32(node)
-	}
-	return labels
 }

@@ -23,10 +23,12 @@ func (t *trials) fill(position uint32, logScale, beta float32) *trials {
 	return t
 }
 
+// block is the most pairs in a float32 sum. More would lose the differences between lanes.
+const block = 512
+
 // logLikelihoods returns, in bits and for each trial, Σ log p over a node's
 // neighbors plus Σ log(1 − p) over its other pairs. Others holds the neighbors too.
 func (t *trials) logLikelihoods(neighbors, others []kernel.Source) (total [lanes]float64) {
-	const block = 512 // float32 sums of more would lose the differences between lanes
 	for at := 0; at < len(neighbors); at += block {
 		kernel.SumPairs(&t.sums, &t.Trials, neighbors[at:min(at+block, len(neighbors))])
 		for lane, logit := range &t.sums.Logit {
@@ -42,9 +44,20 @@ func (t *trials) logLikelihoods(neighbors, others []kernel.Source) (total [lanes
 	return total
 }
 
+// edgeLikelihoods returns, in bits and for each trial, Σ log p over some neighbors.
+func (t *trials) edgeLikelihoods(neighbors []kernel.Source) (total [lanes]float64) {
+	for at := 0; at < len(neighbors); at += block {
+		kernel.SumPairs(&t.sums, &t.Trials, neighbors[at:min(at+block, len(neighbors))])
+		for lane, logit := range &t.sums.Logit {
+			total[lane] += float64(logit) - float64(t.sums.Softplus[lane])
+		}
+	}
+	return total
+}
+
 func abs(x float32) float32  { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
 func log2(x float32) float32 { return float32(math.Log2(float64(x))) }
-func exp2(x float32) float32 { return float32(math.Exp2(float64(x))) }
+func exp2(x float32) float32 { return float32(math.Exp(math.Ln2 * float64(x))) } // math.Exp2 has no assembly
 
 // roughExp2 is 2^x within 6%, for x within ±126.
 func roughExp2(x float32) float32 { return math.Float32frombits(uint32((x + 127) * (1 << 23))) }

@@ -1,9 +1,12 @@
 package latent
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/model"
@@ -72,14 +75,21 @@ func (m *Map) distance(top, bottom int) float64 {
 
 // Infer maps a graph. Any graph with an edge gets a map, so look at [Map.Geometry].
 func Infer(ctx context.Context, g *bigraph.Graph, options Options) (*Map, error) {
-	m, err := locate(ctx, g, options)
+	s, err := newSurvey(ctx, g, options)
 	if err != nil {
 		return nil, err
 	}
-	if m.Geometry, err = weighEvidence(ctx, g, options); err != nil {
+	var weighing errgroup.Group // takes up the cores that the serial steps of the fit leave idle
+	weighing.Go(func() (err error) {
+		s.Geometry, err = s.evidence()
+		return err
+	})
+	err = s.locate(ctx)
+	options.Progress.Report("looking for a geometry", 0, 0)
+	if err := cmp.Or(err, weighing.Wait()); err != nil {
 		return nil, err
 	}
-	return m, nil
+	return s.Map, nil
 }
 
 // setRadii puts all components on the scale of the largest, so that a radius means the same in each.

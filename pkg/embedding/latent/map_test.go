@@ -107,6 +107,35 @@ func TestEachComponentHasItsOwnCircle(t *testing.T) {
 	}
 }
 
+// No one of these has enough edges to measure β.
+func TestManySmallComponentsShareTheFitOfBeta(t *testing.T) {
+	const components, size, beta = 60, 20, 2.5
+	planted := model.Model{N: size, M: size, Top: model.Constant(5), Bottom: model.Constant(5), Beta: beta}
+	for seed := range uint64(4) {
+		var edges bigraph.EdgeList
+		for i := range components {
+			for _, edge := range fixture.Must(planted.Sample(t.Context(), model.Options{Seed: seed*components + uint64(i)})).Graph.Edges() {
+				edges.Top, edges.Bottom = append(edges.Top, int32(size*i+edge.Top)), append(edges.Bottom, int32(size*i+edge.Bottom))
+			}
+		}
+		names := bigraph.Numbered("n", components*size)
+		if m := infer(t, fixture.Must(bigraph.FromEdges(names, names, edges))); math.Abs(m.Beta/beta-1) > 0.12 {
+			t.Errorf("seed %d: got beta %.2f, want %v", seed, m.Beta, beta)
+		}
+	}
+}
+
+func TestATreeIsNotUntangled(t *testing.T) {
+	m := fixture.Must(latent.Infer(t.Context(), fixture.Awkward()["path"], latent.Options{Beta: 5, Progress: func(stage string, _, _ int) {
+		if stage == "untangling the map" {
+			t.Error(stage)
+		}
+	}}))
+	if m.Geometry.Found {
+		t.Error(m.Geometry)
+	}
+}
+
 func TestRandomizedNetworksHaveNoGeometry(t *testing.T) {
 	for name, g := range map[string]*bigraph.Graph{
 		"hubs":   plant(t, 400, model.ScaleFree(2.1, 10), model.ScaleFree(2.1, 10), 2).Graph,
@@ -162,7 +191,8 @@ func TestRefusals(t *testing.T) {
 	if _, err := latent.Infer(t.Context(), fixture.Parse("a; - x"), latent.Options{}); err == nil {
 		t.Error("a graph with no edges was accepted")
 	}
-	for _, stage := range []string{"ordering nodes", "fitting the map", "untangling the map", "randomizing"} {
+	g = plant(t, 200, poisson, poisson, 5).Graph
+	for _, stage := range []string{"ordering nodes", "fitting the map", "untangling the map", "finishing the map"} {
 		ctx, cancel := context.WithCancel(t.Context())
 		_, err := latent.Infer(ctx, g, latent.Options{Beta: 5, Progress: func(now string, _, _ int) {
 			if now == stage {

@@ -20,11 +20,14 @@ func (Method) Name() string { return "latent" }
 
 // Fit maps g, and returns a *[Scorer].
 func (o Method) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error) {
-	m, err := locate(ctx, g, Options(o))
+	s, err := newSurvey(ctx, g, Options(o))
 	if err != nil {
 		return nil, err
 	}
-	return m.Scorer(), nil
+	if err := s.locate(ctx); err != nil {
+		return nil, err
+	}
+	return s.Scorer(), nil
 }
 
 // Work is about how many core-seconds Fit takes.
@@ -90,11 +93,11 @@ func (s *Scorer) score(dst []float32, top int, bottoms []site) {
 	circle, far := float32(s.m.Circumference[from.component]), float32(s.m.Circumference[0])/2
 	scale, blur := float32(s.m.Mu)*from.kappa, s.blurs[top]
 	for i, to := range bottoms {
-		distance := abs(offset(from.position, to.position)) * (circle / turn)
+		d := distance(from.position, to.position) * (circle / turn)
 		if to.component != from.component {
-			distance = far
+			d = far
 		}
-		dst[i] = scale * to.kappa / (distance + blur)
+		dst[i] = scale * to.kappa / (d + blur)
 	}
 }
 

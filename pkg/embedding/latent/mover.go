@@ -168,7 +168,7 @@ func (m *mover) leap() (middle uint32, bound float64) {
 		m.weigh(&weights, &motions, member, member.neighbors)
 	}
 	for lane, motion := range motions {
-		if abs(offset(m.middle, motion.apply(m.middle))) <= (lanes/4+1)*m.spacing {
+		if distance(m.middle, motion.apply(m.middle)) <= (lanes/4+1)*m.spacing {
 			weights[lane] = math.Inf(-1)
 		}
 	}

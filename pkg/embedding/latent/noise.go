@@ -32,10 +32,12 @@ func (d *dice) pick(weights *[lanes]float64) int {
 	if d.hot {
 		noise = (*[lanes]float32)(gumbels()[d.rng.Uint64()%gumbelCount:])
 	}
-	best, most := 0, math.Inf(-1)
+	best, most := 0, int64(math.MinInt64)
 	for lane, weight := range weights {
-		if weight += float64(noise[lane]); weight > most {
-			best, most = lane, weight
+		// Integers in the same order compare without a branch, which here is seldom predicted.
+		key := int64(math.Float64bits(weight + float64(noise[lane])))
+		if key ^= key >> 63 & math.MaxInt64; key > most {
+			best, most = lane, key
 		}
 	}
 	return best

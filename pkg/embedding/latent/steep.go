@@ -3,8 +3,6 @@ package latent
 import (
 	"context"
 	"math"
-
-	"github.com/twomode-go/twomode/pkg/progress"
 )
 
 const (
@@ -20,23 +18,22 @@ const (
 
 // untangle moves whole groups of nodes, in cycles that go on while β rises.
 // Each ends with plain sweeps, which ease stretched arcs and give β from the posterior's samples.
-func (c *chain) untangle(ctx context.Context, free freedom, report progress.Func) error {
+func (f *fitting) untangle(ctx context.Context) error {
 	for range mostCycles {
-		before := c.beta
-		steps := int(stepsPerBeta * (c.beta - 2))
-		if err := c.anneal(ctx, min(steps, mostRounds), free, report); err != nil {
+		before := f.beta()
+		steps := int(stepsPerBeta * (before - 2))
+		if err := f.anneal(ctx, min(steps, mostRounds)); err != nil {
 			return err
 		}
 		var betas []float64
 		for sweep := range steps {
-			report.Report("settling the map", sweep, steps)
-			if err := c.sweep(ctx, sweepKind{hot: true, resize: true, narrow: true, free: free}); err != nil {
+			f.report.Report("settling the map", sweep, steps)
+			if err := f.sweep(ctx, sweepKind{hot: true, resize: true, narrow: true, free: f.free}); err != nil {
 				return err
 			}
-			betas = append(betas, float64(c.beta))
+			betas = append(betas, float64(f.beta()))
 		}
-		c.beta = meanOfLast(betas, steps/2)
-		if c.beta < leastRise*before {
+		if f.setBeta(meanOfLast(betas, steps/2)); f.beta() < leastRise*before {
 			break
 		}
 	}
@@ -46,23 +43,26 @@ func (c *chain) untangle(ctx context.Context, free freedom, report progress.Func
 // anneal softens the curve and steepens it again, while groups of all sizes move.
 // The nodes around a misplaced group have made room for it, and under the steep
 // curve that would outweigh what the right place offers.
-func (c *chain) anneal(ctx context.Context, rounds int, free freedom, report progress.Func) error {
-	steep := float64(c.beta)
+func (f *fitting) anneal(ctx context.Context, rounds int) error {
+	steep := float64(f.beta())
 	soft, cooling := max(steepBeta, steep/2), rounds*2/3
 	for round := range rounds {
-		report.Report("untangling the map", round, rounds)
-		kind := sweepKind{hot: true, resize: true, narrow: true, free: free}
+		f.report.Report("untangling the map", round, rounds)
+		kind := sweepKind{hot: true, resize: true, narrow: true, free: f.free}
 		if round <= cooling {
-			c.beta, kind.free = float32(steep*math.Pow(soft/steep, float64(cooling-round)/float64(cooling))), freeMu
+			f.setBeta(steep * math.Pow(soft/steep, float64(cooling-round)/float64(cooling)))
+			kind.free = freeMu
 		}
 		size := math.Mod(float64(round)*math.Phi, 1) // covers 0 to 1 evenly, however few the rounds
-		if err := c.moveGroups(ctx, c.runs(int(leastReach*math.Pow(mostReach/leastReach, size)))); err != nil {
-			return err
+		for _, c := range f.chains {
+			if err := c.moveGroups(ctx, c.runs(int(leastReach*math.Pow(mostReach/leastReach, size)))); err != nil {
+				return err
+			}
+			if err := c.moveGroups(ctx, c.knots(float32(leastKnot+(mostKnot-leastKnot)*size))); err != nil {
+				return err
+			}
 		}
-		if err := c.moveGroups(ctx, c.knots(float32(leastKnot+(mostKnot-leastKnot)*size))); err != nil {
-			return err
-		}
-		if err := c.sweep(ctx, kind); err != nil {
+		if err := f.sweep(ctx, kind); err != nil {
 			return err
 		}
 	}

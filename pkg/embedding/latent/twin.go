@@ -14,14 +14,14 @@ import (
 func (m *Map) Twin(ctx context.Context, options model.Options) (*bigraph.Graph, error) {
 	var edges bigraph.EdgeList
 	_, parts := blankMap(m.Graph)
-	for component, p := range parts {
-		options.Progress.Report("drawing a twin", component, len(parts))
+	for _, p := range parts {
+		options.Progress.Report("drawing a twin", p.number, len(parts))
 		if p.edges == 0 {
 			continue
 		}
 		tops, bottoms := p.members[0], p.members[1]
 		ring := model.Ring{Top: m.Top.nodes(tops), Bottom: m.Bottom.nodes(bottoms), Beta: m.Beta, Mu: m.Mu}
-		drawn, err := ring.Connect(ctx, model.Options{Seed: options.Seed + uint64(component)<<32})
+		drawn, err := ring.Connect(ctx, model.Options{Seed: options.Seed + uint64(p.number)<<32})
 		if err != nil {
 			return nil, err
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"slices"
 )
 
 const (
@@ -40,11 +41,11 @@ func (l *level) search(ctx context.Context, nodes int) (best []uint32, err error
 // blur is half the mean width of a cluster.
 func (l *layout) blur() float32 { return turn / 2 / float32(l.len()) }
 
-func logDistance(a, b uint32, blur float32) float32 { return roughLog2(abs(offset(a, b)) + blur) }
+func logDistance(a, b uint32, blur float32) float32 { return roughLog2(distance(a, b) + blur) }
 
 // unfold reverses runs of clusters where that lowers Σ w·log d, which no cluster could do alone.
 func (l *layout) unfold(ctx context.Context, passes int) error {
-	r := reverser{layout: l, order: l.sorter.sort(l.len(), func(c int) uint32 { return l.positions[c] }), inside: make([]bool, l.len())}
+	r := reverser{layout: l, order: l.sorter.sort(l.len(), func(c int) uint32 { return l.positions[c] }), signs: slices.Repeat([]float32{1}, l.len())}
 	for improved := true; improved && passes > 0; passes-- {
 		improved = false
 		for i := range r.order {
@@ -65,8 +66,8 @@ func (l *layout) unfold(ctx context.Context, passes int) error {
 // Ranks wrap around.
 type reverser struct {
 	*layout
-	order  []place
-	inside []bool // marks the run in hand
+	order []place
+	signs []float32 // −1 in the run in hand, and 1 elsewhere
 }
 
 func (r *reverser) at(rank int) *int32 { return &r.order[(rank+len(r.order))%len(r.order)].node }
@@ -105,22 +106,19 @@ func (r *reverser) promising(first, end int) (bestFirst, bestEnd int) {
 // take adds a cluster to the run, and returns what that adds to the cost of mirroring
 // the run. A link with both ends inside keeps its length, so its term is taken back.
 func (r *reverser) take(c int32, mirror uint32) (change float32) {
-	position, blur := r.positions[c], r.blur()
+	positions, signs := r.positions, r.signs
+	position, blur := positions[c], r.blur()
 	for _, link := range r.row(int(c)) {
-		other := r.positions[link.to]
-		term := link.weight * (logDistance(mirror-position, other, blur) - logDistance(position, other, blur))
-		if r.inside[link.to] {
-			term = -term
-		}
-		change += term
+		other := positions[link.to]
+		change += signs[link.to] * link.weight * (logDistance(mirror-position, other, blur) - logDistance(position, other, blur))
 	}
-	r.inside[c] = true
+	signs[c] = -1
 	return change
 }
 
 func (r *reverser) release(first, end int) {
 	for rank := first; rank < end; rank++ {
-		r.inside[*r.at(rank)] = false
+		r.signs[*r.at(rank)] = 1
 	}
 }
 

@@ -149,7 +149,7 @@ func (m *Map) connection(ctx context.Context) (curves Curves, err error) {
 		from := m.Top.site(int(tops[i]))
 		scale := float32(m.Circumference[0]/turn/m.Mu) / from.kappa
 		bin := func(to site) int {
-			x := abs(offset(from.position, to.position)) * scale / to.kappa
+			x := distance(from.position, to.position) * scale / to.kappa
 			return min(max(int(math.Float32bits(x*x)>>23)-127-firstBin, 0), len(pairs)-1)
 		}
 		for _, to := range sites {

@@ -146,14 +146,14 @@ func (w *walker) jump(node int32, lengths *jumps) {
 		drawn[lane] = scale * lengths[random>>(64-jumpBits)]
 		trials.Position[lane] = shifted(around.Position, drawn[lane])
 	}
-	edges := trials.logLikelihoods(rest, rest)
+	edges := trials.edgeLikelihoods(rest)
 	for lane, length := range drawn {
 		if abs(length) > turn/2 {
 			edges[lane] = math.Inf(-1)
 		}
 	}
 	chosen := w.pick(&edges)
-	if abs(offset(at.Position, trials.Position[chosen])) < leastJump*w.spread(*at) {
+	if distance(at.Position, trials.Position[chosen]) < leastJump*w.spread(*at) {
 		return
 	}
 
@@ -164,7 +164,7 @@ func (w *walker) jump(node int32, lengths *jumps) {
 	}
 	gain := all(chosen) - all(0)
 	if w.hot { // Metropolis on the non-edges, since the choice has paid for the edges
-		own := trials.logLikelihoods(w.neighbors[last:], w.neighbors[last:])
+		own := trials.edgeLikelihoods(w.neighbors[last:])
 		gain -= edges[chosen] + own[chosen] - edges[0] - own[0] + math.Log2((float64(uint32(random))+1)/turn)
 	}
 	if gain > 0 {

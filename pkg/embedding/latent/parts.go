@@ -1,0 +1,57 @@
+package latent
+
+import (
+	"math"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+)
+
+// A part is one component.
+type part struct {
+	number  int
+	members [2][]int32
+	edges   int
+}
+
+// blankMap returns a map that knows only the graph's components, and those.
+func blankMap(g *bigraph.Graph) (*Map, []part) {
+	components := g.Components()
+	m := &Map{Graph: g, Top: Coordinates{Component: components.Top}, Bottom: Coordinates{Component: components.Bottom}}
+	parts := make([]part, components.Len())
+	for number := range parts {
+		p := &parts[number]
+		p.number = number
+		p.members[0], p.members[1] = components.Members(number)
+		for _, top := range p.members[0] {
+			p.edges += g.Degree(int(top))
+		}
+		m.Circumference = append(m.Circumference, float64(len(p.members[0])))
+	}
+	return m, parts
+}
+
+// complete reports whether every pair is joined, as in a star or a lone node.
+func (p part) complete() bool { return p.edges == len(p.members[0])*len(p.members[1]) }
+
+// unit is the length of position that a top node has of the circle.
+func (p part) unit() float64 { return turn / float64(len(p.members[0])) }
+
+// roughMu is Eq. 13, with the integral I cut off about where the circle ends.
+func (p part) roughMu(beta float64) float64 {
+	tops, bottoms, edges := float64(len(p.members[0])), float64(len(p.members[1])), float64(p.edges)
+	integral := math.Pi/beta/math.Sin(math.Pi/beta) - math.Pow(1+tops*bottoms/edges, 1-beta)/(beta-1)
+	return tops / (2 * integral * edges)
+}
+
+// leading counts the first parts, which hold half of all the edges or else enough to measure β.
+func leading(parts []part) (count int) {
+	const enough = 10_000
+	all := 0
+	for _, p := range parts {
+		all += p.edges
+	}
+	for edges := 0; 2*edges < all && edges < enough; count++ {
+		edges += parts[count].edges
+	}
+	return count
+}
