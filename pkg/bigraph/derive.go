@@ -1,9 +1,22 @@
 package bigraph
 
-import "slices"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/internal/memory"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
+)
 
 // Renamed returns the same edges under other names or labels.
-func (g *Graph) Renamed(top, bottom *Names) (*Graph, error) { return FromRows(top, bottom, g.rows) }
+func (g *Graph) Renamed(top, bottom *Names) (*Graph, error) {
+	if top.Len() != g.NumTop() || bottom.Len() != g.NumBottom() {
+		return nil, fmt.Errorf("there are %d × %d names for %d × %d nodes", top.Len(), bottom.Len(), g.NumTop(), g.NumBottom())
+	}
+	return newGraph(top, bottom, g.rows), nil
+}
 
 // Unweighted returns the graph with every weight 1.
 func (g *Graph) Unweighted() *Graph {
@@ -44,50 +57,60 @@ func (g *Graph) Positive() *Graph {
 	return g.Reweighted(func(edge Edge) float32 { return max(edge.Weight, least) })
 }
 
-// FilterEdges keeps every node, and the edges that keep accepts.
+// FilterEdges keeps every node, and the edges that keep accepts. It calls keep from several goroutines.
 func (g *Graph) FilterEdges(keep func(index int, edge Edge) bool) *Graph {
-	offsets := make([]int64, g.NumTop()+1)
-	var kept []int
-	for index, edge := range g.Edges() {
-		if keep(index, edge) {
-			kept = append(kept, index)
-			offsets[edge.Top+1]++
+	set := newEdgeSet(g.NumEdges())
+	parallel.Do(g.NumEdges(), edgeGrain, func(_, index, end int) {
+		for top := g.rows.rowFrom(index+1) - 1; index < end; top++ {
+			for _, bottom := range g.rows.Neighbors[index:min(end, int(g.rows.Offsets[top+1]))] {
+				set.addIf(index, keep(index, Edge{top, int(bottom), g.rows.Weight(index)}))
+				index++
+			}
 		}
-	}
-	for top := range g.NumTop() {
-		offsets[top+1] += offsets[top]
-	}
-	return newGraph(g.top, g.bottom, g.rows.pick(offsets, kept))
+	})
+	return g.only(set)
 }
 
-func (r Rows) pick(offsets []int64, edges []int) Rows {
-	return Rows{offsets, pick(r.Neighbors, edges), pick(r.Weights, edges), pick(r.Times, edges)}
-}
+func (g *Graph) only(set edgeSet) *Graph { return newGraph(g.top, g.bottom, g.rows.only(set)) }
 
 // Subgraph keeps the given nodes, each list in rising order, and the edges among
 // them. Node i of the result is tops[i] or bottoms[i].
 func (g *Graph) Subgraph(tops, bottoms []int32) *Graph {
-	renumber := func(bottom int32) (int, bool) { return slices.BinarySearch(bottoms, bottom) }
-	if len(bottoms) > g.NumBottom()/64 { // large enough to pay for a table
-		numbers := slices.Repeat([]int32{-1}, g.NumBottom())
-		for i, bottom := range bottoms {
-			numbers[bottom] = int32(i)
-		}
-		renumber = func(bottom int32) (int, bool) { return int(numbers[bottom]), numbers[bottom] >= 0 }
+	if len(tops) == g.NumTop() && len(bottoms) == g.NumBottom() {
+		return g
 	}
-	offsets := make([]int64, 1, len(tops)+1)
-	var kept []int
-	var neighbors []int32
+	top, bottom, rows := g.top, g.bottom, g.rows
+	if len(tops) < top.Len() {
+		top = top.subset(tops)
+		rows, _ = rows.picked(context.Background(), tops)
+	}
+	if len(bottoms) < bottom.Len() {
+		bottom, rows = bottom.subset(bottoms), rows.within(bottoms, bottom.Len())
+	}
+	return newGraph(top, bottom, rows)
+}
+
+// Permuted returns a copy of the graph whose top node i is tops[i], which must list each once.
+func (g *Graph) Permuted(ctx context.Context, tops []int32) (*Graph, error) {
+	errOrder := errors.New("an order must list each top node once")
+	if len(tops) != g.NumTop() {
+		return nil, errOrder
+	}
+	listed := make([]bool, len(tops))
 	for _, top := range tops {
-		for i, bottom := range g.Neighbors(int(top)) {
-			if number, found := renumber(bottom); found {
-				kept, neighbors = append(kept, int(g.rows.Offsets[top])+i), append(neighbors, int32(number))
-			}
+		if uint(top) >= uint(len(tops)) || listed[top] {
+			return nil, errOrder
 		}
-		offsets = append(offsets, int64(len(kept)))
+		listed[top] = true
 	}
-	rows := Rows{offsets, neighbors, pick(g.rows.Weights, kept), pick(g.rows.Times, kept)}
-	return newGraph(g.top.subset(tops), g.bottom.subset(bottoms), rows)
+	if err := memory.Check("reordering the network", 4*float64(g.NumEdges()+len(g.rows.Weights)+2*len(g.rows.Times))); err != nil {
+		return nil, err
+	}
+	rows, err := g.rows.picked(ctx, tops)
+	if err != nil {
+		return nil, err
+	}
+	return newGraph(g.top.subset(tops), g.bottom, rows), nil
 }
 
 // Threshold removes, in one pass, the top nodes with fewer than minTop edges and
@@ -97,34 +120,36 @@ func (g *Graph) Threshold(minTop, minBottom int) *Graph {
 }
 
 // atLeast lists the nodes whose degree reaches a bound.
-func atLeast(least int, degrees []int) (nodes []int32) {
+func atLeast(least int, degrees []int) []int32 {
+	nodes, n := make([]int32, len(degrees)), 0
 	for node, degree := range degrees {
-		if degree >= least {
-			nodes = append(nodes, int32(node))
+		if nodes[n] = int32(node); degree >= least {
+			n++
 		}
 	}
-	return nodes
+	return nodes[:n]
 }
 
 // Core returns the k-core: the largest subgraph whose every node has at least k edges.
 func (g *Graph) Core(k int) *Graph {
-	type node struct{ side, number int }
-	views := [2]*Graph{g, g.Transpose()}
-	var degrees [2][]int
+	type node struct {
+		side   Side
+		number int32
+	}
+	degrees := [2][]int{g.Degrees(Top), g.Degrees(Bottom)}
 	var doomed []node
-	for side, view := range views {
-		degrees[side] = view.Degrees(Top)
+	for side := range degrees {
 		for number, degree := range degrees[side] {
 			if degree < k {
-				doomed = append(doomed, node{side, number})
+				doomed = append(doomed, node{Side(side), int32(number)})
 			}
 		}
 	}
 	for i := 0; i < len(doomed); i++ {
-		other := 1 - doomed[i].side
-		for _, neighbor := range views[doomed[i].side].Neighbors(doomed[i].number) {
+		other := doomed[i].side.Other()
+		for _, neighbor := range g.From(doomed[i].side).Neighbors(int(doomed[i].number)) {
 			if degrees[other][neighbor]--; degrees[other][neighbor] == k-1 {
-				doomed = append(doomed, node{other, int(neighbor)})
+				doomed = append(doomed, node{other, neighbor})
 			}
 		}
 	}

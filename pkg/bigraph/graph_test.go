@@ -2,6 +2,7 @@ package bigraph_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -113,4 +114,52 @@ func TestFind(t *testing.T) {
 			t.Errorf("%q: got %d, %v; want %s", name, node, err, want)
 		}
 	}
+}
+
+// listed is the edges that pass a test, each with its time, by the names of their ends.
+func listed(g *bigraph.Graph, keep func(index int, edge bigraph.Edge) bool) (edges []string) {
+	for index, edge := range g.Edges() {
+		if keep == nil || keep(index, edge) {
+			edges = append(edges, fmt.Sprint(g.TopNames().Name(edge.Top), g.BottomNames().Name(edge.Bottom), edge.Weight, g.Rows().Times[index]))
+		}
+	}
+	return edges
+}
+
+func TestStepsOnManyEdgesKeepWeightsAndTimes(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 1))
+	var list bigraph.EdgeList
+	for i := range 100_000 { // one row is longer than a worker's share, and many are empty
+		list.Top, list.Bottom = append(list.Top, int32(7+i%2*rng.IntN(30_000))), append(list.Bottom, rng.Int32N(200_000))
+		list.Weights, list.Times = append(list.Weights, rng.Float32()), append(list.Times, float64(i))
+	}
+	g := fixture.Must(bigraph.FromEdges(bigraph.Numbered("t", 31_000), bigraph.Numbered("b", 200_000), list))
+	check := func(step string, got *bigraph.Graph, keep func(int, bigraph.Edge) bool) {
+		t.Helper()
+		fixture.Must(bigraph.FromRows(got.TopNames(), got.BottomNames(), got.Rows()))
+		if want := listed(g, keep); len(want) == 0 || !slices.Equal(listed(got, nil), want) {
+			t.Errorf("%s: got %v, want %d edges", step, got, len(want))
+		}
+	}
+	some := func(index int, edge bigraph.Edge) bool { return index < 1000 || edge.Top%3 > 0 && edge.Weight < 0.5 }
+	check("filter", g.FilterEdges(some), some)
+
+	thirds := func(n int) (nodes []int32) {
+		for node := 1; node < n; node += 3 {
+			nodes = append(nodes, int32(node))
+		}
+		return nodes
+	}
+	check("subgraph", g.Subgraph(thirds(g.NumTop()), thirds(g.NumBottom())), func(_ int, e bigraph.Edge) bool { return e.Top%3 == 1 && e.Bottom%3 == 1 })
+	check("small subgraph", g.Subgraph(g.TopNodes()[100:200], thirds(g.NumBottom())), func(_ int, e bigraph.Edge) bool { return e.Top/100 == 1 && e.Bottom%3 == 1 })
+
+	kept, held := g.Split(0.3, 1)
+	check("kept", kept, func(_ int, e bigraph.Edge) bool { return !held.HasEdge(e.Top, e.Bottom) })
+	check("held", held, func(_ int, e bigraph.Edge) bool { return !kept.HasEdge(e.Top, e.Bottom) })
+
+	order := g.TopNodes()
+	slices.Reverse(order)
+	check("reversed twice", fixture.Must(fixture.Must(g.Permuted(t.Context(), order)).Permuted(t.Context(), order)), nil)
+	swapped := g.Transpose()
+	check("transposed twice", fixture.Must(swapped.Renamed(g.BottomNames(), g.TopNames())).Transpose(), nil)
 }

@@ -7,6 +7,11 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
+	"unsafe"
+
+	"github.com/twomode-go/twomode/pkg/internal/memory"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
 // Names are the names of one side's nodes, with any display labels and attributes.
@@ -16,6 +21,7 @@ type Names struct {
 	labels     []string
 	attributes []Attribute
 	index      func() map[string]int32
+	scans      *atomic.Int32 // searches made without the index
 	byLabel    func() map[string][]int32
 }
 
@@ -59,10 +65,10 @@ func spans(offsets []int64, length int) bool {
 }
 
 func packed(text string, offsets []int64) *Names {
-	n := &Names{text: text, offsets: offsets}
+	n := &Names{text: text, offsets: offsets, scans: new(atomic.Int32)}
 	n.index = sync.OnceValue(func() map[string]int32 {
 		index := make(map[string]int32, n.Len())
-		for node := range n.Len() {
+		for node := n.Len() - 1; node >= 0; node-- {
 			index[n.Name(node)] = int32(node)
 		}
 		return index
@@ -119,17 +125,34 @@ func (n *Names) Attributes() []Attribute { return n.attributes }
 
 // Index returns the node with exactly this name, and whether there is one.
 func (n *Names) Index(name string) (int, bool) {
+	// A few names are found sooner by looking through all than by building the index.
+	const mostScans = 8
+	if n.scans.Load() < mostScans {
+		n.scans.Add(1)
+		for node := range n.Len() {
+			if n.Name(node) == name {
+				return node, true
+			}
+		}
+		return 0, false
+	}
 	node, found := n.index()[name]
 	return int(node), found
 }
 
 // subset keeps the given nodes, in the given order.
 func (n *Names) subset(nodes []int32) *Names {
-	names := make([]string, len(nodes))
+	offsets := memory.Make[int64](len(nodes) + 1)
 	for i, node := range nodes {
-		names[i] = n.Name(int(node))
+		offsets[i+1] = offsets[i] + n.offsets[node+1] - n.offsets[node]
 	}
-	kept := NewNames(names)
+	text := memory.Make[byte](int(offsets[len(nodes)]))
+	parallel.Do(len(nodes), 1<<14, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			copy(text[offsets[i]:], n.Name(int(nodes[i])))
+		}
+	})
+	kept := packed(unsafe.String(unsafe.SliceData(text), len(text)), offsets)
 	kept.labels = pick(n.labels, nodes)
 	for _, column := range n.attributes {
 		kept.attributes = append(kept.attributes, Attribute{column.Name, pick(column.Values, nodes)})
@@ -138,11 +161,11 @@ func (n *Names) subset(nodes []int32) *Names {
 }
 
 // pick returns the values at the given positions; nil stays nil.
-func pick[T any, I int | int32](values []T, at []I) []T {
+func pick(values []string, at []int32) []string {
 	if values == nil {
 		return nil
 	}
-	picked := make([]T, len(at))
+	picked := make([]string, len(at))
 	for i, position := range at {
 		picked[i] = values[position]
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/bits"
 	"slices"
-	"sort"
 	"sync/atomic"
 
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
@@ -17,11 +16,8 @@ const sortGrain = 1 << 14
 func (r Rows) sort(ctx context.Context, columns int) (repeats bool, err error) {
 	var found atomic.Bool
 	sorters := make([]rowSorter, parallel.Workers())
-	firstRow := func(edge int) int {
-		return sort.Search(len(r.Offsets)-1, func(row int) bool { return r.Offsets[row] >= int64(edge) })
-	}
 	err = parallel.For(ctx, len(r.Neighbors), sortGrain, func(worker, lo, hi int) {
-		offsets := r.Offsets[firstRow(lo) : firstRow(hi)+1]
+		offsets := r.Offsets[r.rowFrom(lo) : r.rowFrom(hi)+1]
 		if !r.rise(offsets) {
 			if sorters[worker].sort(r, offsets, columns); !r.rise(offsets) {
 				found.Store(true)

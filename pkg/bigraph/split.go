@@ -18,14 +18,15 @@ const splitStream = 0x73706c6974
 // its weight and time, in one.
 func (g *Graph) Split(share float64, seed uint64) (kept, held *Graph) {
 	rng := rand.New(rand.NewPCG(seed, splitStream))
-	holds, wanted := make([]bool, g.NumEdges()), g.edgesIn(share)
-	for index := range holds {
-		if rng.IntN(len(holds)-index) < wanted {
-			holds[index] = true
+	edges := g.NumEdges()
+	holds, wanted := newEdgeSet(edges), g.edgesIn(share)
+	for index := range edges {
+		chosen := rng.IntN(edges-index) < wanted
+		if holds.addIf(index, chosen); chosen {
 			wanted--
 		}
 	}
-	return g.Partition(holds)
+	return g.partition(holds)
 }
 
 func (g *Graph) edgesIn(share float64) int {
@@ -50,11 +51,11 @@ func (g *Graph) SplitByTime(share float64) (kept, held *Graph, err error) {
 	if cut == 0 {
 		return nil, nil, errors.New("all edges have the same time: split at random instead")
 	}
-	holds := make([]bool, len(times))
+	holds := newEdgeSet(len(times))
 	for index, time := range g.rows.Times {
-		holds[index] = time >= times[cut]
+		holds.addIf(index, time >= times[cut])
 	}
-	kept, held = g.Partition(holds)
+	kept, held = g.partition(holds)
 	return kept, held, nil
 }
 
@@ -64,7 +65,7 @@ func (g *Graph) SplitLast() (kept, held *Graph, err error) {
 	if len(g.rows.Times) == 0 {
 		return nil, nil, ErrNoTimes
 	}
-	holds := make([]bool, g.NumEdges())
+	holds := newEdgeSet(g.NumEdges())
 	for top := range g.NumTop() {
 		latest := g.rows.Offsets[top]
 		for index := latest; index < g.rows.Offsets[top+1]; index++ {
@@ -72,16 +73,22 @@ func (g *Graph) SplitLast() (kept, held *Graph, err error) {
 				latest = index
 			}
 		}
-		if g.Degree(top) > 1 {
-			holds[latest] = true
-		}
+		holds.addIf(int(latest), g.Degree(top) > 1)
 	}
-	kept, held = g.Partition(holds)
+	kept, held = g.partition(holds)
 	return kept, held, nil
 }
 
 // Partition holds out the edges whose index is marked.
 func (g *Graph) Partition(holds []bool) (kept, held *Graph) {
-	return g.FilterEdges(func(index int, _ Edge) bool { return !holds[index] }),
-		g.FilterEdges(func(index int, _ Edge) bool { return holds[index] })
+	set := newEdgeSet(g.NumEdges())
+	for index := range g.NumEdges() {
+		set.addIf(index, holds[index])
+	}
+	return g.partition(set)
+}
+
+func (g *Graph) partition(holds edgeSet) (kept, held *Graph) {
+	held = g.only(holds)
+	return g.only(holds.invert(g.NumEdges())), held
 }

@@ -1,8 +1,6 @@
 package bigraph
 
 import (
-	"sort"
-
 	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
@@ -12,12 +10,10 @@ import (
 func (r Rows) transposed(columns int) Rows {
 	edges := len(r.Neighbors)
 	bands := max(1, min(parallel.Workers(), edges/(columns+1<<14)))
-	firstRow := func(band int) int {
-		return sort.Search(len(r.Offsets)-1, func(row int) bool { return r.Offsets[row] >= int64(edges*band/bands) })
-	}
+	firstRow := func(band int) int { return r.rowFrom(edges * band / bands) }
 	cursors := make([][]int64, bands)
 	parallel.Do(bands, 1, func(_, band, _ int) {
-		counts := make([]int64, columns)
+		counts := memory.Make[int64](columns)
 		for _, column := range r.Neighbors[r.Offsets[firstRow(band)]:r.Offsets[firstRow(band+1)]] {
 			counts[column]++
 		}
@@ -25,23 +21,34 @@ func (r Rows) transposed(columns int) Rows {
 	})
 	t := allocate(startsFromCounts(cursors, columns), r.Weights != nil, r.Times != nil)
 	parallel.Do(bands, 1, func(_, band, _ int) {
-		cursor := cursors[band]
-		for row, end := firstRow(band), firstRow(band+1); row < end; row++ {
-			for from := r.Offsets[row]; from < r.Offsets[row+1]; from++ {
-				column := r.Neighbors[from]
-				to := cursor[column]
-				cursor[column]++
-				t.Neighbors[to] = int32(row)
-				if r.Weights != nil {
-					t.Weights[to] = r.Weights[from]
-				}
-				if r.Times != nil {
-					t.Times[to] = r.Times[from]
-				}
-			}
+		// The edges go through place as lists, whose loops have no branch at the end of each row.
+		var rows [pieceSize]int32
+		row := firstRow(band)
+		for lo, end := r.Offsets[row], r.Offsets[firstRow(band+1)]; lo < end; lo += pieceSize {
+			piece := EdgeList{r.Neighbors, r.Neighbors, r.Weights, r.Times}.Slice(int(lo), int(min(lo+pieceSize, end)))
+			piece.Bottom = rows[:len(piece.Top)]
+			row = r.rowsOf(piece.Bottom, lo, row)
+			t.place(piece, cursors[band])
 		}
 	})
 	return t
+}
+
+// rowsOf sets the row of each edge from first on, searching from a given row, and returns the last.
+func (r Rows) rowsOf(rows []int32, first int64, row int) int {
+	for r.Offsets[row+1] <= first {
+		row++
+	}
+	clear(rows)
+	for rows[0] = int32(row); r.Offsets[row+1] < first+int64(len(rows)); row++ {
+		rows[r.Offsets[row+1]-first] = int32(row + 1)
+	}
+	latest := int32(0)
+	for i, start := range rows {
+		latest = max(latest, start)
+		rows[i] = latest
+	}
+	return row
 }
 
 // startsFromCounts turns each band's count of edges a row into the position of
