@@ -7,6 +7,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -42,8 +43,8 @@ func (g *graphML) escape(text string) string {
 // A node's id is its name, unless the sides share a name: then every id starts with
 // top: or bottom:. Gephi shows the attribute label, igraph reads name and type, and
 // networkx's bipartite functions read bipartite.
-func writeGraphML(ctx context.Context, w io.Writer, sides []*bigraph.Names, bits int, pairs Pairs) error {
-	g := &graphML{Writer: bufio.NewWriterSize(w, flushSize)}
+func writeGraphML(ctx context.Context, w io.Writer, sides []*bigraph.Names, weights cellKind, pairs Pairs) error {
+	g := &graphML{Writer: bufio.NewWriterSize(w, writeBuffer)}
 	g.printf("%s<graphml xmlns=\"http://graphml.graphdrawing.org/xmlns\">\n", xml.Header)
 	keys := g.writeKeys(sides)
 	g.printf("<graph edgedefault=\"undirected\">\n")
@@ -73,7 +74,7 @@ func writeGraphML(ctx context.Context, w io.Writer, sides []*bigraph.Names, bits
 	err := pairs(func(source, target int, weight float64) error {
 		line := append(append(g.AvailableBuffer(), `<edge source="`...), ids[0][source]...)
 		line = append(append(line, `" target="`...), ids[len(sides)-1][target]...)
-		line = appendNumber(append(line, `"><data key="weight">`...), weight, bits)
+		line = appendNumber(append(line, `"><data key="weight">`...), cell{weights, math.Float64bits(weight)})
 		_, err := g.Write(append(line, "</data></edge>\n"...))
 		return cmp.Or(err, ctx.Err())
 	})

@@ -84,8 +84,8 @@ func (t *nameTable) len() int { return max(0, len(t.offsets)-1) }
 
 // number sets the node of each key, whose long names lie in text.
 func (t *nameTable) number(nodes []int32, keys []key, text []byte) error {
-	for lo := 0; lo < len(keys); lo += block {
-		hi := min(lo+block, len(keys))
+	for lo := 0; lo < len(keys); lo += lookups {
+		hi := min(lo+lookups, len(keys))
 		if err := t.reserve(hi - lo); err != nil {
 			return err
 		}
@@ -94,14 +94,14 @@ func (t *nameTable) number(nodes []int32, keys []key, text []byte) error {
 	return nil
 }
 
-// block is how many names are looked up at once.
-const block = 256
+// lookups is how many names are looked up at once.
+const lookups = 256
 
 // numberBlock works in passes. Loads that depend on nothing overlap, so the block
 // waits for memory once for its slots and once for its long names, and not once a name.
 func (t *nameTable) numberBlock(nodes []int32, keys []key, text []byte) {
-	var places [block]int
-	var unsettled [block]uint8
+	var places [lookups]int
+	var unsettled [lookups]uint8
 	slots, shift, touched, left := t.slots, t.shift&63, uint32(0), 0
 	for i, k := range keys {
 		places[i] = int(k.hash() >> shift)
@@ -116,7 +116,7 @@ func (t *nameTable) numberBlock(nodes []int32, keys []key, text []byte) {
 		differ := k.head ^ slot.head | uint64(k.tail^slot.tail|k.tail&longMark)
 		left += int((differ | -differ) >> 63)
 	}
-	var heads [block]uint64 // of the long names that may match
+	var heads [lookups]uint64 // of the long names that may match
 	for j, i := range unsettled[:left] {
 		if k, at := keys[i], places[i]; k.long() {
 			for slots[at].tail != k.tail && slots[at].tail != 0 {

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 )
@@ -136,34 +138,35 @@ func (m *marketReader) readEntry(s *scanner) (err error) {
 	return nil
 }
 
-// writeMatrixMarket writes the entries that pairs yields. Without columns, the
+// writeMatrixMarket writes the entries that pairs yields. With one side, the
 // matrix is symmetric and its lower triangle is written.
-func writeMatrixMarket(ctx context.Context, w io.Writer, rows, columns *bigraph.Names, entries, bits int, pairs Pairs) error {
-	head, symmetry := bufio.NewWriter(w), "general"
-	symmetric := columns == nil
+func writeMatrixMarket(ctx context.Context, w io.Writer, sides []*bigraph.Names, entries int, weights cellKind, pairs Pairs) error {
+	head, symmetry := bufio.NewWriterSize(w, writeBuffer), "general"
+	rows, columns, symmetric := sides[0], sides[len(sides)-1], len(sides) == 1
 	if symmetric {
-		columns, symmetry = rows, "symmetric"
+		symmetry = "symmetric"
 	}
 	_, _ = fmt.Fprintln(head, "%%MatrixMarket matrix coordinate real", symmetry)
 	for i, names := range []*bigraph.Names{rows, columns} {
-		for node := range names.Len() {
-			_, _ = fmt.Fprintf(head, "%s%q\n", []string{rowComment, columnComment}[i], names.Name(node))
+		for node := 0; node < names.Len() && ctx.Err() == nil; node++ {
+			line := append(head.AvailableBuffer(), []string{rowComment, columnComment}[i]...)
+			if name := names.Name(node); isBare(name, '\\') && utf8.ValidString(name) {
+				line = append(append(append(line, '"'), name...), '"')
+			} else {
+				line = strconv.AppendQuote(line, name)
+			}
+			_, _ = head.Write(append(line, '\n'))
 		}
 	}
-	_, _ = fmt.Fprintln(head, rows.Len(), columns.Len(), entries)
 	if err := head.Flush(); err != nil {
 		return err
 	}
-	t := &Table{ctx: ctx, w: w, delimiter: ' ', columns: 3}
-	err := pairs(func(row, column int, weight float64) error {
-		if symmetric && row < column {
-			row, column = column, row
-		}
-		t.Int(row + 1).Int(column + 1)
-		return t.delimit(appendNumber(t.buffer, weight, bits)).End()
+	return writeSpaced(ctx, w, fmt.Appendln(nil, rows.Len(), columns.Len(), entries), 3, func(t *Table) error {
+		return pairs(func(row, column int, weight float64) error {
+			if symmetric && row < column {
+				row, column = column, row
+			}
+			return t.Int(row+1).Int(column+1).add(weights, math.Float64bits(weight)).End()
+		})
 	})
-	if err != nil {
-		return err
-	}
-	return t.flush()
 }

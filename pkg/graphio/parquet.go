@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"math/big"
-	"slices"
 	"time"
 
 	"github.com/parquet-go/parquet-go"
@@ -137,85 +136,4 @@ func decimal(v parquet.Value, scale int) string {
 		}
 	}
 	return new(big.Rat).SetFrac(units, new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(scale)), nil)).FloatString(scale)
-}
-
-// A parquetSink takes the types of its columns from the first row.
-type parquetSink struct {
-	w       io.Writer
-	columns []string
-	writer  *parquet.GenericWriter[any]
-	kinds   []parquet.Kind
-	values  []parquet.Value // of the rows not yet written
-}
-
-// An orderedGroup keeps its columns in order, where a parquet.Group sorts them by name.
-type orderedGroup struct {
-	parquet.Group
-	fields []parquet.Field
-}
-
-func (g orderedGroup) Fields() []parquet.Field { return g.fields }
-
-func (p *parquetSink) start(first []any) {
-	group := orderedGroup{Group: parquet.Group{}}
-	for i, name := range p.columns {
-		node := parquet.Encoded(parquet.String(), &parquet.RLEDictionary)
-		if i < len(first) && parquetValue(first[i]).Kind() != parquet.ByteArray {
-			node = parquet.Leaf(map[parquet.Kind]parquet.Type{
-				parquet.Int64: parquet.Int64Type, parquet.Float: parquet.FloatType, parquet.Double: parquet.DoubleType,
-			}[parquetValue(first[i]).Kind()])
-		}
-		group.Group[name], group.fields = node, append(group.fields, parquet.Group{name: node}.Fields()...)
-		p.kinds = append(p.kinds, node.Type().Kind())
-	}
-	const cellsInGroup = 1 << 22 // bounds what is held in memory
-	p.writer = parquet.NewGenericWriter[any](p.w, parquet.NewSchema("table", group), parquet.Compression(&parquet.Snappy),
-		parquet.MaxRowsPerRowGroup(int64(max(1, cellsInGroup/len(p.columns)))))
-}
-
-func parquetValue(cell any) parquet.Value {
-	switch cell := cell.(type) {
-	case string:
-		return parquet.ByteArrayValue([]byte(cell))
-	case int64:
-		return parquet.Int64Value(cell)
-	case float32:
-		return parquet.FloatValue(cell)
-	case float64:
-		return parquet.DoubleValue(cell)
-	}
-	return parquet.NullValue()
-}
-
-func (p *parquetSink) add(row []any) error {
-	if p.writer == nil {
-		p.start(row)
-	}
-	for i, cell := range row {
-		value := parquetValue(cell)
-		if value.Kind() != p.kinds[i] {
-			return fmt.Errorf("column %q has cells of the types %v and %v", p.columns[i], p.kinds[i], value.Kind())
-		}
-		p.values = append(p.values, value.Level(0, 0, i))
-	}
-	if len(p.values) < parquetBatch*len(row) {
-		return nil
-	}
-	return p.flush()
-}
-
-func (p *parquetSink) flush() error {
-	_, err := p.writer.WriteRows(slices.Collect(slices.Chunk(parquet.Row(p.values), len(p.columns))))
-	p.values = p.values[:0]
-	return err
-}
-
-func (p *parquetSink) finish() error {
-	if p.writer == nil {
-		p.start(nil)
-	}
-	if err := p.flush(); err != nil {
-		return err
-	}
-	return p.writer.Close()
 }

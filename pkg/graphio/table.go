@@ -1,198 +1,191 @@
 package graphio
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"math"
-	"strconv"
-	"strings"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
 // A Table takes rows a cell at a time, and streams them to a file:
 //
 //	err := t.Text(name).Int(degree).Float(score).End()
 //
-// Every row must have the same kinds of cell as the first.
+// Every row must have the same kinds of cell as the first. Blocks of rows are
+// encoded on all cores, and written in order.
 type Table struct {
 	ctx     context.Context
+	encoder encoder
 	columns int
-	cells   int // in the row so far
+	rowEnd  int // the number of cells once the current row is whole
+	size    int // the number of cells at which a block is full
 
-	// Delimited text is gathered in a buffer.
-	w         io.Writer
-	delimiter byte
-	buffer    []byte
-
-	// Other formats take typed rows.
-	sink rowSink
-	row  []any
+	block
+	pending []pendingBlock // oldest first
+	turn    chan error     // gives the same as the newest one's written, to the block after it
 }
 
-// A rowSink takes rows of string, int64, float32 and float64 values.
-type rowSink interface {
-	add(row []any) error
+// A block is whole rows of a table.
+type block struct {
+	cells []cell
+	texts []string
+}
+
+type cell struct {
+	kind  cellKind
+	value uint64
+}
+
+// A cellKind says what a cell's value is.
+type cellKind uint8
+
+const (
+	textCell    cellKind = iota // a place in the block's texts
+	nodeCell                    // a node of the column's names
+	intCell                     // an int64
+	float32Cell                 // the bits of a float64 that a float32 holds
+	float64Cell
+)
+
+func (c cell) float() float64 { return math.Float64frombits(c.value) }
+
+// An encoder turns blocks into one format.
+type encoder interface {
+	// worker returns a function that does what it can for a block while others are being
+	// encoded, and returns what is left to do in turn. Each has its own scratch space.
+	worker() func(*block) (write func() error)
 	finish() error
 }
 
-const flushSize = 1 << 18
+// A pendingBlock is on its way to the file.
+type pendingBlock struct {
+	block
+	encode  func(*block) func() error
+	written chan error // gives the error of this block or an earlier one
+}
 
 // WriteTable writes a header of columns and then the rows that fill adds, as TSV,
 // CSV, Parquet or XLSX.
 func WriteTable(ctx context.Context, w io.Writer, format Format, columns []string, fill func(*Table) error) error {
-	t := &Table{ctx: ctx, columns: len(columns), w: w, delimiter: '\t'}
+	return writeTable(ctx, w, format, columns, nil, fill)
+}
+
+// writeTable is WriteTable for rows that start with a node of each of the names.
+func writeTable(ctx context.Context, w io.Writer, format Format, columns []string, names []*bigraph.Names, fill func(*Table) error) error {
 	switch format {
-	case CSV:
-		t.delimiter = ','
-		fallthrough
-	case TSV:
+	case TSV, CSV:
+		delimiter := map[Format]byte{TSV: '\t', CSV: ','}[format]
+		var header []byte
 		for _, column := range columns {
-			t.Text(column)
+			header = append(appendField(header, column, delimiter), delimiter)
 		}
-		if err := t.End(); err != nil {
-			return err
-		}
+		return encodeRows(ctx, newTextEncoder(w, endRow(header), delimiter, len(columns), names), len(columns), textBlock, fill)
 	case Parquet:
-		t.sink = &parquetSink{w: w, columns: columns}
+		return encodeRows(ctx, &parquetEncoder{w: w, columns: columns, names: names}, len(columns), parquetBlock, fill)
 	case XLSX:
-		sink, err := newWorkbookSink(w, columns)
+		book, err := newWorkbookEncoder(w, columns, names)
 		if err != nil {
 			return err
 		}
-		defer func() { _ = sink.book.Close() }()
-		t.sink = sink
-	default:
-		return format.cannotHold("a table", ".tsv, .csv, .parquet or .xlsx")
+		defer func() { _ = book.Close() }()
+		return encodeRows(ctx, book, len(columns), textBlock, fill)
 	}
-	if err := fill(t); err != nil {
+	return format.cannotHold("a table", ".tsv, .csv, .parquet or .xlsx")
+}
+
+// writeSpaced writes a head, and then rows of cells between spaces.
+func writeSpaced(ctx context.Context, w io.Writer, head []byte, columns int, fill func(*Table) error) error {
+	return encodeRows(ctx, newTextEncoder(w, head, ' ', columns, nil), columns, textBlock, fill)
+}
+
+func encodeRows(ctx context.Context, e encoder, columns, size int, fill func(*Table) error) error {
+	t := &Table{ctx: ctx, encoder: e, columns: columns, rowEnd: columns, size: size, turn: make(chan error)}
+	close(t.turn)
+	err := fill(t)
+	if t.cells = t.cells[:t.rowEnd-columns]; err == nil && len(t.cells) > 0 {
+		err = t.flush()
+	}
+	for _, p := range t.pending {
+		err = cmp.Or(err, <-p.written)
+	}
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	if t.sink != nil {
-		return t.sink.finish()
-	}
-	return t.flush()
+	return e.finish()
 }
 
 // Text adds a cell of text.
 func (t *Table) Text(text string) *Table {
-	if t.sink != nil {
-		return t.typed(text)
-	}
-	return t.delimit(appendField(t.buffer, text, t.delimiter))
+	t.texts = append(t.texts, text)
+	return t.add(textCell, uint64(len(t.texts)-1))
 }
 
 // Int adds an integer.
-func (t *Table) Int(n int) *Table {
-	if t.sink != nil {
-		return t.typed(int64(n))
-	}
-	return t.delimit(strconv.AppendInt(t.buffer, int64(n), 10))
-}
+func (t *Table) Int(n int) *Table { return t.add(intCell, uint64(n)) }
 
 // Float adds a number, in the fewest digits that read back as the same float64.
-func (t *Table) Float(x float64) *Table {
-	if t.sink != nil {
-		return t.typed(x)
-	}
-	return t.delimit(appendNumber(t.buffer, x, 64))
-}
+func (t *Table) Float(x float64) *Table { return t.add(float64Cell, math.Float64bits(x)) }
 
 // Float32 adds a number, in the fewest digits that read back as the same float32.
-func (t *Table) Float32(x float32) *Table {
-	if t.sink != nil {
-		return t.typed(x)
+func (t *Table) Float32(x float32) *Table { return t.add(float32Cell, math.Float64bits(float64(x))) }
+
+func (t *Table) node(node int) *Table { return t.add(nodeCell, uint64(node)) }
+
+func (t *Table) add(kind cellKind, value uint64) *Table {
+	if len(t.cells) == cap(t.cells) {
+		t.grow()
 	}
-	return t.delimit(appendNumber(t.buffer, float64(x), 32))
+	t.cells = t.cells[:len(t.cells)+1]
+	t.cells[len(t.cells)-1] = cell{kind, value}
+	return t
+}
+
+// grow takes a few large steps, where append would copy a block several times over.
+func (t *Table) grow() {
+	t.cells = append(memory.Make[cell](max(len(t.cells)+1, min(64*len(t.cells)+1024, t.size+t.columns)))[:0], t.cells...)
 }
 
 // End ends a row. It fails if the file cannot be written or the context is done.
 func (t *Table) End() error {
-	if t.cells != t.columns || t.cells == 0 {
-		return fmt.Errorf("a row has %d cells for %d columns", t.cells, t.columns)
+	if len(t.cells) != t.rowEnd || t.columns == 0 {
+		return fmt.Errorf("a row has %d cells for %d columns", len(t.cells)-t.rowEnd+t.columns, t.columns)
 	}
-	t.cells = 0
-	if t.sink != nil {
-		if err := t.ctx.Err(); err != nil {
-			return err
-		}
-		return t.sink.add(t.row)
-	}
-	t.buffer[len(t.buffer)-1] = '\n'
-	if len(t.buffer) < flushSize {
+	if t.rowEnd += t.columns; len(t.cells) < t.size {
 		return nil
 	}
 	return t.flush()
 }
 
-func (t *Table) typed(value any) *Table {
-	t.row = append(t.row[:t.cells], value)
-	t.cells++
-	return t
-}
+// maxPending is enough blocks to keep the writing busy.
+const maxPending = 8
 
-func (t *Table) delimit(buffer []byte) *Table {
-	t.buffer = append(buffer, t.delimiter)
-	t.cells++
-	return t
-}
-
+// flush sends the block on its way, and takes over the arrays of one that has been written.
 func (t *Table) flush() error {
-	if err := t.ctx.Err(); err != nil {
-		return err
+	var p pendingBlock
+	if len(t.pending) <= min(parallel.Workers(), maxPending) {
+		p = pendingBlock{encode: t.encoder.worker(), written: make(chan error, 1)}
+	} else {
+		p, t.pending = t.pending[0], t.pending[1:]
+		if err := <-p.written; err != nil {
+			return err
+		}
 	}
-	_, err := t.w.Write(t.buffer)
-	t.buffer = t.buffer[:0]
-	return err
+	p.block, t.block, t.rowEnd = t.block, block{p.cells[:0], p.texts[:0]}, t.columns
+	previous, own := t.turn, make(chan error, 1)
+	t.turn, t.pending = own, append(t.pending, p)
+	go func() {
+		write := p.encode(&p.block)
+		err := cmp.Or(<-previous, t.ctx.Err())
+		if err == nil {
+			err = write()
+		}
+		own <- err
+		p.written <- err
+	}()
+	return nil
 }
-
-// namer returns a function that adds a node's name as a cell, having quoted each
-// name only once.
-func (t *Table) namer(names *bigraph.Names) func(node int) {
-	if t.sink != nil {
-		return func(node int) { t.Text(names.Name(node)) }
-	}
-	var fields []byte
-	starts := make([]int, names.Len()+1)
-	for node := range names.Len() {
-		fields = appendField(fields, names.Name(node), t.delimiter)
-		starts[node+1] = len(fields)
-	}
-	return func(node int) { t.delimit(append(t.buffer, fields[starts[node]:starts[node+1]]...)) }
-}
-
-func appendNumber(buffer []byte, x float64, bits int) []byte {
-	if math.Abs(x) < 1e15 && x == math.Trunc(x) {
-		return strconv.AppendInt(buffer, int64(x), 10)
-	}
-	return strconv.AppendFloat(buffer, x, 'g', -1, bits)
-}
-
-// appendField quotes text as RFC 4180 does, and also where it could pass for a
-// comment. In CSV, which spreadsheets open, an apostrophe disarms a formula.
-func appendField(buffer []byte, text string, delimiter byte) []byte {
-	if delimiter == ',' && isFormula(text) {
-		text = "'" + text
-	}
-	plain := text == "" || !isCommentMark(text[0])
-	for i := 0; i < len(text) && plain; i++ {
-		plain = text[i] >= ' ' && text[i] != '"' && text[i] != delimiter
-	}
-	if plain {
-		return append(buffer, text...)
-	}
-	return append(append(append(buffer, '"'), strings.ReplaceAll(text, `"`, `""`)...), '"')
-}
-
-// isFormula reports whether a spreadsheet would compute text, but for any
-// apostrophes in front. Counting those too lets a reader undo the guard exactly.
-func isFormula(text string) bool {
-	text = strings.TrimLeft(text, "' \t\r\n")
-	if len(text) < 2 || !strings.ContainsAny(text[:1], "=+-@") {
-		return false
-	}
-	return text[0] == '=' || text[0] == '@' || strings.Trim(text[1:], "0123456789.") != ""
-}
-
-func isCommentMark(c byte) bool { return c == '#' || c == '%' }

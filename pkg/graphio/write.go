@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/xuri/excelize/v2"
+
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 )
@@ -15,6 +17,8 @@ import (
 // and returns emit's first error. For MatrixMarket, whose header counts the
 // edges, it is run twice.
 type Pairs func(emit func(source, target int, weight float64) error) error
+
+const writeBuffer = 1 << 18
 
 const networkExtensions = ".tsv, .csv, .parquet, .xlsx, .mtx or .graphml"
 
@@ -30,13 +34,16 @@ func WriteGraph(ctx context.Context, w io.Writer, format Format, g *bigraph.Grap
 		}
 		return nil
 	}
+	sides := []*bigraph.Names{g.TopNames(), g.BottomNames()}
 	switch {
 	case format == Binary:
 		return writeBinary(ctx, w, g)
 	case format == MatrixMarket:
-		return writeMatrixMarket(ctx, w, g.TopNames(), g.BottomNames(), g.NumEdges(), 32, pairs)
+		return writeMatrixMarket(ctx, w, sides, g.NumEdges(), float32Cell, pairs)
 	case format == GraphML:
-		return writeGraphML(ctx, w, []*bigraph.Names{g.TopNames(), g.BottomNames()}, 32, pairs)
+		return writeGraphML(ctx, w, sides, float32Cell, pairs)
+	case format == XLSX && g.NumEdges() >= excelize.TotalRows:
+		return errManyRows
 	case !format.IsTable():
 		return format.cannotHold("a graph", ".bigraph, "+networkExtensions)
 	}
@@ -48,12 +55,9 @@ func WriteGraph(ctx context.Context, w io.Writer, format Format, g *bigraph.Grap
 	if times != nil {
 		columns = append(columns, "time")
 	}
-	return WriteTable(ctx, w, format, columns, func(t *Table) error {
-		top, bottom := t.namer(g.TopNames()), t.namer(g.BottomNames())
+	return writeTable(ctx, w, format, columns, sides, func(t *Table) error {
 		for index, edge := range g.Edges() {
-			top(edge.Top)
-			bottom(edge.Bottom)
-			if weighted {
+			if t.node(edge.Top).node(edge.Bottom); weighted {
 				t.Float32(edge.Weight)
 			}
 			if times != nil {
@@ -69,12 +73,8 @@ func WriteGraph(ctx context.Context, w io.Writer, format Format, g *bigraph.Grap
 
 // hasEdgeLikeHeader reports whether, without a weight, a row would pass for a second header.
 func hasEdgeLikeHeader(g *bigraph.Graph) bool {
-	for top := range g.NumTop() {
-		if g.TopNames().Name(top) == "top" {
-			return slices.ContainsFunc(g.Neighbors(top), func(bottom int32) bool { return g.BottomNames().Name(int(bottom)) == "bottom" })
-		}
-	}
-	return false
+	top, found := g.TopNames().Index("top")
+	return found && slices.ContainsFunc(g.Neighbors(top), func(bottom int32) bool { return g.BottomNames().Name(int(bottom)) == "bottom" })
 }
 
 // WriteProjection writes an undirected one-mode network as MatrixMarket, as
@@ -86,19 +86,14 @@ func WriteProjection(ctx context.Context, w io.Writer, format Format, names *big
 		if err := pairs(func(int, int, float64) error { entries++; return nil }); err != nil {
 			return err
 		}
-		return writeMatrixMarket(ctx, w, names, nil, entries, 64, pairs)
+		return writeMatrixMarket(ctx, w, []*bigraph.Names{names}, entries, float64Cell, pairs)
 	case format == GraphML:
-		return writeGraphML(ctx, w, []*bigraph.Names{names}, 64, pairs)
+		return writeGraphML(ctx, w, []*bigraph.Names{names}, float64Cell, pairs)
 	case !format.IsTable():
 		return format.cannotHold("a projection", networkExtensions)
 	}
-	return WriteTable(ctx, w, format, []string{"source", "target", "weight"}, func(t *Table) error {
-		name := t.namer(names)
-		return pairs(func(source, target int, weight float64) error {
-			name(source)
-			name(target)
-			return t.Float(weight).End()
-		})
+	return writeTable(ctx, w, format, []string{"source", "target", "weight"}, []*bigraph.Names{names, names}, func(t *Table) error {
+		return pairs(func(source, target int, weight float64) error { return t.node(source).node(target).Float(weight).End() })
 	})
 }
 
@@ -111,14 +106,11 @@ func WriteVectors(ctx context.Context, w io.Writer, format Format, names *bigrap
 	}
 	fill := func(t *Table) error {
 		for node := range names.Len() {
-			switch name := names.Name(node); {
-			case format != Word2Vec:
-				t.Text(name)
-			case strings.ContainsAny(name, " \t\r\n\v\f"):
+			name := names.Name(node)
+			if format == Word2Vec && strings.ContainsAny(name, " \t\r\n\v\f") {
 				return fmt.Errorf("word2vec text cannot hold the space in the name %s: write .tsv or .parquet", quote(name))
-			default:
-				t.delimit(append(t.buffer, name...))
 			}
+			t.Text(name)
 			for _, x := range vectors.Row(node) {
 				t.Float32(x)
 			}
@@ -129,11 +121,7 @@ func WriteVectors(ctx context.Context, w io.Writer, format Format, names *bigrap
 		return nil
 	}
 	if format == Word2Vec {
-		t := &Table{ctx: ctx, w: w, delimiter: ' ', columns: 1 + vectors.Cols, buffer: fmt.Appendln(nil, vectors.Rows, vectors.Cols)}
-		if err := fill(t); err != nil {
-			return err
-		}
-		return t.flush()
+		return writeSpaced(ctx, w, fmt.Appendln(nil, vectors.Rows, vectors.Cols), 1+vectors.Cols, fill)
 	}
 	if !format.IsTable() {
 		return format.cannotHold("vectors", ".tsv, .csv, .parquet, .xlsx or .vec")

@@ -123,3 +123,48 @@ func TestGraphMLCarriesLabels(t *testing.T) {
 		}
 	}
 }
+
+func TestTablesOfManyBlocksKeepTheirOrder(t *testing.T) {
+	g := fixture.Skewed(40_000, 30_000, parquetBlock/2, 1).Reweighted(func(edge bigraph.Edge) float32 { return float32(edge.Bottom) / 7 })
+	for _, format := range []Format{TSV, Parquet, MatrixMarket} {
+		written := func(threads int) string {
+			return fixture.WithThreads(threads, func() string {
+				return saved(t, "g."+string(format), func(w io.Writer, format Format) error { return WriteGraph(t.Context(), w, format, g) })
+			})
+		}
+		file := written(4)
+		back, _, err := Decode(t.Context(), strings.NewReader(file), none)
+		if err != nil || back.NumEdges() != g.NumEdges() || file != written(1) {
+			t.Fatalf("%s: got %v, %v, or other bytes on one thread", format, back, err)
+		}
+		for _, edge := range back.Edges() {
+			bottom, _ := g.BottomNames().Index(back.BottomNames().Name(edge.Bottom))
+			top, _ := g.TopNames().Index(back.TopNames().Name(edge.Top))
+			if weight, found := g.Weight(top, bottom); !found || weight != edge.Weight {
+				t.Fatalf("%s: %v was not written", format, edge)
+			}
+		}
+	}
+}
+
+// A fullDisk takes so many bytes.
+type fullDisk struct{ room int }
+
+func (d *fullDisk) Write(p []byte) (int, error) {
+	if d.room -= len(p); d.room < 0 {
+		return 0, io.ErrShortWrite
+	}
+	return len(p), nil
+}
+
+func TestAFailedWriteEndsAnEndlessTable(t *testing.T) {
+	err := WriteTable(t.Context(), &fullDisk{1 << 20}, TSV, []string{"a"}, func(table *Table) (err error) {
+		for err == nil {
+			err = table.Text("row").End()
+		}
+		return err
+	})
+	if !errors.Is(err, io.ErrShortWrite) {
+		t.Errorf("got %v", err)
+	}
+}

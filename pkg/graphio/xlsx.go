@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"archive/zip"
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
 )
 
@@ -43,28 +45,29 @@ func workbookRows(ctx context.Context, s *source, sheet string) (write func(io.W
 		defer refusePanic(&err)
 		// A sheet stores no empty cell at the end of a row, so every row is padded to the widest.
 		var rows [][]string
-		t := &Table{ctx: ctx, w: w, delimiter: '\t', columns: 1}
+		width := 1
 		err = sheetRows(book, sheet, func(cells []string) error {
-			rows, t.columns = append(rows, cells), max(t.columns, len(cells))
+			rows, width = append(rows, cells), max(width, len(cells))
 			return ctx.Err()
 		})
-		for i := 0; i < len(rows) && err == nil; i++ {
-			for column := range t.columns {
-				switch cells := rows[i]; {
-				case column >= len(cells):
-					t.Text("")
-				case len(cells) == 1 && !strings.ContainsAny(cells[0], "\"\t\r\n"):
-					t.delimit(append(t.buffer, cells[0]...)) // bare, since it may be a comment
-				default:
-					t.Text(cells[column])
-				}
-			}
-			err = t.End()
-		}
 		if err != nil {
 			return err
 		}
-		return t.flush()
+		text, tabs := bufio.NewWriterSize(w, writeBuffer), strings.Repeat("\t", width)
+		for _, cells := range rows {
+			line := text.AvailableBuffer()
+			for _, cell := range cells {
+				if len(cells) == 1 && !strings.ContainsAny(cell, "\"\t\r\n") {
+					line = append(append(line, cell...), '\t') // bare, since it may be a comment
+				} else {
+					line = append(appendField(line, cell, '\t'), '\t')
+				}
+			}
+			if _, err := text.Write(endRow(append(line, tabs[len(cells):]...))); err != nil {
+				return err
+			}
+		}
+		return text.Flush()
 	}, nil
 }
 
@@ -166,48 +169,73 @@ func sheetRows(book *excelize.File, sheet string, visit func([]string) error) er
 	return nil
 }
 
-// A workbookSink writes text as text cells, which no spreadsheet takes for formulas or numbers.
-type workbookSink struct {
+// A workbookEncoder writes text as text cells, which no spreadsheet takes for formulas or numbers.
+type workbookEncoder struct {
+	*excelize.File
 	w      io.Writer
-	book   *excelize.File
 	stream *excelize.StreamWriter
+	names  []*bigraph.Names
+	row    []any
 	rows   int
 }
 
-func newWorkbookSink(w io.Writer, columns []string) (s *workbookSink, err error) {
-	s = &workbookSink{w: w, book: excelize.NewFile()}
-	if s.stream, err = s.book.NewStreamWriter(s.book.GetSheetName(0)); err != nil {
+func newWorkbookEncoder(w io.Writer, columns []string, names []*bigraph.Names) (e *workbookEncoder, err error) {
+	e = &workbookEncoder{File: excelize.NewFile(), w: w, names: names}
+	if e.stream, err = e.NewStreamWriter(e.GetSheetName(0)); err != nil {
 		return nil, err
 	}
-	header := make([]any, len(columns))
-	for i, column := range columns {
-		header[i] = column
+	for _, column := range columns {
+		e.row = append(e.row, column)
 	}
-	return s, s.add(header)
+	return e, e.addRow()
 }
 
-func (s *workbookSink) add(row []any) error {
-	if s.rows++; s.rows > excelize.TotalRows {
-		return fmt.Errorf("a sheet cannot hold more than %d rows: write .csv or .parquet", excelize.TotalRows)
-	}
-	for i, cell := range row {
-		switch cell := cell.(type) {
-		case string:
-			if !fitsXML(cell) || len(cell) > excelize.TotalCellChars && len(utf16.Encode([]rune(cell))) > excelize.TotalCellChars {
-				return fmt.Errorf("a cell cannot hold %s, which is too long or has control characters: write .tsv or .parquet", quote(cell))
-			}
-		case float64:
-			if math.IsNaN(cell) || math.IsInf(cell, 0) {
-				row[i] = fmt.Sprint(cell)
+func (e *workbookEncoder) worker() func(*block) func() error {
+	return func(b *block) func() error { return func() error { return e.add(b) } }
+}
+
+func (e *workbookEncoder) add(b *block) error {
+	for row := range slices.Chunk(b.cells, len(e.row)) {
+		for i, c := range row {
+			switch x := c.float(); {
+			case c.kind == textCell:
+				e.row[i] = b.texts[c.value]
+			case c.kind == nodeCell:
+				e.row[i] = e.names[i].Name(int(c.value))
+			case c.kind == intCell:
+				e.row[i] = int64(c.value)
+			case math.IsNaN(x) || math.IsInf(x, 0):
+				e.row[i] = fmt.Sprint(x)
+			case c.kind == float32Cell:
+				e.row[i] = float32(x)
+			default:
+				e.row[i] = x
 			}
 		}
+		if err := e.addRow(); err != nil {
+			return err
+		}
 	}
-	return s.stream.SetRow("A"+strconv.Itoa(s.rows), row)
+	return nil
 }
 
-func (s *workbookSink) finish() error {
-	if err := s.stream.Flush(); err != nil {
+func (e *workbookEncoder) addRow() error {
+	if e.rows++; e.rows > excelize.TotalRows {
+		return errManyRows
+	}
+	for _, cell := range e.row {
+		if text, _ := cell.(string); !fitsXML(text) || len(text) > excelize.TotalCellChars && len(utf16.Encode([]rune(text))) > excelize.TotalCellChars {
+			return fmt.Errorf("a cell cannot hold %s, which is too long or has control characters: write .tsv or .parquet", quote(text))
+		}
+	}
+	return e.stream.SetRow("A"+strconv.Itoa(e.rows), e.row)
+}
+
+var errManyRows = fmt.Errorf("a sheet cannot hold more than %d rows: write .csv or .parquet", excelize.TotalRows)
+
+func (e *workbookEncoder) finish() error {
+	if err := e.stream.Flush(); err != nil {
 		return err
 	}
-	return s.book.Write(s.w)
+	return e.Write(e.w)
 }
