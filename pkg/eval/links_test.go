@@ -26,7 +26,11 @@ func blockVectors(g *bigraph.Graph, groups int) *embedding.Embedding {
 }
 
 func TestNonEdgesAreNoEdgesAndNotShared(t *testing.T) {
-	g := fixture.Blocks(60, 40, 4, 12, 1)
+	t.Run("dense", func(t *testing.T) { checkNonEdges(t, fixture.Blocks(60, 40, 4, 12, 1)) })
+	t.Run("sparse", func(t *testing.T) { checkNonEdges(t, fixture.Blocks(2000, 1500, 4, 4, 1)) })
+}
+
+func checkNonEdges(t *testing.T, g *bigraph.Graph) {
 	split := fixture.Must(eval.Splits(g, eval.SplitOptions{}))[0]
 	for name, draw := range map[string]func(context.Context, eval.Split) (train, test *bigraph.Graph, err error){
 		"uniform": eval.UniformPairs, "matched": eval.MatchedPairs,

@@ -3,6 +3,8 @@ package eval
 import (
 	"math"
 	"slices"
+
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
 // Metrics are the figures of one evaluation. Each lies between 0 and 1, higher is
@@ -48,8 +50,8 @@ func AUC(positives, negatives []float32) (roc, pr float64) {
 	if len(positives) == 0 || len(negatives) == 0 {
 		return math.NaN(), math.NaN()
 	}
-	slices.Sort(positives)
-	slices.Sort(negatives)
+	both := [2][]float32{positives, negatives}
+	parallel.Do(len(both), 1, func(_, i, _ int) { slices.Sort(both[i]) })
 	below, upTo := 0, 0 // how many negatives score less than the threshold, and no more
 	for first, next := 0, 0; first < len(positives); first = next {
 		threshold := positives[first]

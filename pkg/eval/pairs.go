@@ -26,19 +26,17 @@ func MatchedPairs(ctx context.Context, split Split) (train, test *bigraph.Graph,
 	return drawPairs(ctx, split, (*sampler).matched)
 }
 
-type pair struct{ top, bottom int32 }
-
 // A sampler draws pairs that are neither edges of a split nor drawn before.
 type sampler struct {
 	Split
 	rng   *rand.Rand
-	drawn map[pair]struct{}
+	taken pairSet
 }
 
 type drawFunc func(s *sampler, ctx context.Context, edges []pair) (kept, nonEdges []pair)
 
 func drawPairs(ctx context.Context, split Split, draw drawFunc) (train, test *bigraph.Graph, err error) {
-	const bytesAnEdge = 80 // with its non-edge: in the set, in lists and in the result
+	const bytesAnEdge = 64 // with its non-edge: in the set, in lists and in the result
 	if err := split.check(); err != nil {
 		return nil, nil, err
 	}
@@ -46,7 +44,14 @@ func drawPairs(ctx context.Context, split Split, draw drawFunc) (train, test *bi
 	if err := memory.Check("drawing non-edges", bytesAnEdge*float64(edges)); err != nil {
 		return nil, nil, err
 	}
-	s := &sampler{split, rand.New(rand.NewPCG(split.Seed, nonEdgeStream)), make(map[pair]struct{}, edges)}
+	s := &sampler{split, rand.New(rand.NewPCG(split.Seed, nonEdgeStream)), newPairSet(split.Train.NumTop(), split.Train.NumBottom(), 2*edges)}
+	for _, part := range []*bigraph.Graph{split.Train, split.Test} {
+		for top := 0; top < part.NumTop() && ctx.Err() == nil; top++ {
+			for _, bottom := range part.Neighbors(top) {
+				s.taken.add(pair{int32(top), bottom})
+			}
+		}
+	}
 	if test, err = s.cases(ctx, split.Test, draw); err != nil {
 		return nil, nil, err
 	}
@@ -68,7 +73,7 @@ func (s *sampler) cases(ctx context.Context, part *bigraph.Graph, draw drawFunc)
 	}
 	zeros := edgeList(nonEdges)
 	zeros.Weights = make([]float32, len(nonEdges))
-	return bigraph.FromEdges(part.TopNames(), part.BottomNames(), edgeList(edges), zeros)
+	return bigraph.FromEdgesContext(ctx, part.TopNames(), part.BottomNames(), edgeList(edges), zeros)
 }
 
 func edgeList(pairs []pair) bigraph.EdgeList {
@@ -79,13 +84,8 @@ func edgeList(pairs []pair) bigraph.EdgeList {
 	return list
 }
 
-func (s *sampler) free(p pair) bool {
-	_, drawn := s.drawn[p]
-	return !drawn && !s.Train.HasEdge(int(p.top), int(p.bottom)) && !s.Test.HasEdge(int(p.top), int(p.bottom))
-}
-
 func (s *sampler) take(list []pair, p pair) []pair {
-	s.drawn[p] = struct{}{}
+	s.taken.add(p)
 	return append(list, p)
 }
 
@@ -95,8 +95,9 @@ func (s *sampler) uniform(ctx context.Context, edges []pair) (kept, nonEdges []p
 	if available := tops*bottoms - all; available < all {
 		wanted = wanted * available / all
 	}
+	nonEdges = make([]pair, 0, wanted)
 	for len(nonEdges) < wanted && ctx.Err() == nil {
-		if p := (pair{int32(s.rng.IntN(tops)), int32(s.rng.IntN(bottoms))}); s.free(p) {
+		if p := (pair{int32(s.rng.IntN(tops)), int32(s.rng.IntN(bottoms))}); !s.taken.has(p) {
 			nonEdges = s.take(nonEdges, p)
 		}
 	}
@@ -105,19 +106,17 @@ func (s *sampler) uniform(ctx context.Context, edges []pair) (kept, nonEdges []p
 
 func (s *sampler) matched(ctx context.Context, single []pair) (kept, nonEdges []pair) {
 	const rounds = 32
-	for range rounds {
+	kept, nonEdges = make([]pair, 0, len(single)), make([]pair, 0, len(single))
+	for round := 0; round < rounds && ctx.Err() == nil; round++ {
 		s.rng.Shuffle(len(single), func(i, j int) { single[i], single[j] = single[j], single[i] })
 		waiting := single
 		for single = single[:0]; len(waiting) > 1 && ctx.Err() == nil; waiting = waiting[2:] {
 			e, f := waiting[0], waiting[1]
-			if p, q := (pair{e.top, f.bottom}), (pair{f.top, e.bottom}); s.free(p) && s.free(q) {
+			if p, q := (pair{e.top, f.bottom}), (pair{f.top, e.bottom}); !s.taken.has(p) && !s.taken.has(q) {
 				kept, nonEdges = append(kept, e, f), s.take(s.take(nonEdges, p), q)
 			} else {
 				single = append(single, e, f)
 			}
-		}
-		if ctx.Err() != nil {
-			break
 		}
 		single = append(single, waiting...)
 	}
