@@ -11,4 +11,5 @@ func init() {
 	provide(&sigmoidSlope, sigmoidSlopeAVX2, sigmoidSlopeAVX512)
 	provide(&adam, adamAVX2, adamAVX512)
 	provide(&contrast, contrastAVX2, contrastAVX512)
+	provide(&repel, repelAVX2, repelAVX512)
 }

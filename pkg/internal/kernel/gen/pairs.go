@@ -12,6 +12,9 @@ import (
 
 func init() { groups["pairs"] = isa.sumPairs }
 
+// laneBytes is the size of an array that has a value for each of the 16 lanes.
+const laneBytes = 64
+
 // pairs is the state of sumPairs for one register's worth of trials.
 type pairs struct {
 	isa
@@ -23,17 +26,16 @@ type pairs struct {
 }
 
 func (s isa) sumPairs() {
-	const field = 64 // bytes in an array of lanes
 	p := pairs{isa: s, table: GLOBL("constants"+s.name, attr.RODATA|attr.NOPTR), rows: map[uint32]int{}}
 	s.function("sumPairs", `(sums *struct{ Logit, Softplus [16]float32 },
 		trials *struct{ Position [16]uint32; LogScale, Beta [16]float32 },
 		sources []struct{ Position uint32; LogScale, Weight float32 })`)
 	sums, trials := Mem{Base: Load(Param("sums"), GP64())}, Mem{Base: Load(Param("trials"), GP64())}
-	for part := 0; part < field; part += s.bytes() {
+	for part := 0; part < laneBytes; part += s.bytes() {
 		p.position, p.logScale, p.beta, p.logit, p.softplus = s.vector(), s.vector(), s.vector(), s.vector(), s.vector()
 		VMOVUPS(trials.Offset(part), p.position)
-		VADDPS(trials.Offset(field+part), p.float(127), p.logScale)
-		VMOVUPS(trials.Offset(2*field+part), p.beta)
+		VADDPS(trials.Offset(laneBytes+part), p.float(127), p.logScale)
+		VMOVUPS(trials.Offset(2*laneBytes+part), p.beta)
 		zero(p.logit, p.softplus)
 		p.source = Mem{Base: base("sources")}
 		i, n := counter(), length("sources")
@@ -41,7 +43,7 @@ func (s isa) sumPairs() {
 			loop(fmt.Sprintf("part%d_by%d", part, count), i, n, count, func() { p.add(count) })
 		}
 		VMOVUPS(p.logit, sums.Offset(part))
-		VMOVUPS(p.softplus, sums.Offset(field+part))
+		VMOVUPS(p.softplus, sums.Offset(laneBytes+part))
 	}
 	finish()
 }
