@@ -70,28 +70,49 @@ func (n *timedNotes) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-// Run runs a program to its end. Settings that hold OpenBLAS to an older
-// processor are left out of its environment, as they would slow a peer.
-func Run(program string, args ...string) Process {
-	command := exec.CommandContext(context.Background(), program, args...)
-	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
+// A Program is a command line.
+type Program struct {
+	Path    string
+	Args    []string
+	Env     []string // added to the benchmark's own
+	Discard bool     // whether to drop what it writes to standard output
+}
+
+// Script is the Program that runs a Python script.
+func Script(path string, args ...string) Program {
+	return Program{Path: cmp.Or(os.Getenv("PYTHON"), "python3"), Args: append([]string{path}, args...)}
+}
+
+// Run runs the program until it ends or ctx is done. Settings that hold OpenBLAS to an
+// older processor are left out of its environment, as they would slow a peer.
+func (p Program) Run(ctx context.Context) (Process, error) {
+	command := exec.CommandContext(ctx, p.Path, p.Args...)
+	command.Env = slices.DeleteFunc(append(os.Environ(), p.Env...), func(setting string) bool {
 		return strings.HasPrefix(setting, "OPENBLAS_CORETYPE=") || strings.HasPrefix(setting, "OPENBLAS_L2_SIZE=")
 	})
 	var stdout, stderr bytes.Buffer
+	if !p.Discard {
+		command.Stdout = &stdout
+	}
 	forgetOwnPeak()
 	start := time.Now()
 	timed := &timedNotes{start: start}
-	command.Stdout, command.Stderr = &stdout, io.MultiWriter(&stderr, timed)
+	command.Stderr, command.WaitDelay = io.MultiWriter(&stderr, timed), time.Second
 	if err := command.Run(); err != nil {
-		log.Fatalf("%s: %v\n%s", command, err, &stderr)
+		return Process{Seconds: time.Since(start).Seconds()}, fmt.Errorf("%.200s: %w\n%s", command, err, &stderr)
 	}
 	state := command.ProcessState
-	return Process{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakMB(state), stdout.Bytes(), timed.notes}
+	return Process{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakMB(state), stdout.Bytes(), timed.notes}, nil
+}
+
+// Run runs a program that must succeed.
+func Run(path string, args ...string) Process {
+	return Must(Program{Path: path, Args: args}.Run(context.Background()))
 }
 
 // Python runs a script that prints one JSON value, and decodes that into result.
 func Python(result any, script string, args ...string) Process {
-	process := Run(cmp.Or(os.Getenv("PYTHON"), "python3"), append([]string{script}, args...)...)
+	process := Must(Script(script, args...).Run(context.Background()))
 	Check(json.Unmarshal(process.Stdout, result))
 	return process
 }
