@@ -45,19 +45,15 @@ func (c Coefficients) Estimated() bool { return slices.ContainsFunc(c.ByNode, ma
 //
 // over the pairs j, l of neighbors of i. It equals networkx's square_clustering.
 func Clustering(ctx context.Context, g *bigraph.Graph, options Options) (Cycles, error) {
-	exact := options.affords(wedge.CycleWork(g))
-	var through [2][]int64
-	var err error
-	if exact {
-		if through, err = wedge.Cycles(ctx, g, options.Progress); err != nil {
-			return Cycles{}, err
-		}
+	through, err := wedge.Cycles(ctx, g, options.budget(), options.Progress)
+	if err != nil {
+		return Cycles{}, err
 	}
 	var sides [2]Coefficients
 	var counts [2]estimate
 	for side, view := range []*bigraph.Graph{g, g.Transpose()} {
 		var sample wedge.Sample
-		if !exact {
+		if through[side] == nil {
 			if through[side], sample, err = sampleCycles(ctx, view, options); err != nil {
 				return Cycles{}, err
 			}
@@ -81,7 +77,7 @@ func sampleCycles(ctx context.Context, g *bigraph.Graph, options Options) ([]int
 	sample := index.Sample(options.sampleBudget(), options.Seed)
 	cycles := slices.Repeat([]int64{notSampled}, g.NumTop())
 	err := wedge.Sweep[struct{}]{
-		Nodes: sample.Nodes, Stage: "sampling 4-cycles", Progress: options.Progress,
+		Nodes: sample.Nodes, Unordered: true, Stage: "sampling 4-cycles", Progress: options.Progress,
 		Gather: func(_ *struct{}, row wedge.Row) {
 			var sum int64
 			for _, m := range row.Common {

@@ -12,22 +12,29 @@ import (
 // neighbors over all unordered pairs of top nodes. It includes m = 0, as the
 // paper's Eq. 33 does; AtLeast(1) gives the pairs that share a neighbor.
 func CommonNeighbors(ctx context.Context, g *bigraph.Graph, options Options) (Distribution, error) {
-	// The pairs with one common neighbor are the wedges that remain, so hubs need no walk.
 	index := wedge.NewIndex(g, wedge.Query{Least: 2})
-	var sample wedge.Sample
-	if !options.affords(index.TotalWork()) {
-		sample = index.Sample(options.sampleBudget(), options.Seed)
+	counts, err := index.Histogram(ctx, options.budget(), options.Progress)
+	switch {
+	case err != nil:
+		return nil, err
+	case counts == nil:
+		return sampleCommonNeighbors(ctx, g, index, options)
 	}
+	return fromCounts(counts), nil
+}
+
+func sampleCommonNeighbors(ctx context.Context, g *bigraph.Graph, index *wedge.Index, options Options) (Distribution, error) {
+	sample := index.Sample(options.sampleBudget(), options.Seed)
 	type batch struct {
 		row   []int
 		pairs []estimate // by m; at 0 are all the pairs with m ≥ 1
 	}
 	pairs := make([]estimate, 1)
 	err := wedge.Sweep[batch]{
-		Nodes: sample.Nodes, Stage: "counting common neighbors", Progress: options.Progress,
+		Nodes: sample.Nodes, Stage: "sampling common neighbors", Progress: options.Progress,
 		Gather: func(b *batch, row wedge.Row) {
 			b.row = grown(b.row, g.Degree(int(row.Node))+2)
-			counts, most, single := b.row, int32(1), row.Wedges
+			counts, most, single := b.row, int32(1), index.Wedges(row.Node)
 			for _, m := range row.Common {
 				counts[m]++
 				most, single = max(most, m), single-int(m)

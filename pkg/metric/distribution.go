@@ -26,7 +26,11 @@ func Tally(values []int) Distribution {
 	for _, value := range values {
 		counts[value]++
 	}
-	var d Distribution
+	return fromCounts(counts)
+}
+
+// fromCounts takes the count of each value from 0 up.
+func fromCounts(counts []int64) (d Distribution) {
 	for value, count := range counts {
 		if count > 0 {
 			d = append(d, Frequency{Value: value, Count: count})

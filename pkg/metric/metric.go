@@ -36,8 +36,6 @@ type Options struct {
 	Progress progress.Func
 }
 
-func (o Options) affords(work float64) bool { return work <= o.budget() }
-
 func (o Options) budget() float64 { return cmp.Or(o.Budget, DefaultBudget) }
 
 func (o Options) sampleBudget() float64 { return o.budget() / 10 }

@@ -124,16 +124,5 @@ func benjaminiHochberg(byClass [][]outcome, step float64) float64 {
 
 // filter drops, in place, the pairs that are not significant.
 func (b *backbone) filter(row wedge.Row) wedge.Row {
-	critical, kept := b.critical[int(b.of[row.Node])*len(b.degrees):], 0
-	for i, other := range row.Others {
-		if row.Common[i] >= critical[b.of[other]] {
-			row.Others[kept], row.Common[kept] = other, row.Common[i]
-			if row.Shared != nil {
-				row.Shared[kept] = row.Shared[i]
-			}
-			kept++
-		}
-	}
-	row.Others, row.Common, row.Shared = row.Others[:kept], row.Common[:kept], row.Shared[:min(kept, len(row.Shared))]
-	return row
+	return row.Keep(b.critical[int(b.of[row.Node])*len(b.degrees):], b.of)
 }

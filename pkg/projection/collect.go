@@ -2,6 +2,7 @@ package projection
 
 import (
 	"context"
+	"slices"
 
 	"github.com/twomode-go/twomode/pkg/internal/memory"
 )
@@ -25,14 +26,14 @@ func (p *Projection) Collect(ctx context.Context) (Rows, error) {
 	if err := memory.Check("holding the projection's links", 8*size); err != nil {
 		return Rows{}, err
 	}
-	r := Rows{make([]int64, p.graph.NumTop()+1), make([]int32, 0, int(size)), make([]float32, 0, int(size))}
+	r := Rows{make([]int64, p.graph.NumTop()+1), memory.Make[int32](int(size))[:0], memory.Make[float32](int(size))[:0]}
 	err = p.sweep(ctx, func(links []edge) error {
-		offsets, targets, weights := r.Offsets, r.Targets, r.Weights
-		for _, link := range links {
-			targets, weights = append(targets, link.Target), append(weights, float32(link.Weight))
-			offsets[link.Source+1] = int64(len(targets))
+		start, end := len(r.Targets), len(r.Targets)+len(links)
+		r.Targets, r.Weights = slices.Grow(r.Targets, len(links))[:end], slices.Grow(r.Weights, len(links))[:end]
+		offsets, targets, weights := r.Offsets[1:], r.Targets[start:][:len(links)], r.Weights[start:][:len(links)]
+		for i, link := range links {
+			targets[i], weights[i], offsets[link.Source] = link.Target, float32(link.Weight), int64(start+i+1)
 		}
-		r.Targets, r.Weights = targets, weights
 		return nil
 	})
 	if err != nil {

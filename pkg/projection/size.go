@@ -52,19 +52,10 @@ func (p *Projection) checkSize(ctx context.Context) error {
 
 func pairs(n int) float64 { return float64(n) * float64(n-1) / 2 }
 
-// wedges counts those through the largest bottom node, and through all.
-func (p *Projection) wedges() (largest, all float64) {
-	back := p.graph.Transpose()
-	for node := range back.NumTop() {
-		largest, all = max(largest, pairs(back.Degree(node))), all+pairs(back.Degree(node))
-	}
-	return largest, all
-}
-
 // bounds brackets the number of links without walking a wedge.
 func (p *Projection) bounds() (least, most float64) {
 	o := p.options
-	least, most = p.wedges()
+	most, least = wedge.Total(p.graph)
 	most = min(most/float64(o.MinCommon), pairs(p.graph.NumTop()))
 	if o.MinCommon > 1 {
 		least = 0
@@ -94,7 +85,7 @@ func (p *Projection) estimate(ctx context.Context, budget float64) (float64, err
 				row = p.backbone.filter(row)
 			}
 			s.links += float64(min(len(row.Others), cmp.Or(p.options.TopK, len(row.Others)))) / sample.Chance(row.Node)
-			s.wedges += float64(row.Wedges) / sample.Chance(row.Node)
+			s.wedges += float64(p.index.Wedges(row.Node)) / sample.Chance(row.Node)
 		},
 		Emit: func(s *sums) error {
 			total, *s = sums{total.links + s.links, total.wedges + s.wedges}, sums{}
@@ -102,7 +93,7 @@ func (p *Projection) estimate(ctx context.Context, budget float64) (float64, err
 		},
 	}.Run(ctx, p.index)
 	if p.options.TopK == 0 && total.wedges > 0 { // a sample that is short of wedges is short of links too
-		_, wedges := p.wedges()
+		wedges, _ := wedge.Total(p.graph)
 		total.links *= wedges / total.wedges
 	}
 	return total.links, err

@@ -3,6 +3,9 @@ package wedge
 import (
 	"cmp"
 	"slices"
+
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 )
 
 // A Row lists the nodes that share neighbors with one node. It lasts until the
@@ -12,114 +15,124 @@ type Row struct {
 	Others []int32
 	Common []int32   // the number of common neighbors with each of Others
 	Shared []float64 // the sum of Query.Share over them, if that is set
+}
 
-	// Wedges is the sum of Common as it would be with Least at 1.
-	Wedges int
+// first returns the row's first n nodes.
+func (r Row) first(n int) Row {
+	return Row{r.Node, r.Others[:n], r.Common[:n], r.Shared[:min(n, len(r.Shared))]}
+}
+
+// Keep drops, in place, the other nodes with fewer common neighbors than least[class[other]].
+func (r Row) Keep(least, class []int32) Row {
+	n := 0
+	for i, other := range r.Others {
+		m := r.Common[i]
+		r.Others[n], r.Common[n] = other, m
+		if r.Shared != nil {
+			r.Shared[n] = r.Shared[i]
+		}
+		n += one(m >= least[class[other]])
+	}
+	return r.first(n)
 }
 
 // A Counter is one goroutine's scratch space for an Index.
 type Counter struct {
 	index *Index
 	tally
-	sums    []float64
-	middles []int32
-	row     Row
+	sums, shared []float64
+	middles      []int32
+	terms        []kernel.BitTerm
 }
 
 // Counter makes scratch space of 12 bytes a node, or 28 with Query.Share.
 func (x *Index) Counter() *Counter {
-	nodes := len(x.work)
-	c := &Counter{index: x, tally: newTally(nodes, x.Sorted)}
-	c.row.Common = make([]int32, nodes)
+	c := &Counter{index: x, tally: newTally(len(x.work), x.Sorted)}
 	if x.Share != nil {
-		c.sums, c.row.Shared = make([]float64, nodes), make([]float64, nodes)
+		c.sums, c.shared = memory.Make[float64](len(c.counts)), make([]float64, len(c.counts))
 	}
 	return c
 }
 
 // Row answers the query for one node.
 func (c *Counter) Row(node int32) Row {
-	x, floor := c.index, node
+	x, row, floor := c.index, Row{Node: node}, node
 	if x.Full {
 		floor = -1
 	}
-	c.middles = append(c.middles[:0], neighbors(x.rows, node)...)
-	walked, feasible := len(c.middles), len(c.middles) >= x.Least
-	if x.mostAside > 0 {
-		walked, _ = x.setHubsAside(c.middles)
+	if degree(x.rows, node) < int64(x.Least) {
+		return row
 	}
-	if x.Share != nil { // so that a pair's sum is the same to the last bit from either end
-		slices.SortFunc(c.middles[:walked], func(a, b int32) int { return cmp.Compare(degree(x.back, a), degree(x.back, b)) })
+	walked, aside := c.plan(node)
+	c.walk(x.back, walked, floor)
+	if x.StandIns != nil && len(aside) > 0 {
+		c.paths, c.lo, c.hi = append(c.paths, x.hubs[aside[0]].standIns...), 0, len(c.counts)
 	}
-	ends, wedges := c.walk(x.back, c.middles[:walked], floor)
-	for _, middle := range c.middles[walked:] {
-		wedges += len(after(neighbors(x.back, middle), floor))
-		if feasible {
-			ends = x.hubs[middle].count(c.counts, ends)
-		}
+	if len(c.terms) > 0 {
+		c.lo, c.hi = int(floor+1)&^(kernel.BitTile-1), len(c.counts)
+		kernel.CountBits(c.counts[c.lo:], x.matrix.words[c.lo*x.matrix.planes:], x.matrix.planes, c.terms)
+		clear(c.counts[c.lo : floor+1])
 	}
-	if x.Share != nil && feasible {
-		c.addShares(walked, ends)
+	c.counts[node] = -int32(degree(x.rows, node)) // so that it is no end of its own
+	c.count(int32(max(x.Least-len(aside), 1)), len(c.terms) > 0)
+	row.Others, row.Common = c.harvest()
+	c.counts[node] = 0
+	if x.Share != nil {
+		row.Shared = c.share(walked, aside, row.Others)
 	}
-	if x.Full {
-		c.counts[node] = 0
-		wedges -= len(c.middles)
+	for i, middle := range aside {
+		row = x.hubs[middle].count(row, int32(x.Least-len(aside[i+1:])))
 	}
-	row := c.collect(ends)
-	row.Node, row.Wedges = node, wedges
 	return row
 }
 
-// count adds the hub's wedges to the ends found so far, and to its stand-ins.
-func (h *hub) count(counts, ends []int32) []int32 {
-	for _, node := range h.standIns {
-		if counts[node] == 0 {
-			ends = append(ends, node)
-		}
+// plan divides a node's middles into those to walk, the hubs to look up, and c.terms.
+func (c *Counter) plan(node int32) (walked, aside []int32) {
+	x := c.index
+	c.middles, c.terms = append(c.middles[:0], neighbors(x.rows, node)...), c.terms[:0]
+	switch walked = c.middles; {
+	case x.matrix != nil && x.byBits[node]:
+		c.terms, walked = x.matrix.divide(node, x.back, c.terms, walked)
+	case len(x.hubs) > 0:
+		n, _ := x.setHubsAside(walked)
+		walked, aside = walked[:n], walked[n:]
 	}
-	set := h.neighbors
-	for _, end := range ends {
-		counts[end] += set.bit(end)
+	if x.Share != nil { // so that a pair's sum is the same to the last bit from either end
+		slices.SortFunc(walked, func(a, b int32) int { return cmp.Compare(degree(x.back, a), degree(x.back, b)) })
 	}
-	return ends
+	return walked, aside
 }
 
-func (c *Counter) addShares(walked int, ends []int32) {
-	x, sums := c.index, c.sums
-	for at, middle := range c.middles {
+// share sums Query.Share for each end, by rising degree of the middle.
+func (c *Counter) share(walked, aside, ends []int32) []float64 {
+	x, sums, shared := c.index, c.sums, c.shared[:len(ends)]
+	for i, middle := range walked {
 		share := x.Share(int(degree(x.back, middle)))
-		if at < walked {
-			for _, end := range c.lists[at] {
-				sums[end] += share
-			}
-			continue
-		}
-		set := x.hubs[middle].neighbors
-		for _, end := range ends {
-			sums[end] += share * float64(set.bit(end))
+		for _, end := range c.through(i) {
+			sums[end] += share
 		}
 	}
-}
-
-// collect keeps the ends with enough wedges, and clears the counts and sums.
-func (c *Counter) collect(ends []int32) Row {
-	counts, common, least := c.counts, c.row.Common, int32(min(c.index.Least, 1<<31-1))
-	var shared []float64
-	if c.sums != nil {
-		shared = c.row.Shared[:0]
-		for _, end := range ends {
-			if counts[end] >= least {
-				shared = append(shared, c.sums[end])
-			}
-			c.sums[end] = 0
+	for _, standIn := range c.paths[c.bounds[len(walked)]:] {
+		sums[standIn] += x.Share(int(degree(x.back, aside[0])))
+	}
+	if len(c.terms) > 0 {
+		kernel.WeighBits(sums[c.lo:], x.matrix.words[c.lo*x.matrix.planes:], x.matrix.planes, c.terms)
+	}
+	for i, end := range ends {
+		shared[i] = sums[end]
+	}
+	if c.dense {
+		clear(sums[c.lo:c.hi])
+	} else {
+		for _, end := range c.paths {
+			sums[end] = 0
 		}
 	}
-	n := 0
-	for _, end := range ends {
-		m := counts[end]
-		counts[end] = 0
-		ends[n], common[n] = end, m
-		n += one(m >= least)
+	for _, middle := range aside {
+		share, set := x.Share(int(degree(x.back, middle))), x.hubs[middle].neighbors
+		for i, end := range ends {
+			shared[i] += share * float64(set.bit(end))
+		}
 	}
-	return Row{Others: ends[:n], Common: common[:n], Shared: shared}
+	return shared
 }

@@ -2,66 +2,144 @@ package wedge
 
 import (
 	"context"
-	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
-// CycleWork is about how many wedges Cycles walks: at most Σ min(k, ℓ) over the edges, twice.
+const cycleStage = "counting 4-cycles"
+
+// CycleWork bounds the steps that Cycles takes: it is Σ min(k, ℓ) over the edges.
 func CycleWork(g *bigraph.Graph) float64 {
-	back, work := g.Transpose().Rows(), 0.0
-	for top := range g.NumTop() {
+	const grain = 1 << 12
+	back, work := g.Transpose().Rows(), make([]int64, parallel.Chunks(g.NumTop(), grain))
+	parallel.Do(g.NumTop(), grain, func(_, lo, hi int) {
 		var sum int64
-		for _, bottom := range g.Neighbors(top) {
-			sum += min(int64(g.Degree(top)), degree(back, bottom))
+		for top := lo; top < hi; top++ {
+			for _, bottom := range g.Neighbors(top) {
+				sum += min(int64(g.Degree(top)), degree(back, bottom))
+			}
 		}
-		work += float64(sum)
-	}
-	return work
+		work[lo/grain] = sum
+	})
+	return total(work)
 }
 
-// Cycles counts the 4-cycles through each node, by side.
+// Cycles counts the 4-cycles through each node, by side. The counts are nil if they
+// would take more than budget steps. It takes the cheapest of three ways:
 //
-// It finds each cycle once, from its node of highest degree, and so never walks
-// through a hub (Chiba and Nishizeki's ordering).
-func Cycles(ctx context.Context, g *bigraph.Graph, report progress.Func) ([2][]int64, error) {
-	views := [2]*bigraph.Graph{g, g.Transpose()}
-	var order, rank [2][]int32
+//   - Where one side has few wedges, it finds each cycle from its earlier node there.
+//   - In a dense graph, it sums over the pairs of each side.
+//   - Otherwise it finds each cycle from its node of highest degree, and so never
+//     walks through a hub (Chiba and Nishizeki's ordering).
+func Cycles(ctx context.Context, g *bigraph.Graph, budget float64, report progress.Func) (cycles [2][]int64, err error) {
+	views, edges := [2]*bigraph.Graph{g, g.Transpose()}, float64(g.NumEdges())
+	var wedges [2]float64
 	for side, view := range views {
-		order[side], rank[side] = byFallingDegree(view)
+		wedges[side], _ = Total(view)
 	}
-	var ranked [2]bigraph.Rows
-	parallel.Do(2, 1, func(_, side, _ int) {
-		ranked[side] = renumbered(ctx, views[side], order[side], rank[side], order[1-side])
-	})
-
-	workers := make([]*cycleCounter, parallel.Workers())
-	nodes := max(g.NumTop(), g.NumBottom())
-	done := report.Counter("counting 4-cycles", 2*g.NumEdges())
-	for side, rows := range ranked {
-		starts := batches(len(order[side]), func(node int) int64 { return degree(rows, int32(node)) * rowOverhead })
-		err := parallel.For(ctx, len(starts)-1, 1, func(worker, batch, _ int) {
-			if workers[worker] == nil {
-				workers[worker] = &cycleCounter{newTally(nodes, false), [2][]int64{make([]int64, g.NumTop()), make([]int64, g.NumBottom())}}
+	side := one(wedges[1] < wedges[0])
+	work, ranked := wedges[side], false
+	if work > min(setUpSteps*edges, budget) {
+		bound := CycleWork(g)
+		work, ranked = min(work, bound), bound/2+setUpSteps*edges < work || work > budget
+	}
+	if work > 4*setUpSteps*edges {
+		indexes := [2]*Index{NewIndex(g, Query{Least: 2}), NewIndex(views[1], Query{Least: 2})}
+		if indexes[0].TotalWork()+indexes[1].TotalWork() < min(work, budget) {
+			if cycles[0], err = indexes[0].cycles(ctx, report); err == nil {
+				cycles[1], err = indexes[1].cycles(ctx, report)
 			}
-			for node := starts[batch]; node < starts[batch+1] && ctx.Err() == nil; node++ {
-				workers[worker].from(ranked, side, int32(node))
-			}
-			done.Add(int(rows.Offsets[starts[batch+1]] - rows.Offsets[starts[batch]]))
-		})
-		if err != nil {
-			return [2][]int64{}, err
+			return cycles, err
 		}
 	}
+	switch {
+	case work > budget:
+		return cycles, nil
+	case !ranked:
+		return findCycles(ctx, [2]bigraph.Rows{g.Rows(), views[1].Rows()}, []int{side}, report)
+	}
+	r, err := rank(ctx, g)
+	if err != nil {
+		return cycles, err
+	}
+	byRank, err := findCycles(ctx, r.rows, []int{0, 1}, report)
+	for side := range cycles {
+		cycles[side] = make([]int64, len(byRank[side]))
+		for at, count := range byRank[side] {
+			cycles[side][r.nodes[side][at]] = count
+		}
+	}
+	return cycles, err
+}
 
-	cycles := [2][]int64{make([]int64, g.NumTop()), make([]int64, g.NumBottom())}
-	for _, w := range slices.DeleteFunc(workers, func(w *cycleCounter) bool { return w == nil }) {
-		for side := range cycles {
-			for at, node := range order[side] {
-				cycles[side][node] += w.cycles[side][at]
+// cycles counts the 4-cycles through each top node, from rows of the later nodes.
+func (x *Index) cycles(ctx context.Context, report progress.Func) ([]int64, error) {
+	cycles := make([]int64, len(x.work))
+	return cycles, Sweep[[]int64]{
+		Unordered: true, Stage: cycleStage, Progress: report,
+		Gather: func(part *[]int64, row Row) {
+			if *part == nil {
+				*part = make([]int64, len(cycles))
 			}
+			addCycles(*part, row)
+		},
+		Emit: func(part *[]int64) error { add(cycles, *part); return nil },
+	}.Run(ctx, x)
+}
+
+// addCycles credits both nodes of each pair with its cycles.
+func addCycles(cycles []int64, row Row) {
+	var sum int64
+	for i, other := range row.Others {
+		count := pairs(int(row.Common[i]))
+		cycles[other] += count
+		sum += count
+	}
+	cycles[row.Node] += sum
+}
+
+func add(sums, values []int64) {
+	for i, value := range values {
+		sums[i] += value
+	}
+}
+
+// findCycles finds each cycle from a node on the given sides. With both, the rows must be ranked.
+func findCycles(ctx context.Context, rows [2]bigraph.Rows, sides []int, report progress.Func) (cycles [2][]int64, err error) {
+	nodes := [2]int{len(rows[0].Offsets) - 1, len(rows[1].Offsets) - 1}
+	newCycles := func() [2][]int64 { return [2][]int64{memory.Make[int64](nodes[0]), memory.Make[int64](nodes[1])} }
+	workers := make([]*cycleCounter, parallel.Workers())
+	done := report.Counter(cycleStage, len(sides)*len(rows[0].Neighbors))
+	for _, side := range sides {
+		offsets := rows[side].Offsets
+		starts := batches(nodes[side], func(node int) int64 { return (offsets[node+1] - offsets[node]) * rowOverhead })
+		err := parallel.For(ctx, len(starts)-1, 1, func(worker, batch, _ int) {
+			if workers[worker] == nil {
+				workers[worker] = &cycleCounter{newTally(max(nodes[side], nodes[sides[len(sides)-1]]), false), newCycles()}
+			}
+			for node := int32(starts[batch]); node < int32(starts[batch+1]) && ctx.Err() == nil; node++ {
+				middles := neighbors(rows[side], node)
+				// Ranked middles fall in degree. At equal degree, top outranks bottom.
+				for limit := int64(len(middles) - side); len(sides) == 2 && len(middles) > 0 && degree(rows[1-side], middles[0]) > limit; {
+					middles = middles[1:]
+				}
+				if len(middles) > 1 {
+					workers[worker].from(node, side, rows[1-side], middles)
+				}
+			}
+			done.Add(int(offsets[starts[batch+1]] - offsets[starts[batch]]))
+		})
+		if err != nil {
+			return cycles, err
+		}
+	}
+	cycles = newCycles()
+	for _, w := range workers {
+		for side := 0; w != nil && side < len(cycles); side++ {
+			add(cycles[side], w.cycles[side])
 		}
 	}
 	return cycles, nil
@@ -72,76 +150,20 @@ type cycleCounter struct {
 	cycles [2][]int64
 }
 
-// from counts the cycles in which start ranks highest. At equal degree, top outranks bottom.
-func (c *cycleCounter) from(ranked [2]bigraph.Rows, side int, start int32) {
-	back, middles := ranked[1-side], neighbors(ranked[side], start)
-	limit := int64(len(middles) - side)
-	for len(middles) > 0 && degree(back, middles[0]) > limit {
-		middles = middles[1:]
-	}
-	if len(middles) < 2 {
-		return
-	}
-	ends, wedges := c.walk(back, middles, start)
-	counts := c.counts
-	if wedges > len(ends) {
-		for i, list := range c.lists {
-			others := -int64(len(list))
-			for _, end := range list {
-				others += int64(counts[end])
+// from counts the cycles that join start to a later node by two of the middles.
+func (c *cycleCounter) from(start int32, side int, back bigraph.Rows, middles []int32) {
+	c.walk(back, middles, start)
+	if c.count(2, false); c.dense || len(c.ends) > 0 {
+		counts, cycles := c.counts, c.cycles[1-side]
+		for i, middle := range middles {
+			var others int64
+			for _, end := range c.through(i) {
+				others += int64(counts[end] - 1)
 			}
-			c.cycles[1-side][middles[i]] += others
+			cycles[middle] += others
 		}
 	}
-	cycles, total := c.cycles[side], int64(0)
-	for _, end := range ends {
-		m := int64(counts[end])
-		counts[end] = 0
-		cycles[end] += m * (m - 1) >> 1
-		total += m * (m - 1) >> 1
-	}
-	cycles[start] += total
-}
-
-// byFallingDegree is a counting sort of the top nodes; rank is the inverse of order.
-func byFallingDegree(g *bigraph.Graph) (order, rank []int32) {
-	next := make([]int32, g.NumBottom()+1)
-	for node := range g.NumTop() {
-		next[g.Degree(node)]++
-	}
-	var at int32
-	for k := len(next) - 1; k >= 0; k-- {
-		next[k], at = at, at+next[k]
-	}
-	order, rank = make([]int32, g.NumTop()), make([]int32, g.NumTop())
-	for node := range rank {
-		rank[node] = next[g.Degree(node)]
-		order[rank[node]] = int32(node)
-		next[g.Degree(node)]++
-	}
-	return order, rank
-}
-
-// renumbered returns the rows of g with each node numbered by its rank. They are
-// unfinished if ctx is done.
-func renumbered(ctx context.Context, g *bigraph.Graph, topOrder, topRank, bottomOrder []int32) bigraph.Rows {
-	rows := bigraph.Rows{Offsets: make([]int64, len(topOrder)+1), Neighbors: make([]int32, g.NumEdges())}
-	for at, node := range topOrder {
-		rows.Offsets[at+1] = rows.Offsets[at] + int64(g.Degree(int(node)))
-	}
-	next := make([]int64, len(topRank))
-	for node, at := range topRank {
-		next[node] = rows.Offsets[at]
-	}
-	back := g.Transpose().Rows()
-	for at, bottom := range bottomOrder {
-		if ctx.Err() != nil {
-			break
-		}
-		for _, top := range neighbors(back, bottom) {
-			rows.Neighbors[next[top]] = int32(at)
-			next[top]++
-		}
-	}
-	return rows
+	row := Row{Node: start}
+	row.Others, row.Common = c.harvest()
+	addCycles(c.cycles[side], row)
 }

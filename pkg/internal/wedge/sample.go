@@ -15,7 +15,7 @@ type Sample struct {
 // leastSample is the fewest rows to draw, on average, for the error to be known.
 const leastSample = 200
 
-// Sample draws rows that walk about budget wedges in all. Half of the draws are
+// Sample draws rows that take about budget steps in all. Half of the draws are
 // uniform and half go by degree, since the few large nodes make up the tails.
 func (x *Index) Sample(budget float64, seed uint64) Sample {
 	nodes := float64(len(x.work))
@@ -41,13 +41,4 @@ func (s Sample) Chance(node int32) float64 {
 		return 1
 	}
 	return min(1, s.base+s.slope*float64(degree(s.index.rows, node)))
-}
-
-// TotalWork is about how many wedges all the rows walk.
-func (x *Index) TotalWork() float64 {
-	total := 0.0
-	for _, work := range x.work {
-		total += float64(work)
-	}
-	return total
 }

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	batchWork   = 1 << 17 // wedges in a batch: few enough for its results to stay in cache
+	batchWork   = 1 << 17 // steps in a batch: few enough for its results to stay in cache
 	rowOverhead = 16      // what a row costs besides its wedges
 )
 
@@ -19,6 +19,9 @@ type Sweep[Batch any] struct {
 	Nodes  []int32                     // nil means all
 	Gather func(batch *Batch, row Row) // runs on all cores
 	Emit   func(batch *Batch) error    // runs one at a time, and empties the batch for reuse
+
+	// Unordered spares the waiting for turns: each core then has one batch, emitted at the end.
+	Unordered bool
 
 	Stage    string
 	Progress progress.Func
@@ -35,9 +38,16 @@ func (s Sweep[Batch]) Run(ctx context.Context, x *Index) error {
 		counter *Counter
 		batch   Batch
 	}
-	workers := make([]*scratch, parallel.Workers())
+	workers, done := make([]*scratch, parallel.Workers()), s.Progress.Counter(s.Stage, len(starts)-1)
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
+	emit := func(w *scratch) {
+		if w != nil && ctx.Err() == nil {
+			if err := s.Emit(&w.batch); err != nil {
+				stop(err)
+			}
+		}
+	}
 	turn, next := sync.NewCond(new(sync.Mutex)), 0
 	_ = parallel.For(ctx, len(starts)-1, 1, func(worker, number, _ int) {
 		if workers[worker] == nil {
@@ -47,20 +57,23 @@ func (s Sweep[Batch]) Run(ctx context.Context, x *Index) error {
 		for at := starts[number]; at < starts[number+1]; at++ {
 			s.Gather(&w.batch, w.counter.Row(node(at)))
 		}
+		if done.Add(1); s.Unordered {
+			return
+		}
 		turn.L.Lock()
 		defer turn.L.Unlock()
 		for next != number {
 			turn.Wait()
 		}
-		if ctx.Err() == nil {
-			if err := s.Emit(&w.batch); err != nil {
-				stop(err)
-			}
-			s.Progress.Report(s.Stage, number+1, len(starts)-1)
-		}
+		emit(w)
 		next++
 		turn.Broadcast()
 	})
+	if s.Unordered {
+		for _, w := range workers {
+			emit(w)
+		}
+	}
 	return context.Cause(ctx)
 }
 

@@ -4,94 +4,112 @@ import (
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 )
 
-// A tally counts the wedges that end at each node. Its user sets the counts back to 0.
+// nodesPerStep is how many nodes a kernel passes over in the time of a step along a wedge.
+var nodesPerStep = [...]int{1, 4, 16}[kernel.Level()]
+
+// sortSteps is what it costs to list an end and put it in order.
+const sortSteps = 6
+
+// A tally counts the wedges of one node by their ends, in three calls: walk, count and harvest.
 type tally struct {
-	counts []int32
-	ends   []int32
-	lists  [][]int32 // the ends of the last walk, by middle
-	seen   bitset    // nil unless the ends are wanted in order
-	loaded int32     // keeps the compiler from dropping the loads that warm the cache
+	paths  []int32 // the end of each wedge
+	bounds []int   // where those through each middle stop
+	lo, hi int     // whole tiles of nodes that hold all the ends
+	dense  bool    // the ends are cheaper to find among the counts than to list on the way
+
+	counts       []int32 // by node
+	least        int32
+	ends, common []int32
+	sorter       *sorter // nil unless the ends are wanted in order
 }
 
+func wholeTiles(nodes int) int { return (nodes + kernel.BitTile - 1) &^ (kernel.BitTile - 1) }
+
 func newTally(nodes int, sorted bool) tally {
-	t := tally{counts: make([]int32, nodes), ends: make([]int32, nodes+drainSlack)}
+	nodes = wholeTiles(nodes + 1)
+	t := tally{counts: memory.Make[int32](nodes), ends: make([]int32, nodes), common: make([]int32, nodes)}
 	if sorted {
-		t.seen = newBitset(nodes)
+		t.sorter = newSorter(nodes)
 	}
 	return t
 }
 
-// walk counts the wedges through middles that end above floor. It returns their
-// distinct ends and their number.
-func (t *tally) walk(back bigraph.Rows, middles []int32, floor int32) (ends []int32, wedges int) {
+// walk lists the wedges through middles that end above floor.
+func (t *tally) walk(back bigraph.Rows, middles []int32, floor int32) {
 	// A first pass without branches lets the cache misses of all the lists overlap.
-	lists, loaded := slices.Grow(t.lists[:0], len(middles))[:len(middles)], int32(0)
-	for i, middle := range middles {
+	room, first, last := kernel.Lanes, int32(len(t.counts)-1), floor
+	for _, middle := range middles {
 		list := neighbors(back, middle)
-		lists[i], loaded = list, loaded+list[len(list)/2]+list[len(list)-1]
+		room, first, last = room+len(list), min(first, list[0]), max(last, list[len(list)-1])
 	}
-	t.lists, t.loaded = lists, loaded
-	for i, list := range lists {
-		lists[i] = after(list, floor)
-		wedges += len(lists[i])
-	}
+	t.paths, t.bounds = resized(t.paths, room), resized(t.bounds, 1+len(middles))
+	kernel.Tails(t.paths, t.bounds[1:], back.Offsets, back.Neighbors, middles, floor)
+	t.paths = t.paths[:t.bounds[len(middles)]]
+	t.lo, t.hi = int(max(first, floor+1))&^(kernel.BitTile-1), wholeTiles(int(last)+1)
+}
 
-	// The denser the row, the cheaper it is to find its ends afterwards.
-	n, first := 0, int(floor)+1
-	switch span := len(t.counts) - first; {
-	case wedges > span:
-		for _, list := range lists {
-			count(t.counts, list)
-		}
-		n = listCounted(t.counts, t.ends, first)
-	case t.seen != nil && wedges > span/2048:
-		for _, list := range lists {
-			count(t.counts, list)
-			t.seen.add(list)
-		}
-		n = t.seen.drain(t.ends, first)
-	default:
-		for _, list := range lists {
-			n = countAndList(t.counts, t.ends, n, list)
-		}
-		if t.seen != nil {
-			slices.Sort(t.ends[:n])
+// through returns the ends of the wedges through the i-th middle.
+func (t *tally) through(i int) []int32 { return t.paths[t.bounds[i]:t.bounds[i+1]] }
+
+// count counts the wedges, for a harvest of the ends that have least or more. Filled
+// says that the counts from lo to hi hold something already.
+func (t *tally) count(least int32, filled bool) {
+	worth := nodesPerStep * len(t.paths) // what listing the ends would cost, in nodes to pass over
+	if t.sorter != nil && least == 1 {
+		worth *= sortSteps
+	}
+	if t.least, t.dense = least, filled || worth > max(t.hi-t.lo, 0); t.dense {
+		count(t.counts, t.paths)
+	} else {
+		t.ends = countAndList(t.counts, t.paths, t.ends[:cap(t.ends)], least)
+	}
+}
+
+// harvest returns those ends and their counts, and sets all the counts back to 0.
+func (t *tally) harvest() (ends, common []int32) {
+	if t.dense {
+		n := kernel.Harvest(t.ends, t.common, t.counts[t.lo:t.hi], int32(t.lo), t.least)
+		return t.ends[:n], t.common[:n]
+	}
+	if t.sorter != nil {
+		t.sorter.sort(t.ends, t.lo, t.hi)
+	}
+	counts, common := t.counts, t.common[:len(t.ends)]
+	for i, end := range t.ends {
+		common[i], counts[end] = counts[end], 0
+	}
+	if t.least > 1 {
+		for _, end := range t.paths {
+			counts[end] = 0
 		}
 	}
-	return t.ends[:n], wedges
+	return t.ends, common
 }
 
 // The loops below stay out of line, where their variables fit in registers.
 
 //go:noinline
-func count(counts, list []int32) {
-	for _, node := range list {
+func count(counts, nodes []int32) {
+	for _, node := range nodes {
 		counts[node]++
 	}
 }
 
-// countAndList is count that also appends the new nodes to ends[:n].
+// countAndList is count that also lists the nodes as they reach least.
 //
 //go:noinline
-func countAndList(counts, ends []int32, n int, list []int32) int {
-	for _, node := range list {
-		before := counts[node]
-		counts[node] = before + 1
-		ends[n] = node
-		n += one(before == 0)
+func countAndList(counts, nodes, list []int32, least int32) []int32 {
+	n := 0
+	for _, node := range nodes {
+		count := counts[node] + 1
+		counts[node], list[n] = count, node
+		n += one(count == least)
 	}
-	return n
-}
-
-//go:noinline
-func listCounted(counts, ends []int32, first int) (n int) {
-	for node := first; node < len(counts); node++ {
-		ends[n] = int32(node)
-		n += one(counts[node] != 0)
-	}
-	return n
+	return list[:n]
 }
 
 // one compiles to no branch, where one would be mispredicted often.
@@ -101,3 +119,6 @@ func one(condition bool) int {
 	}
 	return 0
 }
+
+// resized returns n values, which are stale or 0.
+func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }

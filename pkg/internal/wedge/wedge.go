@@ -8,10 +8,15 @@
 // one when any t−1 are set aside, so a search for such pairs need not walk a
 // node's t−1 largest hubs: it finds the candidates through the other neighbors,
 // and looks each one up in the hubs' bit sets.
+//
+// In a dense graph most pairs have many wedges. Its rows come from a matrix of
+// bits, 32 common neighbors at a time. [Index.Histogram] and [Cycles] need no list
+// of the pairs, and have shorter ways still.
+//
+// Work is counted in steps, each the time that walking one wedge takes.
 package wedge
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -36,111 +41,121 @@ type Query struct {
 // An Index is a graph made ready for one query. It is safe for concurrent use.
 type Index struct {
 	Query
+	graph      *bigraph.Graph
 	rows, back bigraph.Rows
-	hubs       map[int32]*hub // the largest bottom nodes
-	mostAside  int            // how many of them a row may leave unwalked
-	work       []int64        // about how many wedges each row walks
+	work       []int64 // about how many steps each row takes
+
+	hubs      map[int32]*hub // the largest bottom nodes
+	leastHub  int64          // the degree that makes one
+	mostAside int            // how many of them a row may leave unwalked
+
+	matrix *matrix // nil unless some row is faster by it
+	byBits []bool  // which rows are
 }
 
-type hub struct {
-	neighbors bitset
-	standIns  []int32
-}
-
-const (
-	leastHubDegree = 16
-	mostHubBytes   = 1 << 28
-	lookupsPerStep = 4 // a step along a wedge costs about this many look-ups in a bit set
-)
+// setUpSteps is what it costs, for each edge, to prepare another way than the plain walk.
+const setUpSteps = 32
 
 // NewIndex prepares a query on the top nodes of g.
 func NewIndex(g *bigraph.Graph, query Query) *Index {
 	query.Least = max(query.Least, 1)
-	x := &Index{Query: query, rows: g.Rows(), back: g.Transpose().Rows(), work: make([]int64, g.NumTop())}
+	x := &Index{Query: query, graph: g, rows: g.Rows(), back: g.Transpose().Rows(), leastHub: leastHubDegree}
 	if x.mostAside = query.Least - 1; query.StandIns != nil {
 		x.mostAside = 1
 	}
 	if x.mostAside > 0 {
-		x.hubs = largestHubs(g, query.StandIns)
+		x.findHubs()
 	}
-	parallel.Do(len(x.work), 1<<12, func(_, lo, hi int) {
-		var middles []int32
-		for node := lo; node < hi; node++ {
-			middles = append(middles[:0], g.Neighbors(node)...)
-			if _, x.work[node] = x.setHubsAside(middles); !query.Full {
-				x.work[node] /= 2
-			}
-		}
+	x.work = x.rowWork(func(c *Counter, _ int32) int64 {
+		_, steps := x.setHubsAside(c.middles)
+		return steps
 	})
+	if x.TotalWork() > setUpSteps*float64(g.NumEdges()) {
+		x.tryBits()
+	}
 	return x
 }
 
-// largestHubs gives bit sets to as many of the largest hubs as fit in four bytes an edge.
-func largestHubs(g *bigraph.Graph, standIns func([]int32) []int32) map[int32]*hub {
-	back := g.Transpose()
-	var hubs []int32
-	for node := range back.NumTop() {
-		if back.Degree(node) >= leastHubDegree {
-			hubs = append(hubs, int32(node))
+// rowWork lists the steps of each row, given those of a full one. That finds the
+// node's neighbors in c.middles.
+func (x *Index) rowWork(full func(c *Counter, node int32) int64) []int64 {
+	work := make([]int64, x.graph.NumTop())
+	parallel.Do(len(work), 1+len(work)/256, func(_, lo, hi int) {
+		var c Counter
+		for node := int32(lo); node < int32(hi); node++ {
+			c.middles = append(c.middles[:0], neighbors(x.rows, node)...)
+			work[node] = full(&c, node) >> one(!x.Full)
 		}
-	}
-	slices.SortFunc(hubs, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(back.Degree(int(b)), back.Degree(int(a))), cmp.Compare(a, b))
 	})
-	room := 4 * min(g.NumEdges(), mostHubBytes/4) / (g.NumTop()/8 + 1)
-	largest := map[int32]*hub{}
-	for _, node := range hubs[:min(room, len(hubs))] {
-		h := &hub{neighbors: newBitset(g.NumTop())}
-		h.neighbors.add(back.Neighbors(int(node)))
-		if standIns != nil {
-			h.standIns = standIns(back.Neighbors(int(node)))
-		}
-		largest[node] = h
-	}
-	return largest
+	return work
 }
 
-// setHubsAside moves the hubs that are not worth walking to the end of middles,
-// in rising order of degree. It returns how many middles remain, and their wedges.
-func (x *Index) setHubsAside(middles []int32) (walked int, wedges int64) {
-	if len(middles) < x.Least {
-		return 0, 0
+// tryBits gives to a matrix of bits the rows that are faster by it.
+func (x *Index) tryBits() {
+	harvest := int64(4 * len(x.work) / nodesPerStep) // as much as four terms
+	if slices.Max(x.work) <= harvest/2 {
+		return
 	}
-	var most int64
-	for _, middle := range middles {
-		d := degree(x.back, middle)
-		wedges, most = wedges+d, max(most, d)
+	m := newMatrix(x.graph, x.Share)
+	if m == nil {
+		return
 	}
-	if most < leastHubDegree {
-		return len(middles), wedges
-	}
-	for walked = len(middles); len(middles)-walked < x.mostAside; walked-- {
-		largest, size := 0, int64(0)
-		for at, middle := range middles[:walked] {
-			if d := degree(x.back, middle); d > size {
-				largest, size = at, d
-			}
+	passes := 1 + 2*one(x.Share != nil)
+	work := x.rowWork(func(c *Counter, node int32) int64 {
+		if x.Share == nil && x.work[node] <= harvest/2 {
+			return harvest
 		}
-		if size*lookupsPerStep < wedges-size || x.hubs[middles[largest]] == nil {
-			break
+		c.terms, c.middles = m.divide(node, x.back, c.terms, c.middles)
+		wedges, _ := x.reach(c.middles)
+		return wedges + harvest + int64(passes*len(c.terms)*len(x.work)/nodesPerStep)
+	})
+	x.byBits = make([]bool, len(work))
+	allGain := total(work) < x.TotalWork()
+	for node, steps := range work {
+		// Shares round differently by bits, and must be the same from either end of a pair.
+		if x.Share == nil && steps < x.work[node] || x.Share != nil && allGain {
+			x.matrix, x.byBits[node], x.work[node] = m, true, steps
 		}
-		middles[largest], middles[walked-1] = middles[walked-1], middles[largest]
-		wedges -= size
 	}
-	return walked, wedges
 }
+
+// TotalWork is about how many steps all the rows take.
+func (x *Index) TotalWork() float64 { return total(x.work) }
+
+func total(work []int64) (sum float64) {
+	for _, steps := range work {
+		sum += float64(steps)
+	}
+	return sum
+}
+
+// Wedges is the sum that Row.Common would have with Least at 1.
+func (x *Index) Wedges(node int32) (wedges int) {
+	for _, middle := range neighbors(x.rows, node) {
+		list := neighbors(x.back, middle)
+		at := 0
+		if !x.Full {
+			at, _ = slices.BinarySearch(list, node)
+		}
+		wedges += len(list) - at - 1
+	}
+	return wedges
+}
+
+// Total counts the wedges of g, each pair of top nodes once, and those through the largest bottom node.
+func Total(g *bigraph.Graph) (all, largest float64) {
+	back := g.Transpose()
+	for node := range back.NumTop() {
+		wedges := float64(pairs(back.Degree(node)))
+		all, largest = all+wedges, max(largest, wedges)
+	}
+	return all, largest
+}
+
+func pairs(n int) int64 { return int64(n) * int64(n-1) / 2 }
 
 func degree(rows bigraph.Rows, node int32) int64 { return rows.Offsets[node+1] - rows.Offsets[node] }
 
 func neighbors(rows bigraph.Rows, node int32) []int32 {
 	return rows.Neighbors[rows.Offsets[node]:rows.Offsets[node+1]]
-}
-
-// after returns the part of a rising list, which is not empty, that lies above floor.
-func after(list []int32, floor int32) []int32 {
-	at := 0
-	for n := len(list); n > 1; n -= n >> 1 { // a binary search with no branch to mispredict
-		at += n >> 1 & -one(list[at+n>>1] <= floor)
-	}
-	return list[at+one(list[at] <= floor):]
 }

@@ -1,0 +1,72 @@
+package wedge
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
+)
+
+const planeBits = 32
+
+// A matrix holds as bits the edges of the bottom nodes that have so many that bits take
+// no more room. Two top nodes have in common the bits that both have set.
+type matrix struct {
+	leastDegree int64
+	planes      int
+	words       []uint32         // in the layout of kernel.BitTile
+	terms       []kernel.BitTerm // all the bits, by rising degree, in runs of one plane and one share
+}
+
+// newMatrix returns nil if no bottom node is large enough.
+func newMatrix(g *bigraph.Graph, share func(degree int) float64) *matrix {
+	back, least := g.Transpose(), g.NumTop()/planeBits+1
+	columns := largest(back, least)
+	if len(columns) == 0 {
+		return nil
+	}
+	slices.Reverse(columns)
+	m := &matrix{leastDegree: int64(least), planes: parallel.Chunks(len(columns), planeBits)}
+	m.words = memory.Make[uint32](m.planes * wholeTiles(g.NumTop()+1))
+	parallel.Do(len(columns), planeBits, func(_, lo, hi int) {
+		for bit, column := range columns[lo:hi] {
+			for _, node := range back.Neighbors(int(column)) {
+				*m.word(node, uint32(lo/planeBits)) |= 1 << bit
+			}
+		}
+	})
+	for at, column := range columns {
+		term := kernel.BitTerm{Plane: uint32(at / planeBits)}
+		if share != nil {
+			term.Weight = share(back.Degree(int(column)))
+		}
+		if at%planeBits == 0 || m.terms[len(m.terms)-1].Weight != term.Weight {
+			m.terms = append(m.terms, term)
+		}
+		m.terms[len(m.terms)-1].Mask |= 1 << (at % planeBits)
+	}
+	return m
+}
+
+func (m *matrix) word(node int32, plane uint32) *uint32 {
+	return &m.words[(uint(node)/kernel.BitTile*uint(m.planes)+uint(plane))*kernel.BitTile+uint(node)%kernel.BitTile]
+}
+
+// divide returns, in the space given, the terms that pick a node's own bits, and its
+// middles that the matrix lacks.
+func (m *matrix) divide(node int32, back bigraph.Rows, terms []kernel.BitTerm, middles []int32) ([]kernel.BitTerm, []int32) {
+	terms, lacking := terms[:0], len(middles)
+	for _, term := range m.terms {
+		if term.Mask &= *m.word(node, term.Plane); term.Mask != 0 {
+			terms, lacking = append(terms, term), lacking-bits.OnesCount32(term.Mask)
+		}
+	}
+	for at, n := 0, 0; n < lacking; at++ {
+		middles[n] = middles[at]
+		n += one(degree(back, middles[at]) < m.leastDegree)
+	}
+	return terms, middles[:lacking]
+}
