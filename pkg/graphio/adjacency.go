@@ -18,7 +18,7 @@ func (c *collector) readAdjacency(t *sheet) error {
 		c.note("header")
 		t.skip(body[0].last, body[0].end)
 	}
-	return c.parseRows(t.text, d, func(b *batch) error {
+	return c.parseNamed(t.text, d, func(b *batch) error {
 		switch {
 		case b.marked && (b.filled < 2 || numeric && !isNumber(string(b.field(1)))):
 			b.ignored++

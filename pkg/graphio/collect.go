@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"runtime/debug"
 	"slices"
+	"sync"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
@@ -18,10 +18,9 @@ type collector struct {
 	options     Options
 	meter       *meter // of the file being read
 	top, bottom nameTable
-	lists       []bigraph.EdgeList
-	spill       spill            // has the lists instead, once they are long
-	whole       []*bigraph.Graph // from binary files
-	listed      int              // edges in the lists
+	lists       edgeLists
+	whole       []*bigraph.Graph // from files that number their own nodes, and what came before those
+	listed      int              // edges in all the files
 	before      int              // of those, the ones from earlier files
 	checked     int              // of those, the ones that memory has been checked for
 	summary     Summary
@@ -47,16 +46,12 @@ func (c *collector) tolerate(err error) error {
 	return excuse(err, c.options.SkipBadRows, &c.summary.Skipped)
 }
 
-// addList keeps a list of edges. Now and then it checks that there is memory for
-// the graph, and for the edges that the unread part of the file is likely to hold.
+// addList keeps a copy of a list of edges. Now and then it checks that there is memory
+// for the graph, and for the edges that the unread part of the file is likely to hold.
 func (c *collector) addList(list bigraph.EdgeList, read meter) error {
-	if len(list.Top) > 0 {
-		c.lists = append(c.lists, list)
-	}
-	if c.listed += len(list.Top); c.listed > heldEdges {
-		if err := c.spillLists(); err != nil {
-			return err
-		}
+	list, c.listed = trimmed(list), c.listed+len(list.Top)
+	if err := c.lists.add(list); err != nil {
+		return err
 	}
 	if c.listed < c.checked+1<<20 {
 		return nil
@@ -74,22 +69,6 @@ func (c *collector) addList(list bigraph.EdgeList, read meter) error {
 	return memory.Check("reading the network", (coming+float64(c.listed))*perEdge)
 }
 
-func (c *collector) spillLists() error {
-	for _, list := range c.lists {
-		if err := c.spill.add(list); err != nil {
-			return err
-		}
-	}
-	c.lists = nil
-	return nil
-}
-
-// A declared side is one whose nodes a file lists or counts, with or without edges.
-type declared struct {
-	n    int
-	name func(node int) string
-}
-
 // checkDeclared refuses numbers of nodes and edges that a header claims and no memory can hold.
 func checkDeclared(tops, bottoms, edges int) error {
 	if min(tops, bottoms, edges) < 0 || max(tops, bottoms) > bigraph.MaxNodes {
@@ -98,33 +77,37 @@ func checkDeclared(tops, bottoms, edges int) error {
 	return memory.Check(fmt.Sprintf("a network of %d × %d nodes and %d edges", tops, bottoms, edges), 100*float64(tops+bottoms)+20*float64(edges))
 }
 
-// addDeclared keeps a list that uses a file's own node numbers, and renumbers it in place.
-func (c *collector) addDeclared(top, bottom declared, list bigraph.EdgeList) error {
-	if err := c.renumber(&c.top, top, list.Top); err != nil {
-		return err
-	}
-	if err := c.renumber(&c.bottom, bottom, list.Bottom); err != nil {
-		return err
-	}
-	return c.addList(list, meter{})
+// declare names the nodes of the lists so far, for a file that numbers its own, and makes them a graph.
+func (c *collector) declare(top, bottom *bigraph.Names) error {
+	g, err := c.lists.graph(c.ctx, top, bottom, c.options.Progress)
+	c.whole = append(c.whole, g)
+	return err
 }
 
-func (c *collector) renumber(table *nameTable, side declared, ends []int32) error {
-	nodes, err := table.numberAll(c.ctx, side)
-	if err != nil {
+// declareListed is declare for names that may not differ.
+func (c *collector) declareListed(tops, bottoms []string) error {
+	top, topErr := distinctNames(c.ctx, tops)
+	bottom, bottomErr := distinctNames(c.ctx, bottoms)
+	if err := cmp.Or(topErr, bottomErr); err != nil {
 		return err
 	}
-	seen := make([]bool, table.len())
-	for i, node := range nodes {
-		if seen[node] {
-			return fmt.Errorf("two nodes of one side are named %s: rename one", quote(side.name(i)))
-		}
-		seen[node] = true
+	return c.declare(top, bottom)
+}
+
+// seal makes a graph of the named edges so far, so that other numbers can be used in the lists.
+func (c *collector) seal() error {
+	if c.lists.edges == 0 {
+		return nil
 	}
-	for i, end := range ends {
-		ends[i] = nodes[end]
+	top, topErr := c.top.names()
+	bottom, bottomErr := c.bottom.names()
+	if err := cmp.Or(topErr, bottomErr); err != nil {
+		return err
 	}
-	return nil
+	if top.Len()+bottom.Len() > 1<<18 {
+		runtime.GC() // so that the rows take the place of the name tables
+	}
+	return c.declare(top, bottom)
 }
 
 func addEdge(list *bigraph.EdgeList, top, bottom int, weight float32) {
@@ -132,41 +115,15 @@ func addEdge(list *bigraph.EdgeList, top, bottom int, weight float32) {
 }
 
 func (c *collector) graph() (*bigraph.Graph, error) {
-	if len(c.lists)+c.spill.edges > 0 {
-		g, err := c.listedGraph()
-		if err != nil {
-			return nil, err
-		}
-		c.whole = append(c.whole, g)
+	if err := c.seal(); err != nil {
+		return nil, err
 	}
 	g, err := bigraph.Union(c.whole...)
 	if err != nil {
 		return nil, err
 	}
-	c.lists, c.summary.Merged = nil, c.listed-g.NumEdges()
+	c.summary.Merged = c.listed - g.NumEdges()
 	return g, nil
-}
-
-func (c *collector) listedGraph() (*bigraph.Graph, error) {
-	top, topErr := c.top.names()
-	bottom, bottomErr := c.bottom.names()
-	if err := cmp.Or(topErr, bottomErr); err != nil {
-		return nil, err
-	}
-	if c.spill.edges > 0 {
-		debug.FreeOSMemory()
-		// Each list is read twice, and then the rows are sorted.
-		built := c.options.Progress.Counter("building", 3*len(c.spill.lists))
-		read := func(i int, used bigraph.EdgeList) (bigraph.EdgeList, error) {
-			built.Add(1)
-			return c.spill.read(i, used)
-		}
-		return bigraph.FromStore(c.ctx, top, bottom, bigraph.EdgeStore{Lists: len(c.spill.lists), Edges: c.spill.edges, Read: read})
-	}
-	if top.Len()+bottom.Len() > 1<<18 {
-		runtime.GC() // so that the rows take the place of the name tables
-	}
-	return bigraph.FromEdgesContext(c.ctx, top, bottom, c.lists...)
 }
 
 // refine applies the options that concern a finished graph.
@@ -197,9 +154,9 @@ func (c *collector) refine(g *bigraph.Graph) (*bigraph.Graph, error) {
 func withoutLight(g *bigraph.Graph, least float32) *bigraph.Graph {
 	heavy := g.FilterEdges(func(_ int, edge bigraph.Edge) bool { return edge.Weight >= least })
 	survivors := func(side bigraph.Side) (nodes []int32) {
-		before := g.Degrees(side)
+		before := sync.OnceValue(func() []int { return g.Degrees(side) })
 		for node, after := range heavy.Degrees(side) {
-			if after > 0 || before[node] == 0 {
+			if after > 0 || before()[node] == 0 {
 				nodes = append(nodes, int32(node))
 			}
 		}

@@ -15,6 +15,7 @@ type edgeLayout struct {
 	width, room int   // a row has at least width fields, and none filled past room
 	numeric     []int // the columns that hold only numbers in the sample
 	plain       bool
+	mayRepeat   bool // the header, as where files were joined
 	guarded     bool // names have the apostrophes that disarm formulas
 }
 
@@ -49,7 +50,7 @@ func (c *collector) readEdges(t *sheet) error {
 	if len(h.names) > 1 && (h.names[0] == "top" && h.names[1] == "bottom" || h.names[0] == "source" && h.names[1] == "target") {
 		d.quotes, l.guarded = cmp.Or(d.quotes, Yes), d.delimiter == ","
 	}
-	l.plain = l.isPlain(d)
+	l.plain, l.mayRepeat = l.isPlain(d), h.names != nil && t.parquet == nil
 	header := "header"
 	if h.names == nil {
 		header = "no header"
@@ -57,7 +58,12 @@ func (c *collector) readEdges(t *sheet) error {
 	c.note("%s, %s, %s", t.describe(d), header, l.describe(h.names, l.width))
 	c.noteCount(h.titles, "title row")
 	t.skip(h.above.last, h.above.end)
-	return c.parseRows(t.text, d, l.parse)
+	if t.parquet != nil {
+		if t.text, err = c.readColumns(t.parquet, l); t.text == nil {
+			return err
+		}
+	}
+	return c.parseNamed(t.text, d, l.parse)
 }
 
 func (t *sheet) describe(d dialect) string {
@@ -151,7 +157,7 @@ func (l *edgeLayout) parse(b *batch) error {
 		}
 		return errLongName
 	}
-	if l.mayBeHeader(b.field(l.top)) && slices.Equal(b.strings()[:l.width], l.names[:l.width]) { // files were joined here
+	if l.mayBeHeader(b.field(l.top)) && slices.Equal(b.strings()[:l.width], l.names[:l.width]) {
 		b.headers++
 		return nil
 	}
@@ -167,10 +173,10 @@ func (l *edgeLayout) parse(b *batch) error {
 		if err != nil {
 			return err
 		}
-		b.times = append(b.times, time)
+		b.edges.Times = append(b.edges.Times, time)
 	}
 	if l.weight >= 0 {
-		b.weights = append(b.weights, weight)
+		b.edges.Weights = append(b.edges.Weights, weight)
 	}
 	if l.guarded {
 		top, bottom = unguard(b.text, top), unguard(b.text, bottom)
@@ -183,7 +189,7 @@ func (l *edgeLayout) parse(b *batch) error {
 }
 
 func (l *edgeLayout) mayBeHeader(top []byte) bool {
-	if l.names == nil {
+	if !l.mayRepeat {
 		return false
 	}
 	name := l.names[l.top]

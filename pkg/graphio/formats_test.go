@@ -47,6 +47,9 @@ const market = "%%MatrixMarket matrix "
 func TestMatrixMarket(t *testing.T) {
 	check(t, []readCase{
 		{"coordinates", market + "coordinate real general\n%c\n3 2 2\n1 2 2.5\n3 1 0\n", none, "1 2 2.5; 3 1 0; lone top 2"},
+		{"a bad entry", market + "coordinate real general\n2 2 3\n1 1 2\n2 1 -1\n2  2 3\n", Options{SkipBadRows: true}, "1 1 2; 2 2 3"},
+		{"a bad value", market + "array real general\n2 2\n1\nx\n0\n4\n", Options{SkipBadRows: true}, "1 1; 2 2 4"},
+		{"outside, later", market + "coordinate pattern general\n2 2 2\n1 1\n1 3\n", none, "error: line 4…outside"},
 		{"symmetric", market + "coordinate pattern symmetric\n2 2 2\n1 1\n2 1\n", none, "1 1; 1 2; 2 1"},
 		{"array", market + "array integer general\n2 2\n1\n2\n0\n4\n", none, "1 1; 2 1 2; 2 2 4"},
 		{"symmetric array", market + "array real symmetric\n2 2\n0\n2\n3\n", none, "1 2 2; 2 1 2; 2 2 3"},
@@ -55,6 +58,24 @@ func TestMatrixMarket(t *testing.T) {
 		{"outside", market + "coordinate pattern general\n2 2 1\n0 1\n", none, "error: line 3…outside"},
 		{"complex", market + "coordinate complex general\n1 1 1\n1 1 1 1\n", none, "error: real, integer or pattern"},
 	}...)
+}
+
+func TestMatricesAreReadAlikeInAnyChunks(t *testing.T) {
+	for _, size := range []int{1, 9, 30} {
+		withChunkSize(size, func() any {
+			TestMatrix(t)
+			TestMatrixMarket(t)
+			return nil
+		})
+	}
+}
+
+func TestShortInteger(t *testing.T) {
+	for text, want := range map[string][2]int{"7 1": {7, 1}, "0012/": {12, 4}, "9876543:": {9876543, 7}, "123456789": {12345678, 8}, "é1": {0, 0}, " 1": {0, 0}} {
+		if n, end := shortInteger([]byte(text+padding), 0); n != want[0] || end != want[1] {
+			t.Errorf("%q: got %d, ending at %d", text, n, end)
+		}
+	}
 }
 
 func TestPajek(t *testing.T) {

@@ -152,6 +152,9 @@ const maxTitles = 20
 
 // heading divides the sample into titles, a header and the body.
 func (t *sheet) heading(d dialect, sample rows) heading {
+	if t.parquet != nil && len(sample) > 0 && sample[0].line == 1 {
+		return heading{names: sample[0].cells, body: sample[1:], above: sample[0]}
+	}
 	titles := 0
 	for at, current := range sample[:min(len(sample), maxTitles)] {
 		below := sample[at+1:].unmarked()

@@ -202,30 +202,38 @@ func (t *nameTable) reserve(more int) error {
 	return nil
 }
 
-// numberAll returns the node of each of a side's names.
-func (t *nameTable) numberAll(ctx context.Context, side declared) ([]int32, error) {
-	nodes := make([]int32, side.n)
+// distinctNames packs the names that a file lists for a side, and refuses one that is listed twice.
+func distinctNames(ctx context.Context, names []string) (*bigraph.Names, error) {
+	var table nameTable
 	var text []byte
 	var keys []key
-	for i := range side.n {
-		start := len(text)
-		text = append(append(text, side.name(i)...), padding...)
-		end := len(text) - len(padding)
-		if end-start > maxName {
+	nodes := make([]int32, len(names))
+	for i, name := range names {
+		if len(name) > maxName {
 			return nil, errLongName
 		}
-		if keys = append(keys, keyOf(text, span{int32(start), int32(end)})); len(text) > chunkSize || i == side.n-1 {
-			if err := cmp.Or(t.number(nodes[i+1-len(keys):], keys, text), ctx.Err()); err != nil {
+		start := len(text)
+		text = append(append(text, name...), padding...)
+		if keys = append(keys, keyOf(text, span{int32(start), int32(start + len(name))})); len(text) > chunkSize || i == len(names)-1 {
+			if err := cmp.Or(table.number(nodes[i+1-len(keys):], keys, text), ctx.Err()); err != nil {
 				return nil, err
 			}
 			text, keys = text[:0], keys[:0]
 		}
 	}
-	return nodes, nil
+	for i, node := range nodes {
+		if int(node) != i {
+			return nil, fmt.Errorf("two nodes of one side are named %s: rename one", quote(names[i]))
+		}
+	}
+	return table.names()
 }
 
 // names ends the table's use.
 func (t *nameTable) names() (*bigraph.Names, error) {
 	defer func() { *t = nameTable{} }()
+	if t.offsets == nil {
+		return bigraph.NewNames(nil), nil
+	}
 	return bigraph.PackedNames(unsafe.String(unsafe.SliceData(t.text), len(t.text)), t.offsets)
 }

@@ -17,13 +17,11 @@ type matrixReader struct {
 	notation
 	first         int // the first column of numbers: 1 if the rows have names
 	tops, bottoms []string
-	edges         bigraph.EdgeList
-	weights       []float32 // of the current row
 }
 
 func matrixCell(cell []byte, n notation) (float32, error) {
 	switch {
-	case len(cell) == 0, len(cell) == 1 && cell[0] == '0', len(cell) == 5 && bytes.EqualFold(cell, []byte("false")):
+	case len(cell) == 0, len(cell) == 5 && bytes.EqualFold(cell, []byte("false")):
 		return 0, nil
 	case len(cell) == 4 && bytes.EqualFold(cell, []byte("true")):
 		return 1, nil
@@ -67,48 +65,42 @@ func (c *collector) readMatrix(t *sheet) error {
 		[]string{"numbered rows", "named rows"}[m.first])
 	c.noteCount(titles, "title row")
 	t.skip(above.last, above.end)
-	if err := t.each(c.ctx, d, func(s *scanner) error { return c.tolerate(m.addRow(s)) }); err != nil {
-		return err
-	}
-	if dropTotal(&m.tops, m.edges.Top, &m.edges) {
-		c.note("a row of totals left out")
-	}
-	if dropTotal(&m.bottoms, m.edges.Bottom, &m.edges) {
-		c.note("a column of totals left out")
-	}
-	return c.addDeclared(listed(m.tops), listed(m.bottoms), m.edges)
-}
-
-// dropTotal removes the last node of a side if it is named as a total is, and weighs
-// as much as all the others. The ends are that side's column of the edges.
-func dropTotal(names *[]string, ends []int32, edges *bigraph.EdgeList) bool {
-	last := len(*names) - 1
-	if last < 2 || !slices.Contains([]string{"total", "totals", "grand total", "sum", "all"}, strings.ToLower((*names)[last])) {
-		return false
-	}
-	var others bigraph.EdgeList
-	var total, sum float64
-	for i, weight := range edges.Weights {
-		if int(ends[i]) == last {
-			total += float64(weight)
-		} else {
-			sum += float64(weight)
-			addEdge(&others, int(edges.Top[i]), int(edges.Bottom[i]), weight)
+	err = c.parseText(t.text, d, m.parseRow, func(b *batch) error {
+		for i := range b.edges.Top {
+			b.edges.Top[i] += int32(len(m.tops))
 		}
+		for _, name := range b.rowNames {
+			if name == "" {
+				name = strconv.Itoa(len(m.tops) + 1)
+			}
+			m.tops = append(m.tops, name)
+		}
+		return c.addList(b.edges, b.stored)
+	})
+	if err == nil {
+		err = c.declareListed(m.tops, m.bottoms)
 	}
-	if math.Abs(total-sum) > 1e-4*sum {
-		return false
+	if err == nil {
+		c.dropTotal(bigraph.Top, "a row of totals left out")
+		c.dropTotal(bigraph.Bottom, "a column of totals left out")
 	}
-	*names, *edges = (*names)[:last], others
-	return true
+	return err
 }
 
-func listed(names []string) declared {
-	return declared{len(names), func(node int) string { return names[node] }}
-}
-
-func numberedFrom(first, n int) declared {
-	return declared{n, func(node int) string { return strconv.Itoa(first + node) }}
+// dropTotal removes the last node of a side of the latest graph if it is named as a total is, and weighs as much as all the others.
+func (c *collector) dropTotal(side bigraph.Side, note string) {
+	g := c.whole[len(c.whole)-1]
+	last := g.Names(side).Len() - 1
+	if last < 2 || !slices.Contains([]string{"total", "totals", "grand total", "sum", "all"}, strings.ToLower(g.Names(side).Name(last))) {
+		return
+	}
+	nodes := [2][]int32{g.TopNodes(), g.Transpose().TopNodes()}
+	nodes[side] = nodes[side][:last]
+	others := g.Subgraph(nodes[bigraph.Top], nodes[bigraph.Bottom])
+	if sum := others.TotalWeight(); math.Abs(g.TotalWeight()-2*sum) <= 1e-4*sum {
+		c.whole[len(c.whole)-1], c.listed = others, c.listed-g.NumEdges()+others.NumEdges()
+		c.note("%s", note)
+	}
 }
 
 // matrixHeader returns the first row if it names the columns, with a cell for each.
@@ -172,13 +164,16 @@ func (m *matrixReader) layOut(options Options, d dialect, header []string, body 
 	return nil
 }
 
-func (m *matrixReader) addRow(s *scanner) error {
+// parseRow is the rowParser of a matrix. It counts the rows from the start of the batch.
+func (m *matrixReader) parseRow(b *batch) error {
+	s := &b.scanner
 	width := m.first + len(m.bottoms)
 	fits := len(s.fields) >= width && s.filled <= width
 	switch {
 	case s.marked && fits:
 		return errMarked
 	case s.marked:
+		b.ignored++
 		return nil
 	case s.fault != nil:
 		return s.fault
@@ -187,24 +182,26 @@ func (m *matrixReader) addRow(s *scanner) error {
 	case m.first == 1 && len(s.field(0)) == 0:
 		return errEmptyName
 	}
-	m.weights = m.weights[:0]
-	for i := m.first; i < width; i++ {
-		weight, err := matrixCell(s.field(i), m.notation)
+	before := len(b.edges.Top)
+	for bottom, field := range s.fields[m.first:width] {
+		cell := s.text[field.lo:field.hi]
+		if len(cell) == 1 && cell[0] == '0' { // as most are
+			continue
+		}
+		weight, err := matrixCell(cell, m.notation)
 		if err != nil {
-			return fmt.Errorf("column %d: %w", i+1, err)
+			b.edges.Top, b.edges.Bottom, b.edges.Weights = b.edges.Top[:before], b.edges.Bottom[:before], b.edges.Weights[:before]
+			return fmt.Errorf("column %d: %w", m.first+bottom+1, err)
 		}
-		m.weights = append(m.weights, weight)
-	}
-	for bottom, weight := range m.weights {
 		if weight > 0 {
-			addEdge(&m.edges, len(m.tops), bottom, weight)
+			addEdge(&b.edges, len(b.rowNames), bottom, weight)
 		}
 	}
-	name := strconv.Itoa(len(m.tops) + 1)
+	name := ""
 	if m.first == 1 {
 		name = string(s.field(0))
 	}
-	m.tops = append(m.tops, name)
+	b.rowNames = append(b.rowNames, name)
 	return nil
 }
 

@@ -2,11 +2,14 @@ package graphio
 
 import (
 	"bufio"
+	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,25 +28,29 @@ const (
 type marketReader struct {
 	dense, pattern, symmetric bool
 	weighted                  bool // the values of listed entries are wanted
-	bannered, sized           bool
-	rows, columns             int
-	entries, seen             int
-	row, column               int // of the next value of a dense matrix
+	bannered                  bool
+	rows, columns, entries    int
 	rowNames, columnNames     []string
-	edges                     bigraph.EdgeList
+
+	// Guarded by the pipeline's turn.
+	seen        int
+	row, column int // of the next value of a dense matrix
 }
 
 func (c *collector) readMatrixMarket(t *text) error {
-	m := &marketReader{weighted: c.options.needsWeights()}
+	m, d := &marketReader{weighted: c.options.needsWeights()}, dialect{" ", No, Yes}
 	t.comment = m.readComment
-	err := t.each(c.ctx, dialect{" ", No, Yes}, func(s *scanner) error {
-		if !m.sized {
-			return m.readSize(s)
+	err := t.each(c.ctx, d, func(s *scanner) error { return cmp.Or(m.readSize(s), errEnough) })
+	if err != nil {
+		return err
+	}
+	c.note("MatrixMarket, top = rows, bottom = columns")
+	err = c.parseText(t, d, m.parseEntry, func(b *batch) error {
+		if m.seen += b.entries; m.seen > m.entries {
+			return m.errSurplus(t, b)
 		}
-		if m.seen++; m.seen > m.entries {
-			return fmt.Errorf("there are more entries than the %d that the header claims", m.entries)
-		}
-		return c.tolerate(m.readEntry(s))
+		m.place(b)
+		return c.addList(b.edges, b.stored)
 	})
 	if err != nil {
 		return err
@@ -51,33 +58,59 @@ func (c *collector) readMatrixMarket(t *text) error {
 	if m.seen < m.entries {
 		return fmt.Errorf("the file is cut off: it has %d of the %d entries that its header claims", m.seen, m.entries)
 	}
-	c.note("MatrixMarket, top = rows, bottom = columns")
-	side := func(names []string, n int) declared {
+	side := func(names []string, n int) (*bigraph.Names, error) {
 		if len(names) == n {
-			return listed(names)
+			return distinctNames(c.ctx, names)
 		}
-		return numberedFrom(1, n)
+		return countedFromOne(n)
 	}
-	return c.addDeclared(side(m.rowNames, m.rows), side(m.columnNames, m.columns), m.edges)
+	top, topErr := side(m.rowNames, m.rows)
+	bottom, bottomErr := side(m.columnNames, m.columns)
+	if err := cmp.Or(topErr, bottomErr); err != nil {
+		return err
+	}
+	return c.declare(top, bottom)
+}
+
+// errSurplus finds the first entry too many in the batch that has just been dealt with.
+func (m *marketReader) errSurplus(t *text, b *batch) error {
+	lines := b.line
+	b.reset(b.text[:b.end], b.last)
+	for range m.entries - (m.seen - b.entries) + 1 {
+		b.next()
+	}
+	return t.at(&lineError{b.rowLine - lines, fmt.Errorf("there are more entries than the %d that the header claims", m.entries)})
+}
+
+func countedFromOne(n int) (*bigraph.Names, error) {
+	text, offsets := make([]byte, 0, n*len(strconv.Itoa(n))), make([]int64, n+1)
+	for node := range n {
+		text = strconv.AppendInt(text, int64(node+1), 10)
+		offsets[node+1] = int64(len(text))
+	}
+	return bigraph.PackedNames(string(text), offsets)
 }
 
 func (m *marketReader) readComment(comment []byte) {
 	line := string(comment)
-	if banner, found := strings.CutPrefix(strings.ToLower(line), "%%matrixmarket"); found && !m.sized {
+	addName := func(names *[]string, prefix string) bool {
+		quoted, found := strings.CutPrefix(line, prefix)
+		if found {
+			if name, err := strconv.Unquote(quoted); err == nil {
+				*names = append(*names, name)
+			}
+		}
+		return found
+	}
+	if addName(&m.rowNames, rowComment) || addName(&m.columnNames, columnComment) {
+		return
+	}
+	if banner, found := strings.CutPrefix(strings.ToLower(line), "%%matrixmarket"); found {
 		kind := append(strings.Fields(banner), "", "", "", "")
 		m.dense, m.pattern, m.symmetric = kind[1] == "array", kind[2] == "pattern", kind[3] == "symmetric"
 		m.bannered = kind[0] == "matrix" && (m.dense && !m.pattern || kind[1] == "coordinate") &&
 			slices.Contains([]string{"real", "double", "integer", "unsigned-integer", "pattern"}, kind[2]) && (m.symmetric || kind[3] == "general")
 	}
-	addName := func(names []string, prefix string) []string {
-		if quoted, found := strings.CutPrefix(line, prefix); found {
-			if name, err := strconv.Unquote(quoted); err == nil {
-				return append(names, name)
-			}
-		}
-		return names
-	}
-	m.rowNames, m.columnNames = addName(m.rowNames, rowComment), addName(m.columnNames, columnComment)
 }
 
 func (m *marketReader) readSize(s *scanner) error {
@@ -99,7 +132,7 @@ func (m *marketReader) readSize(s *scanner) error {
 	if m.symmetric && m.rows != m.columns {
 		return errors.New("a symmetric matrix must be square")
 	}
-	if m.sized = true; m.dense && m.symmetric {
+	if m.dense && m.symmetric {
 		m.entries = m.rows * (m.rows + 1) / 2
 	} else if m.dense {
 		m.entries = m.rows * m.columns
@@ -107,35 +140,98 @@ func (m *marketReader) readSize(s *scanner) error {
 	return nil
 }
 
-func (m *marketReader) readEntry(s *scanner) (err error) {
-	row, column, width := s.integer(0)-1, s.integer(1)-1, 3
+// parseEntry is the rowParser. A value of a dense matrix has its place in the batch for its top node.
+func (m *marketReader) parseEntry(b *batch) (err error) {
+	row, column, width := b.integer(0)-1, b.integer(1)-1, 3
 	switch {
-	case m.dense: // column by column, from the diagonal down if symmetric
-		row, column, width = m.row, m.column, 1
+	case m.dense:
+		row, width = b.entries, 1
+	case m.pattern:
+		width = 2
+	}
+	if b.entries++; len(b.fields) != width {
+		return errWidth(&b.scanner, width)
+	}
+	if !m.dense && !m.holds(row, column) {
+		return fmt.Errorf("the entry lies outside the matrix of %d × %d", m.rows, m.columns)
+	}
+	weight := float32(1)
+	if m.dense || m.weighted && !m.pattern {
+		if weight, err = pointed.parseWeight(b.field(width - 1)); err != nil || m.dense && weight == 0 {
+			return err
+		}
+	}
+	if addEdge(&b.edges, row, column, weight); !m.dense {
+		m.parsePlain(b)
+	}
+	return nil
+}
+
+func (m *marketReader) holds(row, column int) bool {
+	return uint(row) < uint(m.rows) && uint(column) < uint(m.columns)
+}
+
+// parsePlain reads on for as long as the rows are sound, and have single spaces between short numbers.
+func (m *marketReader) parsePlain(b *batch) {
+	text, edges := b.text, b.edges
+	for b.at < b.end {
+		row, end := shortInteger(text, b.at)
+		if text[end] != ' ' {
+			break
+		}
+		column, end := shortInteger(text, end+1)
+		weight, err := float32(1), error(nil)
+		if start := end + 1; !m.pattern {
+			if text[end] != ' ' {
+				break
+			}
+			end = stop(text, start, ' '*ones)
+			weight, err = pointed.parseWeight(text[start:end])
+		}
+		if err != nil || text[end] != '\n' && text[end] != '\r' || !m.holds(row-1, column-1) {
+			break
+		}
+		if !m.weighted {
+			weight = 1
+		}
+		edges.Top, edges.Bottom, edges.Weights = append(edges.Top, int32(row-1)), append(edges.Bottom, int32(column-1)), append(edges.Weights, weight)
+		b.entries++
+		b.endLine(end)
+	}
+	b.edges = edges
+}
+
+// shortInteger reads up to eight digits at once, by adding neighbors in pairs, fours and eights.
+func shortInteger(text []byte, at int) (n, end int) {
+	word := binary.LittleEndian.Uint64(text[at:]) ^ '0'*ones
+	length := bits.TrailingZeros64((word+(0x80-10)*ones|word)&(ones<<7)) / 8
+	word <<= 64 - 8*uint(length)
+	word = (word*10 + word>>8) & 0x00ff00ff00ff00ff
+	word = (word*100 + word>>16) & 0x0000ffff0000ffff
+	return int(uint32(word*10000 + word>>32)), at + length
+}
+
+// place finds the row and column of each value of a dense matrix, and mirrors a symmetric one.
+func (m *marketReader) place(b *batch) {
+	for entry, i := 0, 0; m.dense && entry < b.entries; entry++ { // column by column, from the diagonal down if symmetric
+		if i < len(b.edges.Top) && int(b.edges.Top[i]) == entry {
+			b.edges.Top[i], b.edges.Bottom[i] = int32(m.row), int32(m.column)
+			i++
+		}
 		if m.row++; m.row == m.rows {
 			if m.row, m.column = 0, m.column+1; m.symmetric {
 				m.row = m.column
 			}
 		}
-	case m.pattern:
-		width = 2
 	}
-	if len(s.fields) != width {
-		return errWidth(s, width)
+	if !m.symmetric {
+		return
 	}
-	if row < 0 || row >= m.rows || column < 0 || column >= m.columns {
-		return fmt.Errorf("the entry lies outside the matrix of %d × %d", m.rows, m.columns)
-	}
-	weight := float32(1)
-	if m.dense || m.weighted && !m.pattern {
-		if weight, err = (notation{mark: '.'}).parseWeight(s.field(width - 1)); err != nil || m.dense && weight == 0 {
-			return err
+	for i, row := range b.edges.Top {
+		if column := b.edges.Bottom[i]; row != column {
+			addEdge(&b.edges, int(column), int(row), b.edges.Weights[i])
 		}
 	}
-	if addEdge(&m.edges, row, column, weight); m.symmetric && row != column {
-		addEdge(&m.edges, column, row, weight)
-	}
-	return nil
 }
 
 // writeMatrixMarket writes the entries that pairs yields. With one side, the

@@ -8,7 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/npz"
 )
 
@@ -35,26 +38,33 @@ func (c *collector) readNPZ(s *source) error {
 	}
 	layout, _, layoutErr := npz.Get[uint8](archive, "format")
 	shape, _, shapeErr := npz.Get[int64](archive, "shape")
-	values, _, err := npz.Get[float64](archive, "data")
-	if err := cmp.Or(layoutErr, shapeErr, err); err != nil {
+	if err := cmp.Or(layoutErr, shapeErr); err != nil {
 		return err
 	}
 	if len(shape) != 2 {
 		return fmt.Errorf("the sparse array has %s, and a matrix has two", count(len(shape), "dimension"))
 	}
 	rows, columns := int(shape[0]), int(shape[1])
-	if err := checkDeclared(rows, columns, len(values)); err != nil {
+	if err := checkDeclared(rows, columns, 0); err != nil {
 		return err
 	}
-	list, err := sparseEntries(archive, strings.Trim(string(layout), "\x00"), len(values))
-	if err != nil {
+	var values []float64
+	var top, bottom *bigraph.Names
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		top, bottom = bigraph.Numbered("", rows), bigraph.Numbered("", columns)
+		values, _, err = npz.Get[float64](archive, "data")
+		return err
+	})
+	list, err := sparseEntries(archive, strings.Trim(string(layout), "\x00"))
+	if err := cmp.Or(group.Wait(), err, checkDeclared(rows, columns, len(values))); err != nil {
 		return err
 	}
 	if len(list.Top) != len(values) || len(list.Bottom) != len(values) {
 		return errSparse
 	}
 	if c.options.needsWeights() {
-		list.Weights = make([]float32, len(values))
+		list.Weights = memory.Make[float32](len(values))
 	}
 	for i, value := range values {
 		if uint(list.Top[i]) >= uint(rows) || uint(list.Bottom[i]) >= uint(columns) {
@@ -68,11 +78,13 @@ func (c *collector) readNPZ(s *source) error {
 		}
 	}
 	c.note("SciPy sparse matrix, top = rows, bottom = columns")
-	return c.addDeclared(numberedFrom(0, rows), numberedFrom(0, columns), list)
+	g, err := bigraph.FromEdgesContext(c.ctx, top, bottom, trimmed(list))
+	c.whole, c.listed = append(c.whole, g), c.listed+len(values)
+	return err
 }
 
 // sparseEntries returns the row and the column of each stored value.
-func sparseEntries(archive *npz.Archive, layout string, entries int) (list bigraph.EdgeList, err error) {
+func sparseEntries(archive *npz.Archive, layout string) (list bigraph.EdgeList, err error) {
 	get := func(name string) []int32 {
 		data, _, failure := npz.Get[int32](archive, name)
 		err = cmp.Or(err, failure)
@@ -89,10 +101,11 @@ func sparseEntries(archive *npz.Archive, layout string, entries int) (list bigra
 		if offsets, _, err = npz.Get[int64](archive, "indptr"); err != nil {
 			return list, err
 		}
-		if len(offsets) == 0 || offsets[0] != 0 || offsets[len(offsets)-1] != int64(entries) || !slices.IsSorted(offsets) {
-			return list, errSparse
+		list.Bottom = get("indices")
+		if len(offsets) == 0 || offsets[0] != 0 || offsets[len(offsets)-1] != int64(len(list.Bottom)) || !slices.IsSorted(offsets) {
+			return list, cmp.Or(err, errSparse)
 		}
-		list.Top, list.Bottom = make([]int32, 0, entries), get("indices")
+		list.Top = memory.Make[int32](len(list.Bottom))[:0]
 		for row, end := range offsets[1:] {
 			for len(list.Top) < int(end) {
 				list.Top = append(list.Top, int32(row))

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unsafe"
 )
 
 // A notation says how a file writes numbers.
@@ -14,6 +15,9 @@ type notation struct {
 	mark  byte // the decimal mark, or 0 if the file has not shown it
 	usual byte // the mark that goes with the file's delimiter
 }
+
+// pointed is the notation of the formats that allow no other.
+var pointed = notation{mark: '.'}
 
 // notationOf takes the decimal mark from the options, or from the first cell that shows it.
 func notationOf(options Options, d dialect, cells []string) notation {
@@ -106,7 +110,7 @@ var powersOfTen = [...]float32{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
 
 func (n notation) parseWeight(cell []byte) (float32, error) {
 	if len(cell) == 0 || len(cell) > 7 {
-		return n.longWeight(string(cell))
+		return n.longWeight(cell)
 	}
 	// Up to seven digits are exact in a float32, so one division rounds correctly.
 	digits, decimals := int32(0), 0
@@ -117,14 +121,15 @@ func (n notation) parseWeight(cell []byte) (float32, error) {
 		case c == n.mark && decimals == 0 && i < len(cell)-1:
 			decimals = len(cell) - 1 - i
 		default:
-			return n.longWeight(string(cell))
+			return n.longWeight(cell)
 		}
 	}
 	return float32(digits) / powersOfTen[decimals], nil
 }
 
-func (n notation) longWeight(cell string) (float32, error) {
-	x, err := n.parse(strings.TrimSuffix(cell, "}"), 32) // as in networkx's {'weight': 2}
+func (n notation) longWeight(text []byte) (float32, error) {
+	cell := unsafe.String(unsafe.SliceData(text), len(text)) // which no error keeps
+	x, err := n.parse(strings.TrimSuffix(cell, "}"), 32)     // as in networkx's {'weight': 2}
 	if x > 0 && x <= math.MaxFloat32 {
 		return float32(x), nil
 	}

@@ -37,27 +37,32 @@ func (c *collector) readPajek(t *text) error {
 		return err
 	}
 	c.note("Pajek, top = the first mode")
-	return c.addDeclared(p.side(0, p.tops), p.side(p.tops, p.vertices), p.edges)
+	if err := c.addList(p.edges, meter{}); err != nil {
+		return err
+	}
+	return c.declareListed(p.side(0, p.tops), p.side(p.tops, p.vertices))
 }
 
 // side names vertices by their labels. One that shares its label also gets its number.
-func (p *pajekReader) side(lo, hi int) declared {
+func (p *pajekReader) side(lo, hi int) []string {
 	uses := map[string]int{}
 	for vertex, label := range p.labels {
 		if lo <= vertex && vertex < hi {
 			uses[label]++
 		}
 	}
-	return declared{hi - lo, func(node int) string {
-		label, number := p.labels[lo+node], strconv.Itoa(lo+node+1)
-		switch {
+	names := make([]string, hi-lo)
+	for node := range names {
+		switch label, number := p.labels[lo+node], strconv.Itoa(lo+node+1); {
 		case label == "":
-			return number
+			names[node] = number
 		case uses[label] > 1:
-			return label + " (" + number + ")"
+			names[node] = label + " (" + number + ")"
+		default:
+			names[node] = label
 		}
-		return label
-	}}
+	}
+	return names
 }
 
 func (p *pajekReader) endSection() error {
@@ -116,7 +121,7 @@ func (p *pajekReader) readRow(s *scanner) (err error) {
 		weight := float32(1)
 		// In place of a weight there may be a drawing attribute, such as "c Blue".
 		if p.weighted && len(s.fields) > 2 && (len(s.fields) == 3 || isNumber(string(s.field(2)))) {
-			if weight, err = (notation{mark: '.'}).parseWeight(s.field(2)); err != nil {
+			if weight, err = pointed.parseWeight(s.field(2)); err != nil {
 				return err
 			}
 		}
@@ -134,7 +139,7 @@ func (p *pajekReader) readRow(s *scanner) (err error) {
 func (p *pajekReader) readCells(s *scanner) error {
 	bottoms := p.vertices - p.tops
 	for i := range s.fields {
-		weight, err := notation{mark: '.'}.parseWeight(s.field(i))
+		weight, err := pointed.parseWeight(s.field(i))
 		if p.cells == p.tops*bottoms {
 			err = fmt.Errorf("the *Matrix has more than %d × %d cells", p.tops, bottoms)
 		}

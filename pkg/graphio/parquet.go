@@ -1,22 +1,39 @@
 package graphio
 
 import (
-	"context"
+	"bufio"
+	"cmp"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"math/big"
+	"slices"
+	"strconv"
 	"time"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
 	"github.com/parquet-go/parquet-go/format"
 )
 
+// parquetBatch is how many values of a column are taken at a time.
 const parquetBatch = 1024
 
-// parquetRows opens a Parquet file, and returns a function that writes its flat columns as TSV.
-func parquetRows(ctx context.Context, s *source) (write func(io.Writer) error, err error) {
+// A parquetFile is the columns of a Parquet file that are not lists or records.
+type parquetFile struct {
+	source  *source
+	groups  []parquet.RowGroup
+	columns []parquetColumn
+}
+
+type parquetColumn struct {
+	*parquet.Column
+	spell speller
+}
+
+func openParquet(s *source) (f *parquetFile, err error) {
 	defer refusePanic(&err)
 	whole, err := s.all()
 	if err != nil {
@@ -26,58 +43,127 @@ func parquetRows(ctx context.Context, s *source) (write func(io.Writer) error, e
 	if err != nil {
 		return nil, damaged(err)
 	}
-	if err := checkDeclared(0, 0, int(file.NumRows())); err != nil {
-		return nil, err
-	}
-	for _, group := range file.Metadata().RowGroups {
-		if group.TotalByteSize > unpackedLimit(whole.Size()) {
-			return nil, errUnpacked
-		}
-	}
-	var names []string
-	cells := make([]func(*Table, parquet.Value), len(file.Schema().Columns()))
+	f = &parquetFile{source: s, groups: file.RowGroups()}
 	for _, column := range file.Root().Columns() {
 		if column.Leaf() && !column.Repeated() {
-			names, cells[column.Index()] = append(names, column.Name()), parquetCell(column.Type())
+			f.columns = append(f.columns, parquetColumn{column, spellerOf(column.Type())})
 		}
 	}
-	if len(names) < 2 {
+	if len(f.columns) < 2 {
 		return nil, errors.New("the file has fewer than two columns that are not lists or records")
 	}
-	return func(w io.Writer) (err error) {
-		defer refusePanic(&err)
-		return WriteTable(ctx, w, TSV, names, func(t *Table) error { return copyParquet(t, file, cells) })
-	}, nil
+	return f, f.checkSizes(whole, file.Metadata())
 }
 
-func copyParquet(t *Table, file *parquet.File, cells []func(*Table, parquet.Value)) error {
-	reader := parquet.NewReader(file)
-	defer func() { _ = reader.Close() }()
-	batch := make([]parquet.Row, parquetBatch)
-	for left := file.NumRows(); left > 0; {
-		n, err := reader.ReadRows(batch)
-		if left -= int64(n); err != nil && (left != 0 || !errors.Is(err, io.EOF)) {
-			return damaged(fmt.Errorf("%d rows are missing: %s", left, err.Error())) // a wrapped io.EOF would pass for the end
+// checkSizes holds what the footer and the header of each page claim to the limits, since parquet-go would allocate it.
+func (f *parquetFile) checkSizes(whole *io.SectionReader, footer *format.FileMetaData) error {
+	rows, room, headers := footer.NumRows, unpackedLimit(whole.Size()), bufio.NewReaderSize(nil, 256)
+	for _, group := range footer.RowGroups {
+		if err := checkDeclared(0, 0, int(group.NumRows)); err != nil {
+			return err
 		}
-		for _, row := range batch[:n] {
-			for _, value := range row {
-				if cell := cells[value.Column()]; cell != nil && value.IsNull() {
-					t.Text("")
-				} else if cell != nil {
-					cell(t, value)
+		rows -= group.NumRows
+		for _, column := range f.columns {
+			chunk := group.Columns[column.Index()].MetaData
+			pages := io.NewSectionReader(whole, cmp.Or(chunk.DictionaryPageOffset, chunk.DataPageOffset), min(chunk.TotalCompressedSize, whole.Size()))
+			for at := int64(0); at < pages.Size(); {
+				var page format.PageHeader
+				rest := io.NewSectionReader(pages, at, pages.Size()-at)
+				headers.Reset(rest)
+				if err := thrift.NewDecoder(new(thrift.CompactProtocol).NewReader(headers)).Decode(&page); err != nil {
+					return errMissingRows(err)
+				}
+				read, _ := rest.Seek(0, io.SeekCurrent)
+				at += read - int64(headers.Buffered()) + int64(page.CompressedPageSize)
+				if min(page.CompressedPageSize, page.UncompressedPageSize) < 0 || at > pages.Size() ||
+					int64(max(page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues)) > group.NumRows ||
+					page.DictionaryPageHeader.V.NumValues/8 > page.UncompressedPageSize {
+					return damaged(fmt.Errorf("a page of column %s claims more than the file holds", quote(column.Name())))
+				}
+				if room -= int64(page.UncompressedPageSize); room < 0 {
+					return errUnpacked
 				}
 			}
-			if err := t.End(); err != nil {
+		}
+	}
+	if rows != 0 {
+		return damaged(errors.New("its row groups do not add up to its rows"))
+	}
+	return nil
+}
+
+// errMissingRows does not wrap, as io.EOF would pass for the end.
+func errMissingRows(cause error) error {
+	return damaged(errors.New("rows are missing: " + cause.Error()))
+}
+
+// rowsFrom returns a function that writes the rows as TSV, from a row group on, and perhaps a header.
+func (f *parquetFile) rowsFrom(first int, header bool) func(io.Writer) error {
+	return func(w io.Writer) (err error) {
+		defer refusePanic(&err)
+		if header {
+			var line []byte
+			for _, column := range f.columns {
+				line = append(appendField(line, column.Name(), '\t'), '\t')
+			}
+			_, err = w.Write(endRow(line))
+		}
+		for i := first; i < len(f.groups) && err == nil; i++ {
+			err = f.writeGroup(w, f.groups[i])
+		}
+		return err
+	}
+}
+
+func (f *parquetFile) writeGroup(w io.Writer, group parquet.RowGroup) error {
+	// A value lasts only as long as its page, so each is spelled at once.
+	type cursor struct {
+		parquet.ColumnChunkValueReader
+		unread, values []parquet.Value
+	}
+	cursors := make([]cursor, len(f.columns))
+	for i, column := range f.columns {
+		cursors[i] = cursor{parquet.NewColumnChunkValueReader(group.ColumnChunks()[column.Index()]), nil, make([]parquet.Value, parquetBatch)}
+	}
+	defer func() {
+		for _, c := range cursors {
+			_ = c.Close()
+		}
+	}()
+	var text, cell []byte
+	for left := group.NumRows(); left > 0; left-- {
+		for i, column := range f.columns {
+			c := &cursors[i]
+			if len(c.unread) == 0 {
+				n, err := c.ReadValues(c.values)
+				if c.unread = c.values[:n]; err != nil {
+					return errMissingRows(err)
+				}
+			}
+			if !c.unread[0].IsNull() {
+				cell = column.spell(cell[:0], c.unread[0])
+				text = appendField(text, string(cell), '\t')
+			}
+			text, c.unread = append(text, '\t'), c.unread[1:]
+		}
+		if text = endRow(text); len(text) >= 1<<15 || left == 1 {
+			if _, err := w.Write(text); err != nil {
 				return err
 			}
+			text = text[:0]
 		}
 	}
 	return nil
 }
 
-// parquetCell returns a function that adds a value of the given type to a table.
-func parquetCell(kind parquet.Type) func(*Table, parquet.Value) {
-	date := func(t *Table, date time.Time) { t.Text(date.UTC().Format(time.RFC3339Nano)) }
+// A speller appends a value that is not null as text.
+type speller func([]byte, parquet.Value) []byte
+
+func appendDate(text []byte, date time.Time) []byte {
+	return date.UTC().AppendFormat(text, time.RFC3339Nano)
+}
+
+func spellerOf(kind parquet.Type) speller {
 	var logical format.LogicalTypeValue
 	if kind.LogicalType() != nil {
 		logical = kind.LogicalType().Value
@@ -86,40 +172,51 @@ func parquetCell(kind parquet.Type) func(*Table, parquet.Value) {
 	case *format.TimestampType:
 		unit := logical.Unit.Value.Duration()
 		perSecond := int64(time.Second / unit)
-		return func(t *Table, v parquet.Value) {
-			date(t, time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*int64(unit)))
+		return func(text []byte, v parquet.Value) []byte {
+			return appendDate(text, time.Unix(v.Int64()/perSecond, v.Int64()%perSecond*int64(unit)))
 		}
 	case *format.DateType:
-		return func(t *Table, v parquet.Value) { date(t, time.Unix(int64(v.Int32())*86400, 0)) }
+		return func(text []byte, v parquet.Value) []byte {
+			return appendDate(text, time.Unix(int64(v.Int32())*86400, 0))
+		}
 	case *format.DecimalType:
-		return func(t *Table, v parquet.Value) { t.Text(decimal(v, min(max(int(logical.Scale), 0), 76))) }
+		return func(text []byte, v parquet.Value) []byte {
+			return append(text, decimal(v, min(max(int(logical.Scale), 0), 76))...)
+		}
 	case *format.UUIDType:
-		return func(t *Table, v parquet.Value) {
-			digits := hex.EncodeToString(v.ByteArray())
-			t.Text(digits[:8] + "-" + digits[8:12] + "-" + digits[12:16] + "-" + digits[16:20] + "-" + digits[20:])
+		return func(text []byte, v parquet.Value) []byte {
+			start := len(text)
+			text = hex.AppendEncode(text, v.ByteArray())
+			for _, at := range []int{20, 16, 12, 8} {
+				text = slices.Insert(text, start+at, '-')
+			}
+			return text
 		}
 	case *format.IntType:
 		if !logical.IsSigned {
-			return func(t *Table, v parquet.Value) { t.Text(fmt.Sprint(v.Uint64() & (1<<uint8(logical.BitWidth) - 1))) }
+			return func(text []byte, v parquet.Value) []byte {
+				return strconv.AppendUint(text, v.Uint64()&(1<<uint8(logical.BitWidth)-1), 10)
+			}
 		}
 	}
-	return func(t *Table, v parquet.Value) {
-		switch v.Kind() {
-		case parquet.Boolean, parquet.Int32:
-			t.Int(int(v.Int32()))
-		case parquet.Int64:
-			t.Int(int(v.Int64()))
-		case parquet.Int96: // Spark's time: nanoseconds into a Julian day
-			const unixEpoch = 2440588
-			date(t, time.Unix((int64(v.Int96()[2])-unixEpoch)*86400, v.Int96().Int64()))
-		case parquet.Float:
-			t.Float32(v.Float())
-		case parquet.Double:
-			t.Float(v.Double())
-		default:
-			t.Text(string(v.ByteArray()))
-		}
+	return spellPlain
+}
+
+func spellPlain(text []byte, v parquet.Value) []byte {
+	switch v.Kind() {
+	case parquet.Boolean, parquet.Int32:
+		return strconv.AppendInt(text, int64(v.Int32()), 10)
+	case parquet.Int64:
+		return strconv.AppendInt(text, v.Int64(), 10)
+	case parquet.Int96: // Spark's time: nanoseconds into a Julian day
+		const unixEpoch = 2440588
+		return appendDate(text, time.Unix((int64(v.Int96()[2])-unixEpoch)*86400, v.Int96().Int64()))
+	case parquet.Float:
+		return appendNumber(text, cell{float32Cell, math.Float64bits(float64(v.Float()))})
+	case parquet.Double:
+		return appendNumber(text, cell{float64Cell, math.Float64bits(v.Double())})
 	}
+	return append(text, v.ByteArray()...)
 }
 
 func decimal(v parquet.Value, scale int) string {

@@ -9,20 +9,24 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
-// A batch is the edges of one chunk, with keys for names.
+// A batch is the edges of one chunk.
 type batch struct {
 	scanner
+	stored meter // how far the file had been read
+	edges  bigraph.EdgeList
+
+	// Where the file names its nodes, the edges have keys until they are numbered.
 	tops, bottoms []key
 	degrees       []int32 // how many of the bottoms go with each of the tops
-	weights       []float32
-	times         []float64
-	skipped       int
-	headers       int // repeats of the header
-	failure       *lineError
+
+	entries  int      // of a MatrixMarket file, good or bad
+	rowNames []string // of a matrix
+	skipped  int
+	headers  int // repeats of the header
+	failure  *lineError
 }
 
 // addEdge adds a top name only once to a run of edges that share it, as a sorted file's do.
@@ -44,8 +48,9 @@ type rowParser func(*batch) error
 type fatal struct{ error }
 
 func (b *batch) parse(chunk []byte, last bool, parse rowParser, skipBad bool) {
-	b.tops, b.bottoms, b.degrees, b.weights, b.times = b.tops[:0], b.bottoms[:0], b.degrees[:0], b.weights[:0], b.times[:0]
-	b.skipped, b.headers = 0, 0
+	b.edges = bigraph.EdgeList{Top: b.edges.Top[:0], Bottom: b.edges.Bottom[:0], Weights: b.edges.Weights[:0], Times: b.edges.Times[:0]}
+	b.tops, b.bottoms, b.degrees, b.rowNames = b.tops[:0], b.bottoms[:0], b.degrees[:0], b.rowNames[:0]
+	b.entries, b.skipped, b.headers = 0, 0, 0
 	b.reset(chunk, last)
 	for b.failure = checkEncoding(chunk); b.failure == nil && b.next(); {
 		if err := parse(b); err != nil {
@@ -68,37 +73,35 @@ func excuse(err error, skipBad bool, skipped *int) error {
 	return fmt.Errorf("%w (--skip-bad-rows skips such rows)", err)
 }
 
+// A stage is work on each batch that must be done in the order of the file.
+type stage func(*batch) error
+
 // A pipeline parses the chunks of a text on all cores. Each chunk then takes its
-// turn at numbering its top names, and again its bottom names, so that nodes are
-// numbered in the order of the file while both sides are worked on at once.
+// turn at each stage, so that the stages too are at work at once.
 type pipeline struct {
 	*collector
-	text  *text
-	parse rowParser
+	text   *text
+	parse  rowParser
+	stages []stage
 
 	reading sync.Mutex
 	drained bool
-	turns   [2]chan struct{} // closed when the latest chunk has had each turn
+	turns   []chan struct{} // closed when the latest chunk has had each turn
 
 	// Guarded by the first turn.
 	open              []byte // a row that the previous chunk left unfinished
 	comments, headers int
-	tops              slab[int32]
-	nodes             []int32 // scratch
-
-	// Guarded by the second.
-	bottoms slab[int32]
-	weights slab[float32]
 }
 
-// maxParsers is enough to keep the numbering busy.
+// maxParsers is enough to keep the stages busy.
 const maxParsers = 8
 
-// parseRows reads the rest of a text into the collector.
-func (c *collector) parseRows(t *text, d dialect, parse rowParser) error {
-	p := &pipeline{collector: c, text: t, parse: parse, turns: [2]chan struct{}{make(chan struct{}), make(chan struct{})}}
-	close(p.turns[0])
-	close(p.turns[1])
+// parseText takes the rest of a text through a pipeline.
+func (c *collector) parseText(t *text, d dialect, parse rowParser, stages ...stage) error {
+	p := &pipeline{collector: c, text: t, parse: parse, stages: stages}
+	for _, turn := range p.nextTurns() {
+		close(turn)
+	}
 	group, ctx := errgroup.WithContext(c.ctx)
 	for range min(parallel.Workers(), maxParsers) {
 		group.Go(func() (err error) {
@@ -117,6 +120,14 @@ func (c *collector) parseRows(t *text, d dialect, parse rowParser) error {
 	return c.ctx.Err()
 }
 
+func (p *pipeline) nextTurns() []chan struct{} {
+	p.turns = make([]chan struct{}, len(p.stages))
+	for i := range p.turns {
+		p.turns[i] = make(chan struct{})
+	}
+	return p.turns
+}
+
 // step takes one chunk through. A chunk that fails never passes its turn on, so
 // the error that is reported is the first in the file.
 func (p *pipeline) step(b *batch, quit <-chan struct{}) (more bool, err error) {
@@ -126,89 +137,71 @@ func (p *pipeline) step(b *batch, quit <-chan struct{}) (more bool, err error) {
 		return false, nil
 	}
 	chunk, err := p.text.next(b.text)
-	last, stored := p.text.ended, *p.meter
-	previous, own := p.turns, [2]chan struct{}{make(chan struct{}), make(chan struct{})}
-	p.turns, p.drained = own, last || err != nil
+	last, previous := p.text.ended, p.turns
+	own := p.nextTurns()
+	b.stored, p.drained = *p.meter, last || err != nil
 	p.reading.Unlock()
 
 	if err == nil {
 		b.parse(chunk, last, p.parse, p.options.SkipBadRows)
 	}
-	if !await(previous[0], quit) {
-		return false, nil
+	for i, stage := range p.stages {
+		select {
+		case <-previous[i]:
+		case <-quit:
+			return false, nil
+		}
+		if i == 0 && err == nil {
+			err = p.settle(b)
+		}
+		if err == nil {
+			err = stage(b)
+		}
+		if err != nil {
+			return false, err
+		}
+		close(own[i])
 	}
-	if err != nil {
-		return false, err
-	}
-	var list bigraph.EdgeList
-	if list.Top, err = p.numberTops(b); err != nil {
-		return false, err
-	}
-	close(own[0])
-	weighted := slices.ContainsFunc(b.weights, func(w float32) bool { return w != 1 })
-	if !await(previous[1], quit) {
-		return false, nil
-	}
-	if weighted {
-		list.Weights = append(p.weights.take(len(b.weights))[:0], b.weights...)
-	}
-	list.Times, list.Bottom = append(list.Times, b.times...), p.bottoms.take(len(b.bottoms))
-	if err := p.bottom.number(list.Bottom, b.bottoms, b.text); err != nil {
-		return false, err
-	}
-	if err := p.addList(list, stored); err != nil {
-		return false, err
-	}
-	close(own[1])
 	return true, nil
 }
 
-func await(turn, quit <-chan struct{}) bool {
-	select {
-	case <-turn:
-		return true
-	case <-quit:
-		return false
-	}
-}
-
-// numberTops is the first turn, and returns the top node of each edge.
-func (p *pipeline) numberTops(b *batch) ([]int32, error) {
+// settle joins a batch to those before it.
+func (p *pipeline) settle(b *batch) error {
 	if len(p.open) > 0 { // the chunk began within quotes, so it was parsed amiss
 		b.parse(slices.Concat(p.open, b.text[:b.end]), b.last, p.parse, p.options.SkipBadRows)
 	}
 	if b.failure != nil {
-		return nil, p.text.at(b.failure)
+		return p.text.at(b.failure)
 	}
 	p.open = append(p.open[:0], b.rest()...)
 	p.text.line += b.line
 	p.comments += b.ignored
 	p.headers += b.headers
 	p.summary.Skipped += b.skipped
-	tops := p.tops.take(len(b.bottoms))
-	p.nodes = slices.Grow(p.nodes[:0], len(b.tops))
-	nodes, rest := p.nodes[:len(b.tops)], tops
-	err := p.top.number(nodes, b.tops, b.text)
-	for i, degree := range b.degrees {
-		for j := range rest[:degree] {
-			rest[j] = nodes[i]
+	return nil
+}
+
+// parseNamed reads rows that name their nodes. Each side is numbered in a stage of its own.
+func (c *collector) parseNamed(t *text, d dialect, parse rowParser) error {
+	var nodes []int32
+	numberTops := func(b *batch) error {
+		nodes, b.edges.Top = sized(nodes, len(b.tops)), sized(b.edges.Top, len(b.bottoms))
+		err := c.top.number(nodes, b.tops, b.text)
+		rest := b.edges.Top
+		for i, degree := range b.degrees {
+			for j := range rest[:degree] {
+				rest[j] = nodes[i]
+			}
+			rest = rest[degree:]
 		}
-		rest = rest[degree:]
+		return err
 	}
-	return tops, err
-}
-
-// A slab deals out small arrays from large ones, which take fewer page faults.
-type slab[T any] struct {
-	free  []T
-	taken int
-}
-
-func (s *slab[T]) take(n int) []T {
-	if s.taken += n; n > len(s.free) {
-		s.free = memory.Make[T](max(n, min(8*s.taken, 1<<21)))
+	numberBottoms := func(b *batch) error {
+		b.edges.Bottom = sized(b.edges.Bottom, len(b.bottoms))
+		if err := c.bottom.number(b.edges.Bottom, b.bottoms, b.text); err != nil {
+			return err
+		}
+		return c.addList(b.edges, b.stored)
 	}
-	taken := s.free[:n:n]
-	s.free = s.free[n:]
-	return taken
+	return c.parseText(t, d, parse, numberTops, numberBottoms)
 }

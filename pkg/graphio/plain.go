@@ -45,7 +45,7 @@ func (l *edgeLayout) parsePlain(b *batch) {
 			if err != nil {
 				return
 			}
-			b.weights = append(b.weights, weight)
+			b.edges.Weights = append(b.edges.Weights, weight)
 		}
 		b.addEdge(span{int32(at), int32(topEnd)}, span{int32(topEnd + 1), int32(bottomEnd)})
 		b.endLine(end)

@@ -56,7 +56,7 @@ func collect(ctx context.Context, options Options, read func(*collector) (*bigra
 		return nil, Summary{}, err
 	}
 	c := &collector{ctx: ctx, options: options}
-	defer c.spill.close()
+	defer c.lists.close()
 	g, err := read(c)
 	if err == nil {
 		g, err = c.refine(g)
@@ -106,6 +106,11 @@ func (c *collector) decodeSource(s *source) error {
 		return err
 	}
 	format := c.options.Format
+	if container == Binary || container == NPZ {
+		if err := c.seal(); err != nil {
+			return err
+		}
+	}
 	switch isBinary := format == Parquet || format == XLSX || format == NPZ || format == Binary; {
 	case isBinary && format != container:
 		return fmt.Errorf("the file is not in the format %s: leave out --format", format)
@@ -129,16 +134,21 @@ func (c *collector) decodeSource(s *source) error {
 		return errNoTimes
 	}
 	switch format {
+	case Edges:
+		return c.readEdges(t)
 	case AdjacencyList:
 		return c.readAdjacency(t)
+	}
+	if err := c.seal(); err != nil {
+		return err
+	}
+	switch format {
 	case Matrix:
 		return c.readMatrix(t)
 	case MatrixMarket:
 		return c.readMatrixMarket(t.text)
-	case Pajek:
-		return c.readPajek(t.text)
 	}
-	return c.readEdges(t)
+	return c.readPajek(t.text)
 }
 
 var errNoTimes = errors.New("the file has no time column: name one as the fourth of --columns")
@@ -148,7 +158,8 @@ type sheet struct {
 	*text
 	head    []byte
 	options Options
-	kind    string // for the summary, where the rows come from a binary format
+	kind    string       // for the summary, where the rows come from a binary format
+	parquet *parquetFile // that the rows come from, if any
 }
 
 // openTable reads a source as text. Parquet and XLSX pass through TSV, so that one
@@ -158,7 +169,8 @@ func (c *collector) openTable(s *source, container Format, options Options) (t *
 	var write func(io.Writer) error
 	switch container {
 	case Parquet:
-		write, err = parquetRows(c.ctx, s)
+		t.parquet, err = openParquet(s)
+		write = t.parquet.rowsFrom(0, true)
 	case XLSX:
 		write, err = workbookRows(c.ctx, s, options.Sheet)
 	default:

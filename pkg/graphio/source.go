@@ -169,7 +169,7 @@ func (s *source) all() (*io.SectionReader, error) {
 // archive of a single file becomes that file.
 func (s *source) binaryFormat() (Format, error) {
 	switch {
-	case s.hasAt(0, "PAR1\x15"):
+	case s.hasAt(0, parquetMagic+"\x15"):
 		return Parquet, nil
 	case s.hasAt(0, "\xd0\xcf\x11\xe0"):
 		return "", errors.New("it is an old or encrypted Excel workbook: save it as .xlsx or .csv")

@@ -11,15 +11,11 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/npz"
 )
 
-// heldEdges is the most listed edges that stay in memory. Tests lower it.
-var heldEdges = 1 << 23
-
 // A spill keeps edge lists in a temporary file, so that none is in memory beside the graph.
 type spill struct {
 	file  *os.File
 	size  int64
 	lists []spilled
-	edges int
 }
 
 // spilled says where a list's columns lie, one after another.
@@ -28,7 +24,7 @@ type spilled struct {
 	edges, weights, times int
 }
 
-func (s *spill) add(list bigraph.EdgeList) (err error) {
+func (s *spill) write(list bigraph.EdgeList) (err error) {
 	if s.file == nil {
 		if s.file, err = os.CreateTemp("", "twomode-edges-"); err != nil {
 			return spillError(err)
@@ -38,7 +34,7 @@ func (s *spill) add(list bigraph.EdgeList) (err error) {
 	const mostEdges = 1 << 16
 	for lo := 0; lo < len(list.Top); lo += mostEdges {
 		part := list.Slice(lo, min(lo+mostEdges, len(list.Top)))
-		s.lists, s.edges = append(s.lists, spilled{s.size, len(part.Top), len(part.Weights), len(part.Times)}), s.edges+len(part.Top)
+		s.lists = append(s.lists, spilled{s.size, len(part.Top), len(part.Weights), len(part.Times)})
 		if s.size, err = transfer(s.file.WriteAt, s.size, part); err != nil {
 			return err
 		}

@@ -104,6 +104,9 @@ func (t *text) head() (lines []byte, err error) {
 // skip uses up the first lines, which are length bytes long.
 func (t *text) skip(lines, length int) { t.line, t.ahead = t.line+lines, t.ahead[length:] }
 
+// errEnough from a visit ends it, and leaves the rows that follow unread.
+var errEnough = errors.New("enough")
+
 // each calls visit on every row, in order.
 func (t *text) each(ctx context.Context, d dialect, visit func(*scanner) error) error {
 	s := &scanner{dialect: d, comment: t.comment}
@@ -122,7 +125,10 @@ func (t *text) each(ctx context.Context, d dialect, visit func(*scanner) error) 
 			return err
 		}
 		for s.reset(open, last); s.next(); {
-			if err := visit(s); err != nil {
+			if err := visit(s); errors.Is(err, errEnough) {
+				t.line, t.ahead = t.line+s.line, slices.Concat(s.rest(), t.ahead)
+				return nil
+			} else if err != nil {
 				return t.at(&lineError{s.rowLine, err})
 			}
 		}

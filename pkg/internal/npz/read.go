@@ -12,6 +12,7 @@ import (
 	"unsafe"
 
 	"codeberg.org/sbinet/npyio/npy"
+	"github.com/klauspost/compress/flate"
 
 	"github.com/twomode-go/twomode/pkg/internal/memory"
 )
@@ -34,6 +35,7 @@ func Open(r io.ReaderAt, size int64) (*Archive, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the archive is damaged or cut off: %w", err)
 	}
+	directory.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	return &Archive{members: directory.File, size: size}, nil
 }
 
@@ -169,7 +171,7 @@ func convert[T, S Number](s source) ([]T, error) {
 	if same, ok := any(stored).([]T); ok {
 		return same, nil
 	}
-	data, integer := make([]T, len(stored)), code[T]()[0] != 'f'
+	data, integer := memory.Make[T](len(stored)), code[T]()[0] != 'f'
 	for i, value := range stored {
 		if data[i] = T(value); integer && float64(data[i]) != float64(value) {
 			return nil, fmt.Errorf("the value %v does not fit the type %T", value, data[i])

@@ -1,0 +1,85 @@
+package graphio
+
+import (
+	"context"
+	"runtime/debug"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
+	"github.com/twomode-go/twomode/pkg/progress"
+)
+
+// heldEdges is the most listed edges that stay in memory. Tests lower it.
+var heldEdges = 1 << 23
+
+// edgeLists are the edges that have been read: in memory, or once they are many in a temporary file.
+type edgeLists struct {
+	edges   int
+	held    []bigraph.EdgeList
+	nodes   slab[int32]
+	weights slab[float32]
+	spill
+}
+
+// trimmed leaves out the columns that say nothing.
+func trimmed(list bigraph.EdgeList) bigraph.EdgeList {
+	if !slices.ContainsFunc(list.Weights, func(w float32) bool { return w != 1 }) {
+		list.Weights = nil
+	}
+	if len(list.Times) == 0 {
+		list.Times = nil
+	}
+	return list
+}
+
+// add keeps a copy of a list.
+func (l *edgeLists) add(list bigraph.EdgeList) error {
+	if l.edges += len(list.Top); l.edges > heldEdges {
+		for _, earlier := range l.held {
+			if err := l.write(earlier); err != nil {
+				return err
+			}
+		}
+		l.held, l.nodes, l.weights = nil, slab[int32]{}, slab[float32]{}
+		return l.write(list)
+	}
+	l.held = append(l.held, bigraph.EdgeList{
+		Top: l.nodes.clone(list.Top), Bottom: l.nodes.clone(list.Bottom), Weights: l.weights.clone(list.Weights), Times: slices.Clone(list.Times),
+	})
+	return nil
+}
+
+// graph uses up the lists.
+func (l *edgeLists) graph(ctx context.Context, top, bottom *bigraph.Names, report progress.Func) (*bigraph.Graph, error) {
+	defer func() { l.close(); *l = edgeLists{} }()
+	if l.file == nil {
+		return bigraph.FromEdgesContext(ctx, top, bottom, l.held...)
+	}
+	debug.FreeOSMemory()
+	built := report.Counter("building", 3*len(l.lists)) // each list is read twice, and then the rows are sorted
+	read := func(i int, used bigraph.EdgeList) (bigraph.EdgeList, error) {
+		built.Add(1)
+		return l.read(i, used)
+	}
+	return bigraph.FromStore(ctx, top, bottom, bigraph.EdgeStore{Lists: len(l.lists), Edges: l.edges, Read: read})
+}
+
+// A slab deals out small arrays from large ones, which take fewer page faults.
+type slab[T any] struct {
+	free  []T
+	taken int
+}
+
+func (s *slab[T]) clone(values []T) []T {
+	n := len(values)
+	if n == 0 {
+		return nil
+	}
+	if s.taken += n; n > len(s.free) {
+		s.free = memory.Make[T](max(n, min(8*s.taken, 1<<21)))
+	}
+	clone := append(s.free[:0:n], values...)
+	s.free = s.free[n:]
+	return clone
+}
