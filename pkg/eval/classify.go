@@ -70,7 +70,7 @@ func scorePairs(ctx context.Context, dst []float32, scorer embedding.Scorer, tra
 	if err != nil {
 		return err
 	}
-	describe(vectorizer.Vectors(), test).apply(dst, weights)
+	describe(ctx, vectorizer.Vectors(), test).apply(dst, weights)
 	return ctx.Err()
 }
 

@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"context"
+
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
@@ -8,7 +10,7 @@ import (
 )
 
 // features is a matrix X with a row for each pair. It is never formed: a million
-// pairs would take a gigabyte.
+// pairs would take a gigabyte. Once its context is done, its products mean nothing.
 type features interface {
 	// apply is dst = Xw.
 	apply(dst, w []float32)
@@ -16,30 +18,38 @@ type features interface {
 	sum(r []float32) []float64
 }
 
-type featureMap func(vectors *embedding.Embedding, pairs *bigraph.Graph) features
+type featureMap func(ctx context.Context, vectors *embedding.Embedding, pairs *bigraph.Graph) features
 
 const nodesAtOnce = 256
 
-// concatenated has the rows (u, v). A row's product with w is one term for each
-// node, so a product costs one addition a pair, whatever the dimension.
-type concatenated struct {
+// pairVectors are what features are made of.
+type pairVectors struct {
 	*embedding.Embedding
 	pairs *bigraph.Graph
+	ctx   context.Context
 }
 
-func concatenate(vectors *embedding.Embedding, pairs *bigraph.Graph) features {
-	return concatenated{vectors, pairs}
+func (x pairVectors) each(nodes int, body func(worker, lo, hi int)) {
+	_ = parallel.For(x.ctx, nodes, nodesAtOnce, body) // the solver asks the context for its error
+}
+
+// concatenated has the rows (u, v). A row's product with w is one term for each
+// node, so a product costs one addition a pair, whatever the dimension.
+type concatenated struct{ pairVectors }
+
+func concatenate(ctx context.Context, vectors *embedding.Embedding, pairs *bigraph.Graph) features {
+	return concatenated{pairVectors{vectors, pairs, ctx}}
 }
 
 func (x concatenated) apply(dst, w []float32) {
 	bottomTerms := make([]float32, x.Bottom.Rows)
-	parallel.Do(len(bottomTerms), nodesAtOnce, func(_, lo, hi int) {
+	x.each(len(bottomTerms), func(_, lo, hi int) {
 		for bottom := lo; bottom < hi; bottom++ {
 			bottomTerms[bottom] = kernel.Dot(x.Bottom.Row(bottom), w[x.Dim():])
 		}
 	})
 	offsets := x.pairs.Rows().Offsets
-	parallel.Do(x.Top.Rows, nodesAtOnce, func(_, lo, hi int) {
+	x.each(x.Top.Rows, func(_, lo, hi int) {
 		for top := lo; top < hi; top++ {
 			term, row := kernel.Dot(x.Top.Row(top), w[:x.Dim()]), dst[offsets[top]:]
 			for i, bottom := range x.pairs.Neighbors(top) {
@@ -61,7 +71,7 @@ func (x concatenated) sum(r []float32) []float64 {
 		byTop[top] = total
 	}
 	weighted := func(vectors embedding.Matrix, weights []float64) []float64 {
-		return sumChunks(vectors.Rows, vectors.Cols, func(sum []float32, _, lo, hi int) {
+		return x.sumChunks(vectors.Rows, vectors.Cols, func(sum []float32, _, lo, hi int) {
 			for node := lo; node < hi; node++ {
 				kernel.Axpy(float32(weights[node]), vectors.Row(node), sum)
 			}
@@ -71,15 +81,15 @@ func (x concatenated) sum(r []float32) []float64 {
 }
 
 // hadamard has the rows u∘v.
-type hadamard concatenated
+type hadamard struct{ pairVectors }
 
-func multiply(vectors *embedding.Embedding, pairs *bigraph.Graph) features {
-	return hadamard{vectors, pairs}
+func multiply(ctx context.Context, vectors *embedding.Embedding, pairs *bigraph.Graph) features {
+	return hadamard{pairVectors{vectors, pairs, ctx}}
 }
 
 func (x hadamard) apply(dst, w []float32) {
 	offsets := x.pairs.Rows().Offsets
-	parallel.Do(x.Top.Rows, nodesAtOnce, func(_, lo, hi int) {
+	x.each(x.Top.Rows, func(_, lo, hi int) {
 		weighted := make([]float32, len(w))
 		for top := lo; top < hi; top++ {
 			copy(weighted, w)
@@ -95,7 +105,7 @@ func (x hadamard) apply(dst, w []float32) {
 func (x hadamard) sum(r []float32) []float64 {
 	rows, dim := x.pairs.Rows(), x.Dim()
 	buffers := make([]float32, parallel.Workers()*nodesAtOnce*dim)
-	return sumChunks(x.Top.Rows, dim, func(sum []float32, worker, lo, hi int) {
+	return x.sumChunks(x.Top.Rows, dim, func(sum []float32, worker, lo, hi int) {
 		gathered := buffers[worker*nodesAtOnce*dim:][:(hi-lo)*dim]
 		kernel.Gather(gathered, x.Bottom.Data, dim, rows.Offsets[lo:hi+1], rows.Neighbors, r, nil)
 		kernel.Multiply(x.Top.Data[lo*dim:hi*dim], gathered)
@@ -107,9 +117,9 @@ func (x hadamard) sum(r []float32) []float64 {
 
 // sumChunks adds up the vector that add makes for each chunk of nodes, in an order
 // that the number of threads does not change.
-func sumChunks(nodes, dim int, add func(sum []float32, worker, lo, hi int)) []float64 {
+func (x pairVectors) sumChunks(nodes, dim int, add func(sum []float32, worker, lo, hi int)) []float64 {
 	sums := make([]float32, parallel.Chunks(nodes, nodesAtOnce)*dim)
-	parallel.Do(nodes, nodesAtOnce, func(worker, lo, hi int) { add(sums[lo/nodesAtOnce*dim:][:dim], worker, lo, hi) })
+	x.each(nodes, func(worker, lo, hi int) { add(sums[lo/nodesAtOnce*dim:][:dim], worker, lo, hi) })
 	total := make([]float64, dim)
 	for ; len(sums) > 0; sums = sums[dim:] {
 		for j, part := range sums[:dim] {

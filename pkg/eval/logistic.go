@@ -12,6 +12,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
@@ -41,9 +42,9 @@ const (
 
 // fit returns the weights of the features.
 func (m *regression) fit(ctx context.Context, describe featureMap, vectors *embedding.Embedding, pairs *bigraph.Graph) ([]float32, error) {
-	m.x, m.pairs = describe(vectors, pairs), pairs.Rows()
+	m.x, m.pairs = describe(ctx, vectors, pairs), pairs.Rows()
 	m.work = slices.Repeat([]float32{1}, pairs.NumEdges())
-	m.measure(describe(&embedding.Embedding{Top: squared(vectors.Top), Bottom: squared(vectors.Bottom)}, pairs))
+	m.measure(describe(ctx, &embedding.Embedding{Top: squared(ctx, vectors.Top), Bottom: squared(ctx, vectors.Bottom)}, pairs))
 	result, err := optimize.Minimize(optimize.Problem{
 		Func:   func(point []float64) float64 { m.evaluate(point); return m.loss },
 		Grad:   func(gradient, point []float64) { m.evaluate(point); copy(gradient, m.gradient) },
@@ -64,10 +65,13 @@ func (m *regression) fit(ctx context.Context, describe featureMap, vectors *embe
 	return weights, nil
 }
 
-func squared(m embedding.Matrix) embedding.Matrix {
-	m.Data = slices.Clone(m.Data)
-	kernel.Multiply(m.Data, m.Data)
-	return m
+// squared squares each element, or only some once ctx is done.
+func squared(ctx context.Context, m embedding.Matrix) embedding.Matrix {
+	squares := linalg.NewMatrix(m.Rows, m.Cols)
+	_ = parallel.For(ctx, m.Rows, nodesAtOnce, func(_, lo, hi int) {
+		kernel.Times(squares.Slice(lo, hi).Data, m.Slice(lo, hi).Data, m.Slice(lo, hi).Data)
+	})
+	return squares
 }
 
 // measure finds each feature's mean, scale and stiffness. The work must be all ones.
