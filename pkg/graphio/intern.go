@@ -46,7 +46,11 @@ func keyOf(text []byte, name span) key {
 	if n > inlineSize {
 		return key{head: uint64(name.lo)<<16 | uint64(n), tail: longMark | uint32(maphash.Bytes(textSeed, text[name.lo:name.hi]))}
 	}
-	start := (*[12]byte)(text[name.lo:])
+	return inlineKey(text, name)
+}
+
+func inlineKey(text []byte, name span) key {
+	n, start := name.hi-name.lo, (*[12]byte)(text[name.lo:])
 	return key{
 		head: binary.LittleEndian.Uint64(start[:]) & inlineMasks[n].head,
 		tail: binary.LittleEndian.Uint32(start[8:])&inlineMasks[n].tail | uint32(n+1)<<24,
@@ -56,6 +60,14 @@ func keyOf(text []byte, name span) key {
 func (k key) long() bool { return k.tail >= longMark }
 
 func (k key) longName(text []byte) []byte { return text[k.head>>16:][:k.head&maxName] }
+
+// names reports whether the key of one name in text is that of another, and hashes neither.
+func (k key) names(text []byte, name span) bool {
+	if name.hi-name.lo <= inlineSize {
+		return k == inlineKey(text, name)
+	}
+	return k.long() && sameName(k.longName(text), text[name.lo:name.hi])
+}
 
 // ownHead masks off the head of a long key, which is only a place.
 func (k key) ownHead() uint64 { return ^uint64(int32(k.tail) >> 31) }
@@ -138,10 +150,10 @@ func (t *nameTable) numberBlock(nodes []int32, keys []key, text []byte) {
 	}
 }
 
-// sameName compares long names. Unlike ==, it reads no byte past them, which may lie in a cold cache line.
+// sameName compares long names. Unlike == on under 32 bytes, it reads no byte past them, which may lie in a cold cache line.
 func sameName(a, b []byte) bool {
-	if len(a) != len(b) {
-		return false
+	if len(a) != len(b) || len(a) >= 32 {
+		return string(a) == string(b)
 	}
 	last := len(a) - 8
 	differ := binary.LittleEndian.Uint64(a[last:]) ^ binary.LittleEndian.Uint64(b[last:])

@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -17,7 +18,16 @@ import (
 
 var errSparse = errors.New("the file is damaged: the arrays of the sparse matrix do not fit together")
 
-// readNPZ reads a CSR, CSC or COO matrix. Nodes are named by their index, from 0.
+// A sparseMatrix is the arrays of a CSR, CSC or COO matrix.
+type sparseMatrix struct {
+	layout      string
+	top, bottom *bigraph.Names
+	offsets     []int64          // of the rows of CSR, or the columns of CSC
+	edges       bigraph.EdgeList // with offsets, the indices are the bottoms and there are no tops
+	values      []float64
+}
+
+// readNPZ reads a matrix from scipy.sparse.save_npz. Nodes are named by their index, from 0.
 func (c *collector) readNPZ(s *source) error {
 	if c.options.Times {
 		return errNoTimes
@@ -36,86 +46,107 @@ func (c *collector) readNPZ(s *source) error {
 	if !archive.Has("format") || !archive.Has("shape") {
 		return fmt.Errorf("the archive holds the arrays %s, and not a matrix from scipy.sparse.save_npz", listNames(archive.Names()))
 	}
-	layout, _, layoutErr := npz.Get[uint8](archive, "format")
-	shape, _, shapeErr := npz.Get[int64](archive, "shape")
-	if err := cmp.Or(layoutErr, shapeErr); err != nil {
+	m, err := readSparse(archive, c.options.needsWeights())
+	if err != nil {
 		return err
 	}
-	if len(shape) != 2 {
-		return fmt.Errorf("the sparse array has %s, and a matrix has two", count(len(shape), "dimension"))
-	}
-	rows, columns := int(shape[0]), int(shape[1])
-	if err := checkDeclared(rows, columns, 0); err != nil {
-		return err
-	}
-	var values []float64
-	var top, bottom *bigraph.Names
-	var group errgroup.Group
-	group.Go(func() (err error) {
-		top, bottom = bigraph.Numbered("", rows), bigraph.Numbered("", columns)
-		values, _, err = npz.Get[float64](archive, "data")
-		return err
-	})
-	list, err := sparseEntries(archive, strings.Trim(string(layout), "\x00"))
-	if err := cmp.Or(group.Wait(), err, checkDeclared(rows, columns, len(values))); err != nil {
-		return err
-	}
-	if len(list.Top) != len(values) || len(list.Bottom) != len(values) {
-		return errSparse
-	}
-	if c.options.needsWeights() {
-		list.Weights = memory.Make[float32](len(values))
-	}
-	for i, value := range values {
-		if uint(list.Top[i]) >= uint(rows) || uint(list.Bottom[i]) >= uint(columns) {
-			return errSparse
-		}
-		if list.Weights == nil {
-			continue
-		}
-		if list.Weights[i] = float32(value); value != 0 && !(list.Weights[i] > 0 && value <= math.MaxFloat32) {
-			return fmt.Errorf("the weight %v at (%d, %d) is negative or beyond the range of float32: mend it, or pass --unweighted", value, list.Top[i], list.Bottom[i])
-		}
-	}
+	g, err := m.graph(c.ctx)
 	c.note("SciPy sparse matrix, top = rows, bottom = columns")
-	g, err := bigraph.FromEdgesContext(c.ctx, top, bottom, trimmed(list))
-	c.whole, c.listed = append(c.whole, g), c.listed+len(values)
+	c.whole, c.listed = append(c.whole, g), c.listed+len(m.values)
 	return err
 }
 
-// sparseEntries returns the row and the column of each stored value.
-func sparseEntries(archive *npz.Archive, layout string) (list bigraph.EdgeList, err error) {
-	get := func(name string) []int32 {
-		data, _, failure := npz.Get[int32](archive, name)
-		err = cmp.Or(err, failure)
-		return data
+func readSparse(archive *npz.Archive, weighted bool) (*sparseMatrix, error) {
+	layout, _, layoutErr := npz.Get[uint8](archive, "format")
+	shape, _, shapeErr := npz.Get[int64](archive, "shape")
+	if err := cmp.Or(layoutErr, shapeErr); err != nil {
+		return nil, err
 	}
+	if len(shape) != 2 {
+		return nil, fmt.Errorf("the sparse array has %s, and a matrix has two", count(len(shape), "dimension"))
+	}
+	rows, columns := int(shape[0]), int(shape[1])
+	if err := checkDeclared(rows, columns, 0); err != nil {
+		return nil, err
+	}
+	m := &sparseMatrix{layout: strings.Trim(string(layout), "\x00")}
+	var group errgroup.Group // to inflate the arrays at once
 	switch {
-	case layout == "coo" && archive.Has("coords"):
-		both := get("coords")
-		list.Top, list.Bottom = both[:len(both)/2], both[len(both)/2:]
-	case layout == "coo":
-		list.Top, list.Bottom = get("row"), get("col")
-	case layout == "csr", layout == "csc":
-		var offsets []int64
-		if offsets, _, err = npz.Get[int64](archive, "indptr"); err != nil {
-			return list, err
+	case m.layout == "coo" && archive.Has("coords"):
+		group.Go(func() error {
+			both, _, err := npz.Get[int32](archive, "coords")
+			m.edges.Top, m.edges.Bottom = both[:len(both)/2], both[len(both)/2:]
+			return err
+		})
+	case m.layout == "coo":
+		group.Go(getter(archive, "row", &m.edges.Top))
+		group.Go(getter(archive, "col", &m.edges.Bottom))
+	case m.layout == "csr", m.layout == "csc":
+		group.Go(getter(archive, "indices", &m.edges.Bottom))
+		group.Go(getter(archive, "indptr", &m.offsets))
+	default:
+		return nil, fmt.Errorf("the matrix is stored as %s: save it after calling tocsr()", quote(m.layout))
+	}
+	m.top, m.bottom = bigraph.Numbered("", rows), bigraph.Numbered("", columns)
+	err := getter(archive, "data", &m.values)()
+	if weighted {
+		m.edges.Weights = narrowed(m.values)
+	}
+	return m, cmp.Or(group.Wait(), err, checkDeclared(rows, columns, len(m.values)))
+}
+
+func getter[T npz.Number](archive *npz.Archive, name string, into *[]T) func() error {
+	return func() (err error) {
+		*into, _, err = npz.Get[T](archive, name)
+		return err
+	}
+}
+
+// narrowed has -1 for each value that cannot be a weight.
+func narrowed(values []float64) []float32 {
+	weights := memory.Make[float32](len(values))
+	for i, value := range values {
+		if weights[i] = float32(value); value != 0 && !(weights[i] > 0 && value <= math.MaxFloat32) {
+			weights[i] = -1
 		}
-		list.Bottom = get("indices")
-		if len(offsets) == 0 || offsets[0] != 0 || offsets[len(offsets)-1] != int64(len(list.Bottom)) || !slices.IsSorted(offsets) {
-			return list, cmp.Or(err, errSparse)
+	}
+	return weights
+}
+
+func (m *sparseMatrix) graph(ctx context.Context) (*bigraph.Graph, error) {
+	list := m.edges
+	if len(list.Bottom) != len(m.values) {
+		return nil, errSparse
+	}
+	if m.layout == "csr" { // which is the graph as it stands, unless a row is out of order or has a fault
+		if g, err := bigraph.FromRows(m.top, m.bottom, bigraph.Rows{Offsets: m.offsets, Neighbors: list.Bottom, Weights: list.Weights}); err == nil {
+			return g, nil
 		}
-		list.Top = memory.Make[int32](len(list.Bottom))[:0]
-		for row, end := range offsets[1:] {
+	}
+	if m.layout != "coo" {
+		if len(m.offsets) == 0 || m.offsets[0] != 0 || m.offsets[len(m.offsets)-1] != int64(len(m.values)) || !slices.IsSorted(m.offsets) {
+			return nil, errSparse
+		}
+		list.Top = memory.Make[int32](len(m.values))[:0]
+		for row, end := range m.offsets[1:] {
 			for len(list.Top) < int(end) {
 				list.Top = append(list.Top, int32(row))
 			}
 		}
-		if layout == "csc" {
-			list.Top, list.Bottom = list.Bottom, list.Top
-		}
-	default:
-		err = fmt.Errorf("the matrix is stored as %s: save it after calling tocsr()", quote(layout))
 	}
-	return list, err
+	if m.layout == "csc" {
+		list.Top, list.Bottom = list.Bottom, list.Top
+	}
+	if len(list.Top) != len(list.Bottom) {
+		return nil, errSparse
+	}
+	for i, top := range list.Top {
+		if uint(top) >= uint(m.top.Len()) || uint(list.Bottom[i]) >= uint(m.bottom.Len()) {
+			return nil, errSparse
+		}
+	}
+	if i := slices.Index(list.Weights, -1); i >= 0 {
+		return nil, fmt.Errorf("the weight %v at (%d, %d) is negative or beyond the range of float32: mend it, or pass --unweighted", m.values[i], list.Top[i], list.Bottom[i])
+	}
+	return bigraph.FromEdgesContext(ctx, m.top, m.bottom, trimmed(list))
 }

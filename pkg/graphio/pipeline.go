@@ -32,12 +32,11 @@ type batch struct {
 // addEdge adds a top name only once to a run of edges that share it, as a sorted file's do.
 func (b *batch) addEdge(top, bottom span) {
 	b.bottoms = append(b.bottoms, keyOf(b.text, bottom))
-	k := keyOf(b.text, top)
-	if last := len(b.tops) - 1; last >= 0 && k.mayBe(b.tops[last]) && (!k.long() || sameName(k.longName(b.text), b.tops[last].longName(b.text))) {
+	if last := len(b.tops) - 1; last >= 0 && b.tops[last].names(b.text, top) {
 		b.degrees[last]++
 		return
 	}
-	b.tops, b.degrees = append(b.tops, k), append(b.degrees, 1)
+	b.tops, b.degrees = append(b.tops, keyOf(b.text, top)), append(b.degrees, 1)
 }
 
 // A rowParser adds a batch's current row to it, and perhaps some that follow, or

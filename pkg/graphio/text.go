@@ -9,6 +9,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	vectorutf8 "github.com/segmentio/asm/utf8"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -159,7 +160,7 @@ var (
 func checkEncoding(chunk []byte) *lineError {
 	bad, err := bytes.IndexByte(chunk, 0), errBinary
 	if bad < 0 {
-		if utf8.Valid(chunk) {
+		if vectorutf8.Valid(chunk) {
 			return nil
 		}
 		for bad, err = 0, errEncoding; ; {

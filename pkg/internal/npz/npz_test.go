@@ -3,6 +3,7 @@ package npz
 import (
 	"archive/zip"
 	"bytes"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -57,6 +58,28 @@ func TestRoundTrip(t *testing.T) {
 	file.Bytes()[bytes.Index(file.Bytes(), Bytes(vectors))]++
 	if _, _, err := Get[float32](a, "vectors"); err == nil || !strings.Contains(err.Error(), "checksum") {
 		t.Errorf("a changed byte gave %v", err)
+	}
+}
+
+func TestEveryPieceOfALargeArrayIsChecked(t *testing.T) {
+	var file bytes.Buffer
+	w, want := NewWriter(&file), make([]int32, piece)
+	for i := range want {
+		want[i] = int32(i)
+	}
+	Put(w, "x", want[1:])
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	if got, _, err := Get[int32](open(t, file.Bytes()), "x"); !slices.Equal(got, want[1:]) {
+		t.Fatalf("it differs (%v)", err)
+	}
+	for at := piece / 2; at < file.Len(); at += piece {
+		damaged := slices.Clone(file.Bytes())
+		damaged[at]++
+		if _, _, err := Get[int32](open(t, damaged), "x"); !errors.Is(err, zip.ErrChecksum) {
+			t.Errorf("a change to byte %d gave %v", at, err)
+		}
 	}
 }
 

@@ -3,8 +3,11 @@ package npz
 import (
 	"archive/zip"
 	"bufio"
+	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"slices"
 	"strconv"
@@ -15,6 +18,7 @@ import (
 	"github.com/klauspost/compress/flate"
 
 	"github.com/twomode-go/twomode/pkg/internal/memory"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
 // maxDeflation is the most that the deflate algorithm can shrink data by.
@@ -25,6 +29,7 @@ var errHeader = errors.New("its header is damaged")
 // An Archive is an open file of arrays. It is safe for concurrent use.
 type Archive struct {
 	members []*zip.File
+	file    io.ReaderAt
 	size    int64
 	bytes   []byte // the whole file, if it is in memory
 }
@@ -36,7 +41,7 @@ func Open(r io.ReaderAt, size int64) (*Archive, error) {
 		return nil, fmt.Errorf("the archive is damaged or cut off: %w", err)
 	}
 	directory.RegisterDecompressor(zip.Deflate, flate.NewReader)
-	return &Archive{members: directory.File, size: size}, nil
+	return &Archive{members: directory.File, file: r, size: size}, nil
 }
 
 // Names lists the arrays in the order of the file.
@@ -67,14 +72,14 @@ func Get[T Number](a *Archive, name string) (data []T, shape []int, err error) {
 	if !a.Has(name) {
 		return nil, nil, fmt.Errorf("the archive has no array %q", name)
 	}
-	if data, shape, err = get[T](a.member(name), a.size); err != nil {
+	if data, shape, err = get[T](a, a.member(name)); err != nil {
 		return nil, nil, fmt.Errorf("array %q: %w", name, err)
 	}
 	return data, shape, nil
 }
 
-func get[T Number](member *zip.File, archiveSize int64) ([]T, []int, error) {
-	most := min(member.CompressedSize64, uint64(archiveSize))
+func get[T Number](a *Archive, member *zip.File) ([]T, []int, error) {
+	most := min(member.CompressedSize64, uint64(a.size))
 	if member.Method != zip.Store {
 		most *= maxDeflation
 	}
@@ -86,7 +91,7 @@ func get[T Number](member *zip.File, archiveSize int64) ([]T, []int, error) {
 		return nil, nil, err
 	}
 	defer func() { _ = file.Close() }()
-	s := source{r: bufio.NewReader(file), size: float64(member.UncompressedSize64)}
+	s := source{r: bufio.NewReader(file), archive: a, member: member}
 	if err := s.readHeader(); err != nil {
 		return nil, nil, err
 	}
@@ -105,17 +110,23 @@ func get[T Number](member *zip.File, archiveSize int64) ([]T, []int, error) {
 // A source is one array's file.
 type source struct {
 	r       *bufio.Reader
-	size    float64 // of the file, header included
-	code    string
-	shape   []int
-	swapped bool // the byte order is not the machine's
+	archive *Archive
+	member  *zip.File
+
+	// From the header.
+	headerSize int
+	code       string
+	shape      []int
+	swapped    bool // the byte order is not the machine's
 }
 
 func (s *source) readHeader() (err error) {
 	// npyio allocates whatever length a version 2 header claims, and panics on a malformed one.
-	if start, _ := s.r.Peek(7); len(start) < 7 || start[6] != 1 {
+	start, _ := s.r.Peek(10)
+	if len(start) < 10 || start[6] != 1 {
 		return errHeader
 	}
+	s.headerSize = len(start) + int(binary.LittleEndian.Uint16(start[8:]))
 	defer func() {
 		if recover() != nil {
 			err = errHeader
@@ -140,10 +151,60 @@ func (s *source) readHeader() (err error) {
 	return nil
 }
 
+var errLength = errors.New("it is longer or shorter than its header says")
+
+// piece is how many bytes one core reads at a time.
+const piece = 2 << 20
+
+// readValues reads what follows the header, and verifies the checksum.
+func (s *source) readValues(values []byte) error {
+	if s.member.Method == zip.Store && len(values) > piece {
+		return s.readInPieces(values)
+	}
+	if _, err := io.ReadFull(s.r, values); err != nil {
+		return err
+	}
+	// Reading to the end is what makes zip verify the checksum.
+	if _, err := s.r.ReadByte(); !errors.Is(err, io.EOF) {
+		return cmp.Or(err, errLength)
+	}
+	return nil
+}
+
+// readInPieces reads on all cores. The checksum passes from piece to piece, while each is in cache.
+func (s *source) readInPieces(values []byte) error {
+	if uint64(s.headerSize+len(values)) != s.member.UncompressedSize64 {
+		return errLength
+	}
+	header := make([]byte, s.headerSize)
+	start, err := s.member.DataOffset()
+	if err == nil {
+		_, err = s.archive.file.ReadAt(header, start)
+	}
+	if err != nil {
+		return err
+	}
+	pieces := parallel.Chunks(len(values), piece)
+	sums, faults := make([]chan uint32, pieces+1), make([]error, pieces)
+	for i := range sums {
+		sums[i] = make(chan uint32, 1)
+	}
+	sums[0] <- crc32.ChecksumIEEE(header)
+	parallel.Do(len(values), piece, func(_, lo, hi int) {
+		i := lo / piece
+		_, faults[i] = s.archive.file.ReadAt(values[lo:hi], start+int64(len(header)+lo))
+		sums[i+1] <- crc32.Update(<-sums[i], crc32.IEEETable, values[lo:hi])
+	})
+	if err := cmp.Or(faults...); err != nil || <-sums[pieces] == s.member.CRC32 {
+		return err
+	}
+	return zip.ErrChecksum
+}
+
 // convert reads elements that are stored as S.
 func convert[T, S Number](s source) ([]T, error) {
 	count, width := elements(s.shape), int(unsafe.Sizeof(S(0)))
-	if !(count >= 0 && count*float64(width) <= s.size) {
+	if !(count >= 0 && count*float64(width) <= float64(s.member.UncompressedSize64)) {
 		return nil, fmt.Errorf("its header claims the shape %v, which is more than the file holds", s.shape)
 	}
 	need := count * float64(width)
@@ -154,14 +215,8 @@ func convert[T, S Number](s source) ([]T, error) {
 		return nil, err
 	}
 	stored := memory.Make[S](int(count))
-	if _, err := io.ReadFull(s.r, Bytes(stored)); err != nil {
+	if err := s.readValues(Bytes(stored)); err != nil {
 		return nil, fmt.Errorf("it is damaged or cut off: %w", err)
-	}
-	// Reading to the end is what makes zip verify the checksum.
-	if _, err := s.r.ReadByte(); err == nil {
-		return nil, errors.New("it is longer than its header says")
-	} else if !errors.Is(err, io.EOF) {
-		return nil, fmt.Errorf("it is damaged: %w", err)
 	}
 	if s.swapped {
 		for element := range slices.Chunk(Bytes(stored), width) {

@@ -51,12 +51,11 @@ func inPlace[T Number](a *Archive, name string) (data []T, whole []byte) {
 		return nil, nil
 	}
 	whole = a.bytes[start:][:member.CompressedSize64]
-	unread := bytes.NewReader(whole)
-	s := source{r: bufio.NewReader(unread)}
+	s := source{r: bufio.NewReader(bytes.NewReader(whole))}
 	if s.readHeader() != nil || s.code != code[T]() || s.swapped {
 		return nil, nil
 	}
-	values, width := whole[len(whole)-unread.Len()-s.r.Buffered():], unsafe.Sizeof(T(0))
+	values, width := whole[s.headerSize:], unsafe.Sizeof(T(0))
 	first := unsafe.Pointer(unsafe.SliceData(values))
 	if len(values) == 0 || elements(s.shape)*float64(width) != float64(len(values)) || uintptr(first)%width != 0 {
 		return nil, nil
