@@ -107,6 +107,6 @@ var limits = map[string]float64{
 var errDiverged = errors.New("training diverged: lower the method's Rate")
 
 // bounded reports whether products of the elements are sure to be finite.
-func bounded(m embedding.Matrix) bool {
-	return !slices.ContainsFunc(m.Data, func(x float32) bool { return !(x > -1e15 && x < 1e15) })
+func bounded(elements []float32) bool {
+	return !slices.ContainsFunc(elements, func(x float32) bool { return !(x > -1e15 && x < 1e15) })
 }

@@ -58,7 +58,10 @@ func (b *batch) draw() {
 // side that is not its neighbor. The result lasts until the next draw.
 func (b *batch) strangers(of []int32) []int32 {
 	start := len(b.spare)
-	for _, node := range of {
+	for i, node := range of {
+		if i%256 == 0 && b.ctx.Err() != nil {
+			return of // any nodes will do now
+		}
 		neighbors := b.neighbors(int(node))
 		first, count := b.side(int(neighbors[0]))
 		var stranger int32

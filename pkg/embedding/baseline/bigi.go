@@ -56,11 +56,11 @@ func (m BiGI) network(p *autodiff.Params, g *bigraph.Graph, n nodes) (network, e
 	dim, margin, infomax := cmp.Or(m.Dim, 32), float32(cmp.Or(m.Margin, 1)), float32(cmp.Or(m.Infomax, 0.3))
 	views, source := []view{newView(n)}, sample.NewSource(m.Seed, 3)
 	for range 4 {
-		corrupted, err := corrupt(g, cmp.Or(m.Corruption, 1e-4), source)
+		corrupted, err := corrupt(n.ctx, g, cmp.Or(m.Corruption, 1e-4), source)
 		if err != nil {
 			return network{}, err
 		}
-		views = append(views, newView(join(corrupted)))
+		views = append(views, newView(join(n.ctx, corrupted)))
 	}
 	table, tower := p.New(n.count, dim, 0.1), newTower(p, n, dim, max(dim, 8))
 	type layer struct{ out, back, union sided }
@@ -119,7 +119,7 @@ type view struct {
 func newView(n nodes) view { return view{n, n.adjacency(1, 0, 0)} }
 
 // corrupt adds a share of all pairs to the edges of g: at least one, and at most as many as g has.
-func corrupt(g *bigraph.Graph, share float64, s *sample.Source) (*bigraph.Graph, error) {
+func corrupt(ctx context.Context, g *bigraph.Graph, share float64, s *sample.Source) (*bigraph.Graph, error) {
 	var edges bigraph.EdgeList
 	add := func(top, bottom int) {
 		edges.Top, edges.Bottom = append(edges.Top, int32(top)), append(edges.Bottom, int32(bottom))
@@ -130,5 +130,5 @@ func corrupt(g *bigraph.Graph, share float64, s *sample.Source) (*bigraph.Graph,
 	for range min(1+int(share*float64(g.NumTop())*float64(g.NumBottom())), g.NumEdges()) {
 		add(s.IntN(g.NumTop()), s.IntN(g.NumBottom()))
 	}
-	return bigraph.FromEdges(g.TopNames(), g.BottomNames(), edges)
+	return bigraph.FromEdgesContext(ctx, g.TopNames(), g.BottomNames(), edges)
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
+	"sort"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
@@ -57,19 +57,19 @@ func (m BiNE) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, erro
 		return nil, err
 	}
 	m, g = m.filled(), g.Positive()
-	n, start := join(g), sample.NewSource(m.Seed, 0)
-	corpus, err := newProjectedCorpus(ctx, n, m.MaxWalks, start)
+	n, start := join(ctx, g), sample.NewSource(m.Seed, 0)
+	corpus, err := newProjectedCorpus(n, m.MaxWalks, start)
 	if err != nil {
 		return nil, err
 	}
-	implicit := skipgram.Model{In: positiveVectors(n.count, m.dim(), start), Out: positiveVectors(n.count, m.dim(), start)}
+	implicit := skipgram.Model{In: positiveVectors(n, m.dim(), start), Out: positiveVectors(n, m.dim(), start)}
 	explicit := skipgram.Model{In: implicit.In, Out: implicit.In}
 	edges := make([]bigraph.Edge, g.NumEdges())
 	for i, edge := range g.Edges() {
 		edges[i] = edge
 	}
 	sample.Shuffle(start, edges)
-	median := float64(quantiles(g, 2)[0])
+	median := float64(quantiles(ctx, g, 2)[0])
 
 	schedule := skipgram.Schedule{Steps: m.Epochs * len(edges), Seed: m.Seed, Progress: m.Progress}
 	err = skipgram.Run(ctx, schedule, func(s *sample.Source, _ float32, lo, hi int) {
@@ -97,9 +97,9 @@ func (m BiNE) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, erro
 	return n.embed(implicit.In.Matrix())
 }
 
-func positiveVectors(count, dim int, s *sample.Source) skipgram.Vectors {
-	vectors := skipgram.Zeros(count, dim)
-	for node := range count {
+func positiveVectors(n nodes, dim int, s *sample.Source) skipgram.Vectors {
+	vectors := skipgram.Zeros(n.count, dim)
+	for node := range n.all() {
 		row := vectors.Row(node)
 		for i := range row {
 			row[i] = s.Float32()
@@ -109,13 +109,23 @@ func positiveVectors(count, dim int, s *sample.Source) skipgram.Vectors {
 	return vectors
 }
 
-// quantiles returns the weights that cut the edges of g into parts of equal size.
-func quantiles(g *bigraph.Graph, parts int) []float32 {
-	sorted := bigraph.Rows{Weights: slices.Clone(g.Rows().Weights)}
-	slices.Sort(sorted.Weights)
+// quantiles returns the weights that cut the edges of g into parts of equal size. It bisects
+// on their bits, which are in the same order, since a sort could not be cancelled.
+func quantiles(ctx context.Context, g *bigraph.Graph, parts int) []float32 {
 	cuts := make([]float32, parts-1)
 	for i := range cuts {
-		cuts[i] = sorted.Weight((i + 1) * (g.NumEdges() - 1) / parts)
+		cuts[i] = math.Float32frombits(uint32(sort.Search(math.MaxInt32, func(bits int) bool {
+			rows, within := g.Rows(), 0
+			if ctx.Err() != nil {
+				return true
+			}
+			for edge := range g.NumEdges() {
+				if int(math.Float32bits(rows.Weight(edge))) <= bits {
+					within++
+				}
+			}
+			return within > (i+1)*(g.NumEdges()-1)/parts
+		})))
 	}
 	return cuts
 }

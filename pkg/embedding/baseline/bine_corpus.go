@@ -1,11 +1,14 @@
 package baseline
 
 import (
-	"context"
+	"cmp"
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/twomode-go/twomode/pkg/embedding/baseline/internal/skipgram"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
@@ -29,14 +32,16 @@ const stopChance = 0.15
 // tries bounds each search by rejection, which in a small or complete graph may have no answer.
 const tries = 16
 
-func newProjectedCorpus(ctx context.Context, n nodes, maxWalks int, s *sample.Source) (*projectedCorpus, error) {
+func newProjectedCorpus(n nodes, maxWalks int, s *sample.Source) (*projectedCorpus, error) {
+	const bytesAWalk = 48 + 24/stopChance
 	c := &projectedCorpus{nodes: n, visits: make([][]visit, n.count), buckets: minHash(n, s)}
-	central, err := hits(ctx, n)
-	if err != nil {
+	central := hits(n)
+	walks := float64(n.count) + float64(maxWalks)*floats.Sum(central)
+	if err := cmp.Or(n.ctx.Err(), memory.Check("holding the walks of bine", bytesAWalk*walks)); err != nil {
 		return nil, err
 	}
-	c.outward = sample.NewWalker(n.reweighted(func(_, to, _ int) float64 { return float64(n.degree(to)) }).Rows)
-	for node := 0; node < n.count && ctx.Err() == nil; node++ {
+	c.outward = sample.NewWalker(n.ctx, n.reweighted(func(_, to, _ int) float64 { return float64(n.degree(to)) }).Rows)
+	for node := 0; node < n.count && n.ctx.Err() == nil; node++ {
 		for range min(n.degree(node), 1) * max(1, int(math.Ceil(float64(maxWalks)*central[node]))) {
 			walk := []int32{int32(node)}
 			for s.Float32() >= stopChance {
@@ -49,7 +54,7 @@ func newProjectedCorpus(ctx context.Context, n nodes, maxWalks int, s *sample.So
 			c.add(walk)
 		}
 	}
-	return c, ctx.Err()
+	return c, n.ctx.Err()
 }
 
 // step draws uniformly from a node's neighbors in the projection. It draws a path
@@ -108,10 +113,10 @@ func (a buckets) meet(b buckets) bool {
 func minHash(n nodes, s *sample.Source) []buckets {
 	all, hashes := make([]buckets, n.count), make([]uint32, n.count)
 	for round := range 2 * len(buckets{}) {
-		for node := range hashes {
+		for node := range n.all() {
 			hashes[node] = uint32(s.Uint64())
 		}
-		for node := range all {
+		for node := range n.all() {
 			least := uint32(math.MaxUint32)
 			for _, neighbor := range n.neighbors(node) {
 				least = min(least, hashes[neighbor])
@@ -123,9 +128,9 @@ func minHash(n nodes, s *sample.Source) []buckets {
 }
 
 // hits returns the HITS centralities, scaled so that each side's largest is 1.
-func hits(ctx context.Context, n nodes) ([]float64, error) {
+func hits(n nodes) []float64 {
 	central := slices.Repeat([]float64{1}, n.count)
-	for round := 0; round < 60 && ctx.Err() == nil; round++ {
+	for round := 0; round < 60 && n.ctx.Err() == nil; round++ {
 		first, count := n.side(round % 2 * n.tops)
 		side := central[first : first+count]
 		for i := range side {
@@ -139,5 +144,5 @@ func hits(ctx context.Context, n nodes) ([]float64, error) {
 			side[i] /= largest
 		}
 	}
-	return central, ctx.Err()
+	return central
 }

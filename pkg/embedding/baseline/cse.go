@@ -51,10 +51,10 @@ func (m CSE) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error
 		return nil, err
 	}
 	m = m.filled()
-	n := join(g.Positive())
+	n := join(ctx, g.Positive())
 	strengths := n.strengths()
-	tops, noise, walker := sample.NewTable(strengths[:n.tops]), sample.Noise(strengths), sample.NewWalker(n.Rows)
-	vectors := skipgram.Random(n.count, m.dim(), sample.NewSource(m.Seed, 0))
+	tops, noise, walker := sample.NewTable(strengths[:n.tops]), sample.Noise(strengths), sample.NewWalker(ctx, n.Rows)
+	vectors := skipgram.Random(ctx, n.count, m.dim(), sample.NewSource(m.Seed, 0))
 	direct := skipgram.Model{In: vectors, Out: vectors, Decay: float32(m.Penalty)}
 	contexts := [2]skipgram.Model{
 		{In: vectors, Out: skipgram.Zeros(n.count, m.dim())},

@@ -42,7 +42,7 @@ func (m DeepWalk) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, 
 	if err := check(ctx, m, g); err != nil {
 		return nil, err
 	}
-	return m.fit(ctx, join(g.Unweighted()), m.Options, 1)
+	return m.fit(ctx, join(ctx, g.Unweighted()), m.Options, 1)
 }
 
 func (w Walking) filled() Walking {
@@ -58,7 +58,7 @@ func (w Walking) work(g *bigraph.Graph, o Options) float64 {
 // Bottom node i has the number g.NumTop() + i. The slice is reused.
 func (m DeepWalk) Corpus(g *bigraph.Graph) iter.Seq[[]int32] {
 	return func(yield func([]int32) bool) {
-		corpus := m.corpus(join(g.Unweighted()), m.Seed, 1)
+		corpus := m.corpus(join(context.Background(), g.Unweighted()), m.Seed, 1)
 		walk := make([]int32, corpus.Length)
 		for i := range corpus.Walks {
 			if corpus.Walk(i, walk); !yield(walk) {
@@ -78,7 +78,7 @@ func (w Walking) corpus(n nodes, seed uint64, back float32) skipgram.Corpus {
 		}
 	}
 	sample.Shuffle(sample.NewSource(seed, -1), starts)
-	walker := sample.NewWalker(n.Rows)
+	walker := sample.NewWalker(n.ctx, n.Rows)
 	return skipgram.Corpus{
 		Walks: w.Walks * len(starts), Length: w.Length,
 		Walk: func(i int, walk []int32) {

@@ -48,7 +48,7 @@ func (m GCMC) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, erro
 		return nil, err
 	}
 	g = g.Positive()
-	cuts := slices.Compact(quantiles(g, cmp.Or(m.Levels, 1)))
+	cuts := slices.Compact(quantiles(ctx, g, cmp.Or(m.Levels, 1)))
 	cuts = slices.DeleteFunc(cuts, func(cut float32) bool { return cut >= heaviest(g) })
 	trainer := m.trainer(m.Options, g, defaults{rate: 0.02, penalty: 0.0001, parts: 2, patience: 80})
 	return trainer.fit(ctx, g, func(p *autodiff.Params, _ *bigraph.Graph, n nodes) (network, error) {

@@ -39,13 +39,13 @@ func (m LINE) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, erro
 	if err := check(ctx, m, g); err != nil {
 		return nil, err
 	}
-	n, half, start := join(g.Positive()), m.width(2), sample.NewSource(m.Seed, 0)
+	n, half, start := join(ctx, g.Positive()), m.width(2), sample.NewSource(m.Seed, 0)
 	strengths := n.strengths()
-	sources, noise, walker := sample.NewTable(strengths), sample.Noise(strengths), sample.NewWalker(n.Rows)
-	first := skipgram.Random(n.count, half, start)
+	sources, noise, walker := sample.NewTable(strengths), sample.Noise(strengths), sample.NewWalker(ctx, n.Rows)
+	first := skipgram.Random(ctx, n.count, half, start)
 	orders := []skipgram.Model{
 		{In: first, Out: first},
-		{In: skipgram.Random(n.count, half, start), Out: skipgram.Zeros(n.count, half)},
+		{In: skipgram.Random(ctx, n.count, half, start), Out: skipgram.Zeros(n.count, half)},
 	}
 	schedule := skipgram.Schedule{
 		Steps: m.epochs() * g.NumEdges(), Rate: float32(cmp.Or(m.Rate, 0.025)), Seed: m.Seed, Progress: m.Progress,
@@ -63,7 +63,7 @@ func (m LINE) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, erro
 		return nil, err
 	}
 	vectors := linalg.NewMatrix(n.count, 2*half)
-	for node := range n.count {
+	for node := range n.all() {
 		for i, order := range orders {
 			copy(vectors.Row(node)[i*half:], normalize(order.In.Row(node)))
 		}

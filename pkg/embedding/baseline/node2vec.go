@@ -41,5 +41,5 @@ func (m Node2vec) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, 
 	if back < 1.0/256 || back > 256 {
 		return nil, fmt.Errorf("node2vec: Q/P is %v, and must be from 1/256 to 256", back)
 	}
-	return m.fit(ctx, join(g.Positive()), m.Options, float32(back))
+	return m.fit(ctx, join(ctx, g.Positive()), m.Options, float32(back))
 }

@@ -1,6 +1,8 @@
 package baseline
 
 import (
+	"context"
+	"iter"
 	"math"
 	"slices"
 
@@ -11,14 +13,18 @@ import (
 
 // nodes is a graph with the two sides numbered as one, the top nodes first. Every
 // edge is there from both ends, and from its top end has its index in the graph.
+//
+// Once its context is done, passes over it end early and their results mean nothing.
+// Training, which follows them, asks the context for its error.
 type nodes struct {
 	bigraph.Rows
 	tops, count int
+	ctx         context.Context
 }
 
-func join(g *bigraph.Graph) nodes {
+func join(ctx context.Context, g *bigraph.Graph) nodes {
 	down, up := g.Rows(), g.Transpose().Rows()
-	n := nodes{tops: g.NumTop(), count: g.NumTop() + g.NumBottom(), Rows: bigraph.Rows{
+	n := nodes{ctx: ctx, tops: g.NumTop(), count: g.NumTop() + g.NumBottom(), Rows: bigraph.Rows{
 		Offsets:   slices.Concat(down.Offsets, up.Offsets[1:]),
 		Neighbors: slices.Concat(down.Neighbors, up.Neighbors),
 		Weights:   slices.Concat(down.Weights, up.Weights),
@@ -30,6 +36,17 @@ func join(g *bigraph.Graph) nodes {
 		n.Neighbors[edge] += int32(n.tops)
 	}
 	return n
+}
+
+// all yields each node, until the context is done.
+func (n nodes) all() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for node := range n.count {
+			if node%256 == 0 && n.ctx.Err() != nil || !yield(node) {
+				return
+			}
+		}
+	}
 }
 
 func (n nodes) neighbors(node int) []int32 { return n.Neighbors[n.Offsets[node]:n.Offsets[node+1]] }
@@ -47,7 +64,7 @@ func (n nodes) side(node int) (first, count int) {
 // strengths are the sums of each node's weights.
 func (n nodes) strengths() []float64 {
 	sums := make([]float64, n.count)
-	for node := range sums {
+	for node := range n.all() {
 		for edge := n.Offsets[node]; edge < n.Offsets[node+1]; edge++ {
 			sums[node] += float64(n.Weight(int(edge)))
 		}
@@ -58,7 +75,7 @@ func (n nodes) strengths() []float64 {
 // reweighted returns the same edges with the weights that f gives.
 func (n nodes) reweighted(f func(from, to, edge int) float64) nodes {
 	weights := make([]float32, len(n.Neighbors))
-	for node := range n.count {
+	for node := range n.all() {
 		for edge := int(n.Offsets[node]); edge < int(n.Offsets[node+1]); edge++ {
 			weights[edge] = float32(f(node, int(n.Neighbors[edge]), edge))
 		}
@@ -70,7 +87,7 @@ func (n nodes) reweighted(f func(from, to, edge int) float64) nodes {
 // filtered returns the weighted edges that keep accepts.
 func (n nodes) filtered(keep func(edge int) bool) bigraph.Rows {
 	kept := bigraph.Rows{Offsets: make([]int64, n.count+1)}
-	for node := range n.count {
+	for node := range n.all() {
 		for edge := int(n.Offsets[node]); edge < int(n.Offsets[node+1]); edge++ {
 			if keep(edge) {
 				kept.Neighbors, kept.Weights = append(kept.Neighbors, n.Neighbors[edge]), append(kept.Weights, n.Weight(edge))
@@ -84,7 +101,7 @@ func (n nodes) filtered(keep func(edge int) bool) bigraph.Rows {
 // normalized is D⁻ᵃ A D⁻ᵇ, where A holds ones and D the degrees plus extra.
 func (n nodes) normalized(a, b, extra float64) nodes {
 	left, right := make([]float64, n.count), make([]float64, n.count)
-	for node := range n.count {
+	for node := range n.all() {
 		degree := float64(n.degree(node)) + extra
 		left[node], right[node] = math.Pow(degree, -a), math.Pow(degree, -b)
 	}
@@ -108,15 +125,15 @@ func (n nodes) split(vectors embedding.Matrix) *embedding.Embedding {
 // embed is split for the result of SGD. A node without edges was never moved
 // from its random start, and gets zeros.
 func (n nodes) embed(vectors embedding.Matrix) (embedding.Scorer, error) {
-	if !bounded(vectors) {
-		return nil, errDiverged
-	}
-	for node := range n.count {
+	for node := range n.all() {
+		if !bounded(vectors.Row(node)) {
+			return nil, errDiverged
+		}
 		if n.degree(node) == 0 {
 			clear(vectors.Row(node))
 		}
 	}
-	return n.split(vectors), nil
+	return n.split(vectors), n.ctx.Err()
 }
 
 // work is in core-seconds, given the nanoseconds that a node and an edge cost at

@@ -44,27 +44,30 @@ func (m NRP) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error
 		return nil, err
 	}
 	g = g.Unweighted()
-	n := join(g)
+	n := join(ctx, g)
 	x, y, err := m.pageRank(ctx, g, n)
 	if err != nil {
 		return nil, err
 	}
 	forward, backward := make([]float32, n.count), make([]float32, n.count)
-	for node := range n.count {
+	for node := range n.all() {
 		forward[node], backward[node] = float32(n.degree(node)), 1
 	}
 	epochs, penalty := cmp.Or(m.Epochs, 10), cmp.Or(m.Penalty, 10)
-	for epoch := 0; epoch < epochs && ctx.Err() == nil; epoch++ {
-		reweight(n, backward, y, scaled(x, forward), penalty)
-		reweight(n, forward, x, scaled(y, backward), penalty)
-		m.Progress.Report("reweighting", epoch+1, epochs)
-	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
+	for turn := range 2 * epochs {
+		if turn%2 == 0 {
+			reweight(n, backward, y, scaled(x, forward), penalty)
+		} else {
+			reweight(n, forward, x, scaled(y, backward), penalty)
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		m.Progress.Report("reweighting", turn+1, 2*epochs)
 	}
 	x, y = scaled(x, forward), scaled(y, backward)
 	vectors := linalg.NewMatrix(n.count, 2*x.Cols)
-	for node := range n.count {
+	for node := range n.all() {
 		if node == n.tops {
 			x, y = y, x
 		}
@@ -90,11 +93,10 @@ func (m NRP) pageRank(ctx context.Context, g *bigraph.Graph, n nodes) (x, y embe
 		return x, y, err
 	}
 	first, y := linalg.NewMatrix(n.count, 2*rank), linalg.NewMatrix(n.count, 2*rank)
-	for k, value := range svd.Values {
-		root := float32(math.Sqrt(scale * value))
-		for side, vectors := range [2]embedding.Matrix{svd.Left, svd.Right} {
-			for i := range vectors.Rows {
-				node, element := side*n.tops+i, root*vectors.Row(i)[k]
+	for side, vectors := range [2]embedding.Matrix{svd.Left, svd.Right} {
+		for i := 0; i < vectors.Rows && ctx.Err() == nil; i++ {
+			for k, value := range svd.Values {
+				node, element := side*n.tops+i, float32(math.Sqrt(scale*value))*vectors.Row(i)[k]
 				first.Row(node)[side*rank+k] = restart * (1 - restart) * element / float32(max(1, n.degree(node)))
 				y.Row(node)[(1-side)*rank+k] = element
 			}
@@ -131,14 +133,14 @@ func reweight(n nodes, w []float32, y, x embedding.Matrix, penalty float64) {
 	shortfall := func(u int) float64 {
 		return float64(n.degree(u)) - dot(x.Row(u), sumY) + float64(w[u])*dot(x.Row(u), y.Row(u))
 	}
-	for u := range n.count {
+	for u := range n.all() {
 		kernel.Axpy(1, x.Row(u), sumX)
 		kernel.Axpy(w[u], y.Row(u), sumY)
 	}
-	for u := range n.count {
+	for u := range n.all() {
 		kernel.Axpy(float32(shortfall(u)), x.Row(u), pull)
 	}
-	for v := range n.count {
+	for v := range n.all() {
 		own := dot(x.Row(v), y.Row(v))
 		column, squares := dot(sumX, y.Row(v))-own, max(0, dot(turned.Row(v), y.Row(v))-own*own)
 		rows := dot(pull, y.Row(v)) - own*shortfall(v) + float64(w[v])*squares

@@ -5,13 +5,14 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/autodiff"
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/sample"
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 )
 
 // Top nodes 0 to 4, of which 2 has no edge, and bottom nodes 5 to 9.
@@ -28,16 +29,16 @@ func dense(n nodes) *mat.Dense {
 }
 
 func TestAdjacencyAndItsTranspose(t *testing.T) {
-	n := join(fixture.Parse(smallGraph))
+	n := join(t.Context(), fixture.Parse(smallGraph))
 	walk := n.adjacency(1, 0, 0)
-	forward, transposed := dense(nodes{walk.Forward, n.tops, n.count}), dense(nodes{walk.Transposed, n.tops, n.count})
+	forward, transposed := dense(nodes{walk.Forward, n.tops, n.count, n.ctx}), dense(nodes{walk.Transposed, n.tops, n.count, n.ctx})
 	if !mat.Equal(forward.T(), transposed) || forward.At(1, 5) != 0.5 || forward.At(9, 4) != 1 {
 		t.Errorf("D⁻¹A is\n%.2f\nand its transpose\n%.2f", mat.Formatted(forward), mat.Formatted(transposed))
 	}
 }
 
 func TestBatchesSampleEvenly(t *testing.T) {
-	n := join(fixture.Parse(smallGraph))
+	n := join(t.Context(), fixture.Parse(smallGraph))
 	for byTop, want := range map[bool][]float64{false: {3.0 / 8, 0.25, 0, 0.25, 1.0 / 8}, true: {0.25, 0.25, 0, 0.25, 0.25}} {
 		const draws, size = 2000, 13
 		b, shares := newBatch(n, trainer{Training: Training{Batch: size}, defaults: defaults{byTop: byTop}}), make([]float64, n.tops)
@@ -61,9 +62,19 @@ func TestBatchesSampleEvenly(t *testing.T) {
 	}
 }
 
+func TestQuantiles(t *testing.T) {
+	g := fixture.Parse("a x 7; a y 0.5; b x 2; b y 2; c x 1e9; c y 3; d x 4")
+	if got, want := quantiles(t.Context(), g, 3), []float32{2, 4}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if got := quantiles(t.Context(), g.Unweighted(), 2); got[0] != 1 {
+		t.Errorf("the median of ones is %v", got)
+	}
+}
+
 func TestProjectedStepIsUniform(t *testing.T) {
 	s := sample.NewSource(1, 0)
-	corpus, err := newProjectedCorpus(t.Context(), join(fixture.Parse(smallGraph)), 1, s)
+	corpus, err := newProjectedCorpus(join(t.Context(), fixture.Parse(smallGraph)), 1, s)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -80,7 +91,7 @@ func TestProjectedStepIsUniform(t *testing.T) {
 
 func TestNRPAtFullRankIsPageRank(t *testing.T) {
 	g := fixture.Parse(smallGraph)
-	n := join(g)
+	n := join(t.Context(), g)
 	x, y, err := NRP{Options: Options{Dim: 20}}.pageRank(t.Context(), g, n)
 	if err != nil {
 		t.Fatal(err)
@@ -100,7 +111,7 @@ func TestNRPAtFullRankIsPageRank(t *testing.T) {
 
 func TestReweightIsCoordinateDescent(t *testing.T) {
 	const penalty = 0.5
-	n, p := join(fixture.Parse(smallGraph)), autodiff.NewParams(sample.NewSource(1, 0))
+	n, p := join(t.Context(), fixture.Parse(smallGraph)), autodiff.NewParams(t.Context(), sample.NewSource(1, 0))
 	x, y := p.New(n.count, 3, 1).Matrix, p.New(n.count, 3, 1).Matrix
 	objective := func(w []float32) (sum float64) {
 		rows, columns := make([]float64, n.count), make([]float64, n.count)
@@ -130,7 +141,7 @@ func TestReweightIsCoordinateDescent(t *testing.T) {
 }
 
 func TestPerceptronScoresAsItsTowerTrains(t *testing.T) {
-	n, p := join(fixture.Parse(smallGraph)), autodiff.NewParams(sample.NewSource(1, 0))
+	n, p := join(t.Context(), fixture.Parse(smallGraph)), autodiff.NewParams(t.Context(), sample.NewSource(1, 0))
 	tape, inputs, tower := autodiff.NewTape(t.Context(), nil), p.New(n.count, 4, 1), newTower(p, n, 4, 9, 7)
 	for _, bias := range tower.biases {
 		copy(bias.Data, p.New(1, bias.Cols, 0.5).Data)
@@ -145,7 +156,7 @@ func TestPerceptronScoresAsItsTowerTrains(t *testing.T) {
 
 func TestCorpusWalksAlongEdges(t *testing.T) {
 	g := fixture.Parse(smallGraph)
-	n, starts := join(g), make([]int, 10)
+	n, starts := join(t.Context(), g), make([]int, 10)
 	for walk := range (DeepWalk{Walking: Walking{Walks: 3, Length: 6}}).Corpus(g) {
 		starts[walk[0]]++
 		for i := range 5 {

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -155,6 +156,37 @@ func TestStopsWhenCancelled(t *testing.T) {
 			t.Errorf("%s: got error %v after %d reports of progress", m.Name(), err, reports)
 		}
 	}
+}
+
+// A fuse is a context that is cancelled when it has been asked some number of times.
+type fuse struct {
+	context.Context
+	left atomic.Int64
+}
+
+func (f *fuse) Err() error {
+	if f.left.Add(-1) < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+// The passes before training leave their work half done, which nothing may trip over or return.
+func TestCanBeCancelledAtAnyMoment(t *testing.T) {
+	g := rated(fixture.Blocks(60, 40, 2, 8, 1))
+	forEach(t, Options{Dim: 4}, func(t *testing.T, m Method) {
+		for asked := int64(0); ; asked += 1 + asked/8 {
+			ctx := &fuse{Context: t.Context()}
+			ctx.left.Store(asked)
+			_, err := m.Fit(ctx, g)
+			if ctx.left.Load() >= 0 {
+				return
+			}
+			if !errors.Is(err, context.Canceled) {
+				t.Fatalf("got error %v, when cancelled after %d looks at the context", err, asked)
+			}
+		}
+	})
 }
 
 func TestWorkGrowsWithTheGraph(t *testing.T) {

@@ -89,7 +89,7 @@ func (t trainer) fit(ctx context.Context, g *bigraph.Graph, build builder) (embe
 	steps := min(t.Steps, blindSteps)
 	var earlier *autodiff.Params
 	if validation := eval.NewValidation(g, t.validation(g)); validation.Test.NumEdges() >= leastHeldOut {
-		first, err := t.start(tape, validation.Train, build, nil)
+		first, err := t.start(ctx, tape, validation.Train, build, nil)
 		if err != nil {
 			return nil, err
 		}
@@ -99,12 +99,12 @@ func (t trainer) fit(ctx context.Context, g *bigraph.Graph, build builder) (embe
 		}
 		earlier, steps = first.params, 1+best/5
 	}
-	last, err := t.start(tape, g, build, earlier)
+	last, err := t.start(ctx, tape, g, build, earlier)
 	if err != nil {
 		return nil, err
 	}
 	for step := range steps {
-		if err := last.step(ctx, t.Rate*float64(steps-step)/float64(steps)); err != nil {
+		if err := last.step(t.Rate * float64(steps-step) / float64(steps)); err != nil {
 			return nil, err
 		}
 		t.Progress.Report("training on all edges", step+1, steps)
@@ -126,7 +126,7 @@ func (t trainer) validation(g *bigraph.Graph) eval.ValidationOptions {
 func (t trainer) search(ctx context.Context, r *run, validation *eval.Validation) (int, error) {
 	best, bestScore := 0, -1.0
 	for step := 1; step <= min(t.Steps, best+t.Patience); step++ {
-		if err := r.step(ctx, t.Rate); err != nil {
+		if err := r.step(t.Rate); err != nil {
 			return 0, err
 		}
 		t.Progress.Report("training", step, min(t.Steps, best+t.Patience))
@@ -158,10 +158,10 @@ type run struct {
 }
 
 // start builds a network on g, which goes on from the earlier weights unless they are nil.
-func (t trainer) start(tape *autodiff.Tape, g *bigraph.Graph, build builder, earlier *autodiff.Params) (*run, error) {
-	n, params := join(g), autodiff.NewParams(sample.NewSource(t.Seed, 0))
+func (t trainer) start(ctx context.Context, tape *autodiff.Tape, g *bigraph.Graph, build builder, earlier *autodiff.Params) (*run, error) {
+	n, params := join(ctx, g), autodiff.NewParams(ctx, sample.NewSource(t.Seed, 0))
 	net, err := build(params, g, n)
-	switch {
+	switch err = cmp.Or(err, ctx.Err()); {
 	case err != nil:
 		return nil, err
 	case earlier != nil:
@@ -172,12 +172,12 @@ func (t trainer) start(tape *autodiff.Tape, g *bigraph.Graph, build builder, ear
 	return &run{net, tape, params, newBatch(n, t)}, err
 }
 
-func (r *run) step(ctx context.Context, rate float64) error {
+func (r *run) step(rate float64) error {
 	r.tape.Reset(true)
 	r.batch.draw()
 	r.loss(r.tape, r.batch)
 	r.tape.Backward()
-	return r.params.Adam(ctx, float32(rate))
+	return r.params.Adam(float32(rate))
 }
 
 // result is the network's Scorer, which lasts until the next step.
@@ -187,7 +187,7 @@ func (r *run) result(ctx context.Context) (embedding.Scorer, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if vectors := scorer.Vectors(); !bounded(vectors.Top) || !bounded(vectors.Bottom) {
+	if vectors := scorer.Vectors(); !bounded(vectors.Top.Data) || !bounded(vectors.Bottom.Data) {
 		return nil, errDiverged
 	}
 	return scorer, nil

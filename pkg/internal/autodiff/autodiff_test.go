@@ -37,10 +37,10 @@ func checkGradient(t *testing.T, p *Params, loss func() float64, backward func()
 }
 
 func TestGradientsOfOperations(t *testing.T) {
-	p := NewParams(sample.NewSource(3, 0))
+	p := NewParams(t.Context(), sample.NewSource(3, 0))
 	x, y, w, v := p.New(4, 3, 1), p.New(4, 3, 1), p.New(3, 5, 1), p.New(3, 5, 1)
 	own, other, row := p.New(4, 1, 1), p.New(4, 1, 1), p.New(1, 3, 1)
-	basis := NewParams(sample.NewSource(4, 0)).New(4, 2, 1).Matrix
+	basis := NewParams(t.Context(), sample.NewSource(4, 0)).New(4, 2, 1).Matrix
 	sparse := Operator{
 		Forward:    bigraph.Rows{Offsets: []int64{0, 3, 4, 4, 5}, Neighbors: []int32{1, 2, 3, 0, 1}, Weights: []float32{1, 2, 3, 4, 5}},
 		Transposed: bigraph.Rows{Offsets: []int64{0, 1, 3, 4, 5}, Neighbors: []int32{1, 0, 3, 0, 0}, Weights: []float32{4, 1, 5, 2, 3}},
@@ -93,7 +93,7 @@ func TestGradientsOfOperations(t *testing.T) {
 }
 
 func TestGradientsOfLosses(t *testing.T) {
-	p := NewParams(sample.NewSource(3, 0))
+	p := NewParams(t.Context(), sample.NewSource(3, 0))
 	x, classes := p.New(3, 2, 1), []int32{2, 0, 1}
 	mean := func(f func(x float64) float64) func() float64 {
 		return func() (sum float64) {
@@ -127,7 +127,7 @@ func TestGradientsOfLosses(t *testing.T) {
 }
 
 func TestDropoutKeepsTheMeanAndOnlyTrains(t *testing.T) {
-	x, tape := NewParams(sample.NewSource(1, 0)).Ones(3*grain+5), NewTape(t.Context(), sample.NewSource(1, 0))
+	x, tape := NewParams(t.Context(), sample.NewSource(1, 0)).Ones(3*grain+5), NewTape(t.Context(), sample.NewSource(1, 0))
 	tape.Reset(true)
 	if dropped := tape.Dropout(x, 0.75); slices.Max(dropped.Data) != 4 || math.Abs(tape.Mean(dropped).At(0, 0)-1) > 0.05 {
 		t.Errorf("largest %v and mean %v, want 4 and 1", slices.Max(dropped.Data), tape.Mean(dropped).Data)
@@ -138,20 +138,20 @@ func TestDropoutKeepsTheMeanAndOnlyTrains(t *testing.T) {
 }
 
 func TestAdamFindsAMinimumAndResumes(t *testing.T) {
-	p, tape := NewParams(sample.NewSource(1, 0)), NewTape(t.Context(), nil)
+	p, tape := NewParams(t.Context(), sample.NewSource(1, 0)), NewTape(t.Context(), nil)
 	x := p.New(1, 1, 0)
 	for step := range 500 { // the minimum is at σ(x) = ¾
 		tape.Reset(true)
 		tape.Logistic(x, 1, 3)
 		tape.Logistic(x, 0, 1)
-		if err := p.Adam(t.Context(), 0.1); err != nil {
+		if err := p.Adam(0.1); err != nil {
 			t.Fatal(err)
 		}
 		if step == 0 {
 			p.Keep()
 		}
 	}
-	resumed := NewParams(sample.NewSource(1, 0))
+	resumed := NewParams(t.Context(), sample.NewSource(1, 0))
 	first := resumed.New(1, 1, 0)
 	resumed.Resume(p)
 	if math.Abs(x.At(0, 0)-math.Log(3)) > 1e-3 || math.Abs(first.At(0, 0)-0.1) > 1e-5 {

@@ -12,6 +12,7 @@ import (
 
 // Params are the weights of a model, with the state of their optimizer.
 type Params struct {
+	ctx     context.Context
 	source  *sample.Source
 	weights []*weight
 	steps   int
@@ -24,14 +25,19 @@ type weight struct {
 }
 
 // NewParams returns an empty set whose weights will be drawn from source.
-func NewParams(source *sample.Source) *Params { return &Params{source: source} }
+// Once ctx is done no more are drawn, and Adam returns its error.
+func NewParams(ctx context.Context, source *sample.Source) *Params {
+	return &Params{ctx: ctx, source: source}
+}
 
 // New adds a matrix whose elements are uniform on ±spread.
 func (p *Params) New(rows, cols int, spread float32) *Var {
 	zeros := func() []float32 { return linalg.NewMatrix(rows, cols).Data }
 	w := &weight{Var: Var{linalg.NewMatrix(rows, cols), zeros()}, mean: zeros(), square: zeros()}
-	for i := range w.Data {
-		w.Data[i] = (2*p.source.Float32() - 1) * spread
+	for r := 0; r < rows && p.ctx.Err() == nil; r++ {
+		for row, i := w.Row(r), 0; i < cols; i++ {
+			row[i] = (2*p.source.Float32() - 1) * spread
+		}
 	}
 	p.weights = append(p.weights, w)
 	return &w.Var
@@ -61,12 +67,12 @@ func (p *Params) Ones(n int) *Var {
 }
 
 // Adam moves every weight by one step of Kingma and Ba (2015), and clears its gradient.
-func (p *Params) Adam(ctx context.Context, rate float32) error {
+func (p *Params) Adam(rate float32) error {
 	p.steps++
 	unbias := func(decay float64) float64 { return 1 - math.Pow(decay, float64(p.steps)) }
 	rate *= float32(math.Sqrt(unbias(kernel.AdamSquareDecay)) / unbias(kernel.AdamMeanDecay))
 	for _, w := range p.weights {
-		err := parallel.For(ctx, len(w.Data), grain, func(_, lo, hi int) {
+		err := parallel.For(p.ctx, len(w.Data), grain, func(_, lo, hi int) {
 			kernel.Adam(w.Data[lo:hi], w.grad[lo:hi], w.mean[lo:hi], w.square[lo:hi], rate)
 		})
 		if err != nil {

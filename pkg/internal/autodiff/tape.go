@@ -104,7 +104,7 @@ func (t *Tape) record(value linalg.Matrix, backward func(grad linalg.Matrix)) *V
 func (t *Tape) gradient(v *Var) linalg.Matrix {
 	if v.grad == nil {
 		v.grad = t.take(len(v.Data))
-		clear(v.grad)
+		t.each(len(v.grad), 1, func(lo, hi int) { clear(v.grad[lo:hi]) })
 	}
 	return v.shaped(v.grad)
 }

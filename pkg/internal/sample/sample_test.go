@@ -31,7 +31,7 @@ func TestTablesDrawInProportion(t *testing.T) {
 
 func TestWalksFollowWeightsAndBias(t *testing.T) {
 	// Node 3 is the center of a star whose edges weigh 2, 1 and 5.
-	walker := NewWalker(bigraph.Rows{
+	walker := NewWalker(t.Context(), bigraph.Rows{
 		Offsets: []int64{0, 1, 2, 3, 6}, Neighbors: []int32{3, 3, 3, 0, 1, 2}, Weights: []float32{2, 1, 5, 2, 1, 5},
 	})
 	s, walk := NewSource(1, 0), make([]int32, 3)

@@ -1,6 +1,10 @@
 package sample
 
-import "github.com/twomode-go/twomode/pkg/bigraph"
+import (
+	"context"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+)
 
 // A Walker steps from a node to a neighbor, in proportion to the edge's weight.
 type Walker struct {
@@ -8,13 +12,14 @@ type Walker struct {
 	slots Table // a Table for each row, end to end; nil if there are no weights
 }
 
-// NewWalker returns a Walker on rows, whose weights must be above 0.
-func NewWalker(rows bigraph.Rows) *Walker {
+// NewWalker returns a Walker on rows, whose weights must be above 0. If ctx
+// is done before it returns, the Walker does not follow them.
+func NewWalker(ctx context.Context, rows bigraph.Rows) *Walker {
 	w := &Walker{rows: rows}
 	if rows.Weights != nil {
 		w.slots = make(Table, len(rows.Weights))
-		for node, hi := range rows.Offsets[1:] {
-			lo := rows.Offsets[node]
+		for node := 1; node < len(rows.Offsets) && ctx.Err() == nil; node++ {
+			lo, hi := rows.Offsets[node-1], rows.Offsets[node]
 			fill(w.slots[lo:hi], rows.Weights[lo:hi])
 		}
 	}

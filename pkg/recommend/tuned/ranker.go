@@ -82,7 +82,7 @@ func (t *tuner) learnRanker(ctx context.Context, v *sieve, tops []int32) (*ranke
 func (t *tuner) train(ctx context.Context, lessons []lesson) (*ranker, error) {
 	const epochs, together, rate = 8, 32, 0.01
 	source := sample.NewSource(t.Seed, 0)
-	params, tape := autodiff.NewParams(source), autodiff.NewTape(ctx, source)
+	params, tape := autodiff.NewParams(ctx, source), autodiff.NewTape(ctx, source)
 	weights, bias, tail := params.Dense(featureCount, hiddenWidth), params.New(1, hiddenWidth, 0), params.New(hiddenWidth, 1, 0.05)
 	shifts, scales := standardization(lessons)
 	features, targets := linalg.NewMatrix(together*headLength, featureCount), linalg.NewMatrix(together, headLength)
@@ -107,7 +107,7 @@ func (t *tuner) train(ctx context.Context, lessons []lesson) (*ranker, error) {
 		merits := tape.Mul(tape.ReLU(tape.AddRow(tape.Mul(tape.Constant(features), weights), bias), 0), tail)
 		tape.Listwise(tape.Reshape(merits, headLength), targets)
 		tape.Backward()
-		if err := params.Adam(ctx, rate*(1-float32(step)/float32(epochs*batches))); err != nil {
+		if err := params.Adam(rate * (1 - float32(step)/float32(epochs*batches))); err != nil {
 			return nil, err
 		}
 	}

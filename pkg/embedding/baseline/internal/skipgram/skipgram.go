@@ -23,13 +23,13 @@ type Vectors struct {
 
 // Zeros returns vectors of zeros.
 func Zeros(nodes, dim int) Vectors {
-	return Vectors{linalg.NewMatrix(nodes, parallel.Chunks(dim, kernel.Lanes)*kernel.Lanes), dim}
+	return Vectors{linalg.NewMatrix(nodes, linalg.RoundUp(dim)), dim}
 }
 
-// Random returns vectors whose elements are uniform on ±1/(2 dim).
-func Random(nodes, dim int, s *sample.Source) Vectors {
+// Random returns vectors whose elements are uniform on ±1/(2 dim). It stops drawing once ctx is done.
+func Random(ctx context.Context, nodes, dim int, s *sample.Source) Vectors {
 	v := Zeros(nodes, dim)
-	for node := range nodes {
+	for node := 0; node < nodes && ctx.Err() == nil; node++ {
 		row := v.Row(node)
 		for i := range row {
 			row[i] = (s.Float32() - 0.5) / float32(dim)
@@ -41,8 +41,11 @@ func Random(nodes, dim int, s *sample.Source) Vectors {
 // Row is a view of one node's vector.
 func (v Vectors) Row(node int) []float32 { return v.padded.Row(node)[:v.dim] }
 
-// Matrix returns a copy without the padding.
+// Matrix returns the vectors without the padding: a copy, if there is any.
 func (v Vectors) Matrix() linalg.Matrix {
+	if v.padded.Cols == v.dim {
+		return v.padded
+	}
 	m := linalg.NewMatrix(v.padded.Rows, v.dim)
 	for node := range m.Rows {
 		copy(m.Row(node), v.Row(node))
@@ -118,7 +121,7 @@ type Corpus struct {
 func Train(ctx context.Context, corpus Corpus, noise sample.Table, dim, window int, schedule Schedule) (linalg.Matrix, error) {
 	nodes := len(noise)
 	schedule.Steps = corpus.Walks
-	model := Model{In: Random(nodes, dim, sample.NewSource(schedule.Seed, 0)), Out: Zeros(nodes, dim)}
+	model := Model{In: Random(ctx, nodes, dim, sample.NewSource(schedule.Seed, 0)), Out: Zeros(nodes, dim)}
 	err := Run(ctx, schedule, func(s *sample.Source, rate float32, lo, hi int) {
 		walk := make([]int32, corpus.Length)
 		var inputs []int32
@@ -130,7 +133,10 @@ func Train(ctx context.Context, corpus Corpus, noise sample.Table, dim, window i
 			}
 		}
 	})
-	return model.In.Matrix(), err
+	if err != nil {
+		return linalg.Matrix{}, err
+	}
+	return model.In.Matrix(), nil
 }
 
 // Around appends to dst the nodes of walk within reach of position at.
