@@ -46,6 +46,14 @@ class PapermillTest(FolderTest):
                 self.fail_with(cause, *PAPERMILL)
                 self.assertNotIn("went on", self.printed("out.ipynb"))
 
+    def test_a_shell_line_finds_its_input_empty(self) -> None:
+        lines = "!wc -c\n!*echo a | cat\n!test x \\\n!= y && echo b"
+        self.write("in.ipynb", "", lines, "%%writefile kept.txt\n!cat")
+        self.succeed(*PAPERMILL)
+        self.assertEqual(self.printed("out.ipynb").split()[:3], ["0", "a", "b"])
+        self.assertEqual(self.read("out.ipynb").cells[1].source, lines)
+        self.assertEqual((self.folder / "kept.txt").read_text().strip(), "!cat")
+
     def test_a_notebook_of_ones_own_imports_twomode(self) -> None:
         imports = 'import "github.com/twomode-go/twomode/pkg/bigraph"\n'
         self.write("in.ipynb", "", "%env GOPROXY off", imports + "%%\nfmt.Println(bigraph.Bottom)")

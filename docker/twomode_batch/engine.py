@@ -16,9 +16,10 @@ from papermill.translators import papermill_translators
 from . import declarations
 from .translator import GoTranslator
 
-# GoNB gives a cell a standard input that never ends.
+# GoNB gives a cell, and each shell line, a standard input that never ends.
 CLOSE_STDIN = 'import "os"\nvar _ = os.Stdin.Close()'
-SHELL_LINE = re.compile(r"^(//gonb:)?!", re.MULTILINE)
+SHELL_LINE = re.compile(r"(?<!\\\n)^(//gonb:)?!\*?", re.MULTILINE)
+NOT_GO = re.compile(r"\s*%%\w")  # as with %%bash and %%writefile
 PROMPT = re.compile(r"^(//gonb:)?%with_(inputs|password)", re.MULTILINE)
 # All that GoNB says when a shell line fails.
 SHELL_FAILURE = re.compile(r"(exit status \d+|signal: [\w ]+)\n")
@@ -36,11 +37,21 @@ class GoClient(PapermillNotebookClient):
             raise _failure(cell, "a batch run cannot answer a prompt")
         if overridden := self._declared_again(index):
             raise _failure(cell, f"this cell declares {overridden[0]} again, which would drop the value given for it")
-        super().execute_cell(cell, index)
-        if cell.cell_type == "code" and SHELL_LINE.search(cell.source):
-            for text in _stderr(cell):
-                if SHELL_FAILURE.fullmatch(text):
-                    raise _failure(cell, f"a shell line failed with {text.strip()}")
+        if cell.cell_type == "code" and SHELL_LINE.search(cell.source) and not NOT_GO.match(cell.source):
+            self._execute_with_shell_lines(cell, index)
+        else:
+            super().execute_cell(cell, index)
+
+    def _execute_with_shell_lines(self, cell: NotebookNode, index: int) -> None:
+        source = cell.source
+        cell.source = SHELL_LINE.sub(r"\g<0>exec </dev/null; ", source)
+        try:
+            super().execute_cell(cell, index)
+        finally:
+            cell.source = source
+        for text in _stderr(cell):
+            if SHELL_FAILURE.fullmatch(text):
+                raise _failure(cell, f"a shell line failed with {text.strip()}")
 
     def _declared_again(self, index: int) -> list[str]:
         """Return the injected parameters that a cell after the injection declares."""
