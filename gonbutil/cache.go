@@ -25,8 +25,9 @@ import (
 // function that calls Cached; every declaration of the notebook that it leads to,
 // parameters included; the library's code; and inputs. Pass as inputs whatever
 // else the result depends on: the caller's arguments, and the data. A string that
-// names a file stands for the file's content too, and a graph for its edges and names.
-// A local variable that compute uses and the inputs do not settle is an error.
+// names a file, in the inputs or in that code, stands for the file's content too,
+// and a graph for its edges and names. A local variable that compute uses
+// and the inputs do not settle is an error.
 //
 // The result is an *embedding.Model or must survive encoding/gob, so a type with
 // unexported fields is an error. Results lie in $TWOMODE_CELL_CACHE, or else in

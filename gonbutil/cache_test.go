@@ -76,7 +76,8 @@ func TestDamagedResultsAreReplacedAndOldOnesRemoved(t *testing.T) {
 
 func TestAModelIsCachedAndOtherHiddenFieldsAreRefused(t *testing.T) {
 	t.Setenv("TWOMODE_CELL_CACHE", t.TempDir())
-	model := Cached(func() *embedding.Model { return Must(embedding.Fit(t.Context(), gebe.GEBEP{}, edge("a", 1))) }, t.Name())
+	ctx := t.Context()
+	model := Cached(func() *embedding.Model { return Must(embedding.Fit(ctx, gebe.GEBEP{}, edge("a", 1))) })
 	if model.Graph.TopNames().Name(0) != "a" || model.Scorer.Score(0, 0) <= 0 {
 		t.Errorf("the model is %+v", model)
 	}

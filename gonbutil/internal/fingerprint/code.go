@@ -16,14 +16,15 @@ import (
 	"runtime"
 	"runtime/debug"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
 
 // putCode writes the declaration around a line of a file, the one that holds
-// compute, the init functions, and all that those name in turn. GoNB writes a
-// notebook's declarations to one file, but each cell adds some and has its own main, so
-// the whole file would never match another cell's.
+// compute, the init functions, all that those name in turn, and the files that
+// their strings name. GoNB writes a notebook's declarations to one file, but each
+// cell adds some and has its own main, so the whole would never match another cell's.
 func putCode(digest io.Writer, path string, line int, compute any) error {
 	source, err := os.ReadFile(path)
 	if err != nil {
@@ -42,9 +43,13 @@ func putCode(digest io.Writer, path string, line int, compute any) error {
 		return string(source[positions.Position(node.Pos()).Offset:positions.Position(node.End()).Offset])
 	}
 	declared := declarations(file)
-	reached := map[string]bool{}
+	reached, literals := map[string]bool{}, map[string]bool{}
 	var reach func(ast.Node) bool
 	reach = func(node ast.Node) bool {
+		if literal, ok := node.(*ast.BasicLit); ok && literal.Kind == token.STRING {
+			text, _ := strconv.Unquote(literal.Value) // the parser has checked it
+			literals[text] = true
+		}
 		if name, ok := node.(*ast.Ident); ok {
 			for _, declaration := range declared[name.Name] {
 				if !reached[text(declaration)] {
@@ -75,7 +80,7 @@ func putCode(digest io.Writer, path string, line int, compute any) error {
 		}
 	}
 	put(digest, slices.Sorted(maps.Keys(reached)))
-	return nil
+	return putValue(digest, reflect.ValueOf(literals), 0)
 }
 
 // declarations lists a file's top-level declarations by the names that lead to
