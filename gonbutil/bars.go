@@ -37,7 +37,7 @@ func Bars[Row any](title, axis string, rows []Row, bar func(Row) (category, seri
 }
 
 // coverBars starts the axis at zero, or on a log axis at a power of ten below
-// every bar, and leaves room for the values written beside the bars.
+// every bar.
 func coverBars(p *scene.Panel, l *layer) {
 	xs := span{p.X.Min, p.X.Max}
 	values := xSpan(p, l.data)
@@ -52,7 +52,7 @@ func coverBars(p *scene.Panel, l *layer) {
 	default:
 		xs.see(0)
 	}
-	p.X.Min, p.X.Max = xs.low, xs.high+(xs.high-xs.low)*60/p.Width
+	p.X.Min, p.X.Max = xs.low, xs.high
 }
 
 func addBars(p *scene.Panel, l *layer, styles *stylist) {

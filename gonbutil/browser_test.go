@@ -34,7 +34,7 @@ window.colored = (chart) => {
   let count = 0;
   for (const canvas of chart.getDom().querySelectorAll("canvas")) {
     const rgba = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
-    for (let i = 0; i < rgba.length; i += 4) count += Math.abs(rgba[i] - rgba[i + 2]) > 60;
+    for (let i = 0; i < rgba.length; i += 4) count += Math.max(Math.abs(rgba[i] - rgba[i + 1]), Math.abs(rgba[i] - rgba[i + 2])) > 60;
   }
   return count;
 };

@@ -15,7 +15,6 @@ type Chart struct {
 	title           string
 	x, y, color     scene.Axis
 	xRange, yRange  *[2]float64
-	kinds           []string // the values of the attributes that color Nodes
 	layers          []*layer
 	heat            func(*scene.Panel) (cells []scene.Box, lost int) // cells have raw values
 	maxPoints, tags int
@@ -31,7 +30,8 @@ type layer struct {
 	dots, line     bool
 	bars, unseen   bool // an unseen layer only widens the axes
 	hollow, dashed bool
-	slope          bool
+	slope, nodes   bool         // it comes from Slope, or from Nodes
+	kinds          []string     // all the values of the attribute that colors its nodes
 	fixed          *scene.Style // of a guide or an edge
 	label          func(int) string
 	errors         func(int) (below, above float64)

@@ -149,6 +149,31 @@ func TestColorsFollowNames(t *testing.T) {
 	}
 }
 
+func TestAFigureSharesColorsAndUsesThoseThatAreFree(t *testing.T) {
+	FixColors("absent", "fixed")
+	defer FixColors()
+	data := Ranked([]int{1, 2})
+	row := Must(Panels(
+		Plot("", "", "").Points("", data).Grouped([]string{"b", "a"}),
+		Plot("", "", "").Points("b", data).Points("c", data).Points("fixed", data),
+	).sheet())[0]
+	got := Map(slices.Concat(row[0].Marks, row[1].Marks), func(m scene.Mark) string {
+		return fmt.Sprint(m.Name, slices.Index(scene.Palette, m.Color))
+	})
+	if want := []string{"a0", "b2", "b2", "c3", "fixed1"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestLongTextStaysInItsPanel(t *testing.T) {
+	p := panelOf(t, Bars(strings.Repeat("W", 200), "", []float64{0.000999}, func(v float64) (string, string, float64) { return "a", "", v }).XRange(0, 0.001))
+	l, bar := scene.Arrange([]scene.Panel{p})[0], p.Marks[0].Boxes[0]
+	value := l.Left + p.X.Share(bar.Value)*(l.Right-l.Left) + scene.TextWidth(bar.Text, scene.SmallSize)
+	if title := scene.TextWidth(l.Title[0], scene.TitleSize); max(title, value) > p.Width-scene.Margin/2 {
+		t.Errorf("the title ends at %v and the value at %v, of %v", title, value, p.Width)
+	}
+}
+
 func TestSmallGroupsBecomeOther(t *testing.T) {
 	groups := []string{"99"}
 	for i := range 100 {

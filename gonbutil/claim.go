@@ -39,13 +39,13 @@ func number(x float64) string { return scene.Number(x, 4) }
 
 // Near tests that ours differs from the paper's value by at most tolerance.
 func (f *Finding) Near(paper, ours, tolerance float64) *Finding {
-	f.paper = cmp.Or(f.paper, number(paper))
+	f.paper = number(paper)
 	return f.decide(ours, math.Abs(ours-paper) <= tolerance, "within "+number(tolerance)+" of "+number(paper))
 }
 
 // Within tests that ours differs from the paper's value by at most a share of it: 0.05 for 5%.
 func (f *Finding) Within(paper, ours, share float64) *Finding {
-	f.paper = cmp.Or(f.paper, number(paper))
+	f.paper = number(paper)
 	return f.decide(ours, math.Abs(ours-paper) <= share*math.Abs(paper), "within "+number(100*share)+"% of "+number(paper))
 }
 
@@ -65,15 +65,12 @@ func (f *Finding) Between(low, high, ours float64) *Finding {
 	return f.decide(ours, low <= ours && ours <= high, "from "+number(low)+" to "+number(high))
 }
 
-// Paper gives the paper's value in words, such as "2γ − 3/2 = 2.7".
-func (f *Finding) Paper(value string) *Finding { f.paper = value; return f }
-
 // Measure says what our number is, such as "tail exponent".
 func (f *Finding) Measure(what string) *Finding { f.measure = what; return f }
 
-// Note adds a remark, formatted as by fmt.Sprintf.
+// Note adds a remark, formatted as by [Text].
 func (f *Finding) Note(format string, values ...any) *Finding {
-	f.note = fmt.Sprintf(format, values...)
+	f.note = Text(format, values...)
 	return f
 }
 

@@ -63,16 +63,13 @@ func (c *Chart) Edges(g *bigraph.Graph, top, bottom Series) *Chart {
 
 // Network draws a small graph on a disk, as in Fig. 2 of Kitsak et al. Nodes lie
 // at the given angles: bottom nodes on the rim, and a top node of degree k at
-// radius 1 − ln k / ln kₘₐₓ. Symbols grow with degree.
+// radius 1 − ln k / ln kₘₐₓ. The top nodes' symbols grow with degree.
 func Network[A Number](title string, g *bigraph.Graph, topAngles, bottomAngles []A) *Chart {
-	degrees := func(side bigraph.Side) []float64 {
-		return Map(g.Degrees(side), func(k int) float64 { return float64(k) })
-	}
-	topDegrees, bottomDegrees := degrees(bigraph.Top), degrees(bigraph.Bottom)
-	most := slices.Max(append(topDegrees, 2))
-	top := Polar(topAngles, Map(topDegrees, func(k float64) float64 { return 1 - math.Log(max(k, 1))/math.Log(most) }))
-	bottom := Polar(bottomAngles, Map(bottomDegrees, func(float64) float64 { return 1 }))
+	degrees := Map(g.Degrees(bigraph.Top), func(k int) float64 { return float64(k) })
+	most := slices.Max(append(degrees, 2))
+	top := Polar(topAngles, Map(degrees, func(k float64) float64 { return 1 - math.Log(max(k, 1))/math.Log(most) }))
+	bottom := Polar(bottomAngles, slices.Repeat([]float64{1}, len(bottomAngles)))
 	return Disk(title).Edges(g, top, bottom).
-		Points("bottom nodes", bottom).Named(g.BottomNames().Label).Sized(bottomDegrees).
-		Points("top nodes", top).Named(g.TopNames().Label).Sized(topDegrees)
+		Points("top", top).Named(g.TopNames().Label).Sized(degrees).
+		Points("bottom", bottom).Named(g.BottomNames().Label)
 }

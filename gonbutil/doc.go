@@ -14,13 +14,14 @@
 // A series is any [Series], which is gonum's plotter.XYer; [XY], [Pairs], [Over],
 // [Ranked] and [Polar] make one from slices and functions. The ways to draw one
 // are [Chart.Points], [Chart.Line], [Chart.LinePoints] and [Chart.Density];
-// [Chart.Nodes] draws a graph's nodes by name, [Chart.Curve] draws a function and [Chart.Heat] a grid. [Chart.Slope],
-// [Chart.HLine], [Chart.VLine] and [Chart.Diagonal] are dashed guides.
+// [Chart.Nodes] draws a graph's nodes by name, [Chart.Curve] a function and
+// [Chart.Heat] a grid. [Chart.Slope], [Chart.HLine], [Chart.VLine] and
+// [Chart.Diagonal] are dashed guides.
 //
 // Like, Hollow, Dashed, Errors, Named, Grouped and Sized change the series added
 // last. Series of one name share a color and a legend entry, and a line with no
-// name takes the color of the series before it. [FixColors] keeps a name's color
-// from chart to chart. [Panels] puts charts side by side.
+// name takes the color of the series before it. [Panels] puts charts side by side,
+// where a name has one color in all, and [FixColors] keeps it from figure to figure.
 //
 // Labels are plain Unicode text, not TeX: "κ₁κ₂", "10⁻³", "Δθ".
 //

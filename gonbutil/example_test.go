@@ -1,6 +1,7 @@
 package gonbutil_test
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/twomode-go/twomode/gonbutil"
@@ -27,6 +28,11 @@ func ExampleTable() {
 	// name   edges      mean degree
 	// small  1,200      2.4
 	// large  3,400,000  3.333
+}
+
+func ExampleText() {
+	fmt.Println(gonbutil.Text("%d edges, of mean weight %v, in %v", 1_200_000, 10.0/3, []string{"dblp", "gowalla"}))
+	// Output: 1,200,000 edges, of mean weight 3.33, in dblp; gowalla
 }
 
 func ExampleClaim() {

@@ -80,6 +80,8 @@ func gallery() []*Figure {
 	matrix := Matrix("A matrix", names, names, mat.NewDense(3, 3, []float64{1, 0.49, 0.049, 0.49, 1, 0.2, 0.049, 0.2, 1}))
 	scatter := Plot("Names "+awkwardName, "x", "y").Points(awkwardName, XY([]int{1, 2, 30_000}, []float64{1e-7, 3e-7, 2e-7})).Named(func(int) string { return awkwardName })
 
+	heat := LogLog("A grid", "x", "y").Heat("column × row", decades{}).LogColor().Diagonal("y = x")
+
 	top, bottom := draws(30, 5, angle), draws(60, 6, angle)
 	var builder bigraph.Builder
 	for j := range bottom {
@@ -94,5 +96,5 @@ func gallery() []*Figure {
 		}
 	}
 	network := Network("A small network", Must(builder.Graph()), top, bottom)
-	return []*Figure{Panels(tails, lines, density), Panels(bars, plain, matrix, scatter), Panels(network, hyperbolicDisk(100_000))}
+	return []*Figure{Panels(tails, lines, density), Panels(bars, plain, matrix, scatter, heat).Columns(2), Panels(network, hyperbolicDisk(100_000))}
 }

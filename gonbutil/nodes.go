@@ -12,17 +12,18 @@ import (
 
 // Nodes draws top nodes of g, node nodes[i] at point i, named on hover and sized
 // by degree. If the nodes have an attribute with a few values, such as a region,
-// the first such colors them, alike in every chart, and other series are gray.
+// the first such colors them, alike in every chart, and the figure's other nodes are gray.
 // For bottom nodes, pass the graph's transpose.
 func (c *Chart) Nodes(name string, g *bigraph.Graph, nodes []int32, at Series) *Chart {
 	names := g.TopNames()
 	c.Points(name, at).
 		Named(func(i int) string { return names.Label(int(nodes[i])) }).
 		Sized(Map(nodes, func(node int32) float64 { return float64(g.Degree(int(node))) }))
+	c.last().nodes = true
 	for _, attribute := range names.Attributes() {
 		kinds := slices.Compact(slices.Sorted(slices.Values(attribute.Values)))
 		if kinds = slices.DeleteFunc(kinds, func(kind string) bool { return kind == "" }); len(kinds) > 1 && len(kinds) <= len(scene.Palette) {
-			c.kinds = append(c.kinds, kinds...)
+			c.last().kinds = kinds
 			return c.Grouped(Map(nodes, func(node int32) string { return attribute.Values[node] }))
 		}
 	}
@@ -52,7 +53,7 @@ func addTags(p *scene.Panel, most int) {
 	width, height := l.Right-l.Left, l.Bottom-l.Top
 	var taken []scene.Box
 	for _, point := range named[:min(len(named), 20*most)] {
-		point.Label = scene.Shorten(point.Label, 120)
+		point.Label = scene.Shorten(point.Label, scene.SmallSize, 120)
 		half := scene.TextWidth(point.Label, scene.SmallSize)/2 + 4
 		x, y := min(max(p.X.Share(point.X)*width, half), width-half), p.Y.Share(point.Y)*height
 		box := scene.Box{X0: x - half, X1: x + half, Y0: y, Y1: y + scene.LineHeight}

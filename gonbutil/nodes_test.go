@@ -21,6 +21,15 @@ func TestAnAttributeHasTheSameColorsInEveryChart(t *testing.T) {
 	}
 }
 
+func TestNodesWithNoAttributeAreGrayBesideThoseWithOne(t *testing.T) {
+	g := Must(dataset.Load(t.Context(), "languages"))
+	nodes := []int32{0, 1}
+	row := Must(Panels(Plot("", "", "").Nodes("", g.Transpose(), nodes, Ranked(nodes)), Plot("", "", "").Nodes("", g, nodes, Ranked(nodes))).sheet())[0]
+	if got := row[0].Marks[0].Color; got != scene.Gray {
+		t.Errorf("they are %v", got)
+	}
+}
+
 func TestTagsGoToTheLargestAndDoNotOverlap(t *testing.T) {
 	c := Plot("", "", "").Points("", XY([]float64{0, 0.01, 1}, []float64{0, 0, 1})).
 		Named(func(i int) string { return fmt.Sprint("node ", i) }).Sized([]float64{5, 9, 1}).Tagged(3)

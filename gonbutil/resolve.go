@@ -46,7 +46,7 @@ func xSpan(p *scene.Panel, data Series) span {
 }
 
 // resolve makes every decision about a chart whose frame has the given height.
-func (c *Chart) resolve(width, height float64) (scene.Panel, error) {
+func (c *Chart) resolve(width, height float64, styles *stylist) (scene.Panel, error) {
 	p := scene.Panel{Title: c.title, X: c.x, Y: c.y, Width: width, Height: height}
 	if c.err != nil {
 		return p, c.err
@@ -62,12 +62,12 @@ func (c *Chart) resolve(width, height float64) (scene.Panel, error) {
 	if c.heat != nil {
 		c.addCells(&p, cells)
 	}
-	styles := newStylist(c.kinds)
+	styles.startChart()
 	for _, l := range c.layers {
 		switch {
 		case l.unseen:
 		case l.curve != nil:
-			p.Marks = append(p.Marks, scene.Mark{Kind: scene.Path, Name: l.name, Style: styles.line(l, l.name), Points: l.curve(&p)})
+			addCurve(&p, l, styles)
 		case l.bars:
 			addBars(&p, l, styles)
 		default:
@@ -171,6 +171,16 @@ func errorBar(axis scene.Axis, l *layer, i int) (low, high float64) {
 func isLost(p *scene.Panel, data Series, i int) bool {
 	x, y := data.XY(i)
 	return !math.IsNaN(x) && !math.IsNaN(y) && plotted(p, data, i).IsGap()
+}
+
+// addCurve adds a function or a guide. On a heat map, where any color may vanish, it has a white edge.
+func addCurve(p *scene.Panel, l *layer, styles *stylist) {
+	curve := scene.Mark{Kind: scene.Path, Name: l.name, Style: styles.line(l, l.name), Points: l.curve(p)}
+	if p.Color != nil {
+		edge := scene.Style{Color: scene.Paper, Size: curve.Size + 1}
+		p.Marks = append(p.Marks, scene.Mark{Kind: scene.Path, Style: edge, Silent: true, Points: curve.Points})
+	}
+	p.Marks = append(p.Marks, curve)
 }
 
 // addSeries adds the marks of a series, and counts its lost points.

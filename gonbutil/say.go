@@ -13,19 +13,25 @@ import (
 )
 
 // Say shows a paragraph with computed values in it. The format is Markdown with
-// the verbs of fmt, and the values stay plain text whatever they hold. %d groups
-// thousands, and %v writes a float or a duration to three digits.
+// the verbs of [Text], and the values stay plain text whatever they hold.
 func Say(format string, values ...any) {
-	fill := func(escape func(string) string) string {
-		return fmt.Sprintf(format, Map(values, func(value any) any { return spoken{value, escape} })...)
-	}
 	display(&protocol.DisplayData{Data: bundle{
-		protocol.MIMETextMarkdown: fill(escapeMarkdown),
-		protocol.MIMETextPlain:    fill(func(text string) string { return text }),
+		protocol.MIMETextMarkdown: fill(format, values, escapeMarkdown),
+		protocol.MIMETextPlain:    Text(format, values...),
 	}})
 }
 
-// spoken is a value of Say.
+// Text is fmt.Sprintf for readers, as in a title or a series' name: %d groups
+// thousands, and %v writes a float or a duration to three digits, and a slice as a list.
+func Text(format string, values ...any) string {
+	return fill(format, values, func(text string) string { return text })
+}
+
+func fill(format string, values []any, escape func(string) string) string {
+	return fmt.Sprintf(format, Map(values, func(value any) any { return spoken{value, escape} })...)
+}
+
+// spoken is a value of Say or Text.
 type spoken struct {
 	value  any
 	escape func(string) string

@@ -2,6 +2,8 @@ package gonbutil
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -10,39 +12,64 @@ import (
 
 var fixedColors []string
 
-// FixColors gives each name a color and a symbol of its own in every chart. Call
-// it in a function that runs before every cell:
+// FixColors gives the nth name the nth color and symbol in every figure. Other
+// series take, in order, those that their figure leaves free. Call it in a
+// function that runs before every cell:
 //
 //	func init_colors() { gonbutil.FixColors("Condmat", "HEP", "randomized") }
 func FixColors(names ...string) { fixedColors = names }
 
-// A stylist hands out the styles of one chart. Style number n has the nth color
-// and the nth shape, each in a cycle, so that series differ in print too.
+// A stylist hands out the styles of one figure, in which a name keeps its style
+// from chart to chart. Style number n has the nth color and the nth shape, each in
+// a cycle, so that series differ in print too.
 type stylist struct {
-	names    []string // by style number
-	previous int      // the number given last, or -1
-	kinds    []string // if any, the only names that get a color
+	numbers  map[string]int // by name
+	kinds    []string       // the values of the attributes that color Nodes
+	previous int            // the number given last in this chart, or -1
+	unnamed  int            // how many series of this chart have had no name
 }
 
-func newStylist(kinds []string) *stylist {
-	s := &stylist{names: slices.Clone(fixedColors), previous: -1, kinds: kinds}
-	for _, kind := range kinds {
-		s.number(&layer{}, kind)
+func newStylist(charts []*Chart) *stylist {
+	s := &stylist{numbers: map[string]int{}}
+	for _, c := range charts {
+		for _, l := range c.layers {
+			s.kinds = append(s.kinds, l.kinds...)
+			for n, name := range fixedColors {
+				if name == l.name || name == l.like || slices.Contains(l.groups, name) {
+					s.numbers[name] = n
+				}
+			}
+		}
+	}
+	slices.Sort(s.kinds)
+	for _, kind := range s.kinds {
+		s.number(kind)
 	}
 	return s
 }
 
-func (s *stylist) number(l *layer, name string) int {
-	name = cmp.Or(l.like, name)
-	n := slices.Index(s.names, name)
-	switch {
-	case name == "" && !l.dots && s.previous >= 0:
-		n = s.previous
-	case name == "" || n < 0:
-		n, s.names = len(s.names), append(s.names, name)
+func (s *stylist) startChart() { s.previous, s.unnamed = -1, 0 }
+
+// number is the name's style number: at its first use, the lowest that is free.
+func (s *stylist) number(name string) int {
+	n, known := s.numbers[name]
+	for taken := slices.Collect(maps.Values(s.numbers)); !known && slices.Contains(taken, n); {
+		n++
 	}
-	s.previous = n
+	s.numbers[name] = n
 	return n
+}
+
+// next is the style number of a layer's series of the given name.
+func (s *stylist) next(l *layer, name string) int {
+	switch name = cmp.Or(l.like, name); {
+	case name != "":
+		s.previous = s.number(name)
+	case l.dots || s.previous < 0:
+		s.unnamed++
+		s.previous = s.number(fmt.Sprint("\x00", s.unnamed))
+	}
+	return s.previous
 }
 
 // line is the style of a layer's series of the given name, with a line's width.
@@ -54,11 +81,11 @@ func (s *stylist) line(l *layer, name string) scene.Style {
 	if l.groups != nil && name == otherGroup {
 		return style
 	}
-	if s.kinds != nil && !slices.Contains(s.kinds, name) {
+	if l.nodes && s.kinds != nil && !slices.Contains(s.kinds, name) {
 		style.Color = scene.Gray
 		return style
 	}
-	n := s.number(l, name)
+	n := s.next(l, name)
 	style.Color, style.Shape = scene.Palette[n%len(scene.Palette)], scene.Shape(n)%scene.NumShapes
 	if round := n / len(scene.Palette); round%2 == 1 { // the colors come round again, paler
 		style.Color = scene.Blend(style.Color, scene.Paper, 0.5)
@@ -105,8 +132,9 @@ type group struct {
 	members []int
 }
 
-// split lists a layer's groups in order of first appearance, but for "other",
-// which comes first so that it lies under the rest.
+// split lists a layer's groups: bars in order of first appearance, and points by
+// name, so that their colors do not depend on their order. Too many are listed by
+// size, after "other", which so lies under the rest.
 func (l *layer) split() []group {
 	if l.groups == nil {
 		all := make([]int, l.data.Len())
@@ -124,7 +152,11 @@ func (l *layer) split() []group {
 		}
 		groups[place[name]].members = append(groups[place[name]].members, i)
 	}
-	if len(groups) <= maxGroups || l.bars {
+	if l.bars {
+		return groups
+	}
+	slices.SortFunc(groups, func(a, b group) int { return cmp.Compare(a.name, b.name) })
+	if len(groups) <= maxGroups {
 		return groups
 	}
 	slices.SortStableFunc(groups, func(a, b group) int { return len(b.members) - len(a.members) })

@@ -119,7 +119,7 @@ async function (library) {
     option.series.forEach((series, i) => {
       const size = series.symbolSize;
       Object.assign(series, { z: 2 + i, progressive: 0 });
-      if (series.type === "custom") Object.assign(series, { renderItem: boxes(series, chart), clip: true, encode: { x: [0, 2], y: [1, 3] } });
+      if (series.type === "custom") Object.assign(series, { renderItem: boxes(series, chart), clip: false, encode: { x: [0, 2], y: [1, 3] } });
       if (series.type === "line") Object.assign(series, { silent: true, emphasis: { disabled: true } });
       if (series.type === "scatter" && !series.large) series.symbolSize = (row) => row[2] || size;
     });
@@ -134,13 +134,14 @@ async function (library) {
     const instance = echarts.init(element, null, { width: chart.Width, height: chart.Layout.Height, devicePixelRatio: Math.max(2, devicePixelRatio) });
     instance.setOption(option);
     // Zooming in frees the ticks, and makes the dots of a crowd large enough to point at.
+    // Boxes are cut to the frame only then, as the value beside a bar may lie outside it.
     let level = 0;
     instance.on("datazoom", () => {
       const [from, to] = instance.getModel().getComponent("dataZoom").getPercentRange();
       const next = Math.min(3, Math.ceil(Math.log(100 / (to - from)) / Math.log(3) - 1e-9));
       if (next === level) return;
       level = next;
-      const series = option.series.map((s) => (s.large ? { symbolSize: s.symbolSize + 1.5 * level } : {}));
+      const series = option.series.map((s) => (s.large ? { symbolSize: s.symbolSize + 1.5 * level } : s.type === "custom" ? { clip: level > 0 } : {}));
       instance.setOption({ ...axes(level > 0), series, graphic: [{ id: "resting", ignore: level > 0 }] });
     });
     instance.getZr().on("dblclick", () => instance.dispatchAction({ type: "dataZoom", start: 0, end: 100 }));

@@ -92,7 +92,7 @@ func (a Axis) Ticks() []Tick {
 	case a.Hidden:
 	case a.Categories != nil:
 		for i, category := range a.Categories {
-			add(float64(i), Shorten(category, maxLabelWidth))
+			add(float64(i), Shorten(category, LabelSize, maxLabelWidth))
 		}
 	case !a.Log:
 		for i := range int(length/step) + 2 {
@@ -105,7 +105,7 @@ func (a Axis) Ticks() []Tick {
 		}
 	default:
 		step = max(step, 1)
-		short := length < 2 && a.Sparser < 3
+		short := length < 2.5 && a.Sparser < 3
 		for power := math.Floor(a.Min/step) * step; power <= a.Max+1e-9; power += step {
 			for factor := 1.0; factor == 1 || step == 1 && factor < 10; factor++ {
 				at, label := power+math.Log10(factor), ""

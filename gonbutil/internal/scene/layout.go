@@ -96,6 +96,7 @@ func (p Panel) layout() Layout {
 	if p.X.Categories == nil { // a label may be centered on the end of the axis
 		l.Right = min(l.Right, p.Width-p.X.LabelWidth()/2)
 	}
+	l.Right = min(l.Right, p.barRoom(l.Left))
 	if p.Color != nil {
 		l.Right -= RampGap + RampWidth + p.Color.LabelWidth() + p.Color.nameRoom()
 	}
@@ -106,6 +107,20 @@ func (p Panel) layout() Layout {
 	l.Bottom = l.Top + p.Height
 	l.Height = l.Bottom + l.LabelHeight + p.X.nameRoom() + below
 	return l
+}
+
+// barRoom is how far right the frame may reach, for the value beside every bar to fit.
+func (p Panel) barRoom(left float64) float64 {
+	right := p.Width
+	for _, mark := range p.Marks {
+		for i := 0; mark.Kind == Bars && i < len(mark.Boxes); i++ {
+			bar := mark.Boxes[i]
+			if room, share := p.Width-Margin-TextWidth(bar.Text, SmallSize)-left, p.X.Share(bar.Value); room > 0 && share > 0 {
+				right = min(right, left+room/share)
+			}
+		}
+	}
+	return right
 }
 
 func (a Axis) nameRoom() float64 {
@@ -136,7 +151,7 @@ func (p Panel) legend(top float64) []Entry {
 			entries[i].Marks = append(entries[i].Marks, mark)
 			continue
 		}
-		label := Shorten(mark.Name, p.Width-2*Margin-KeyWidth-KeyGap)
+		label := Shorten(mark.Name, LabelSize, p.Width-2*Margin-KeyWidth-KeyGap)
 		width := KeyWidth + KeyGap + TextWidth(label, LabelSize)
 		if x > Margin && x+width > p.Width-Margin {
 			x, y = Margin, y+LineHeight

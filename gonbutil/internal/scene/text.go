@@ -52,13 +52,13 @@ func oneLine(text string) string {
 }
 
 // Shorten cuts a label to one line of the given width, ending it with … if it was longer.
-func Shorten(label string, width float64) string {
+func Shorten(label string, size, width float64) string {
 	runes := []rune(oneLine(label))
 	runes = runes[:min(len(runes), int(width))]
-	if TextWidth(string(runes), LabelSize) <= width {
+	if TextWidth(string(runes), size) <= width {
 		return string(runes)
 	}
-	for len(runes) > 0 && TextWidth(string(runes)+"…", LabelSize) > width {
+	for len(runes) > 0 && TextWidth(string(runes)+"…", size) > width {
 		runes = runes[:len(runes)-1]
 	}
 	return string(runes) + "…"
@@ -71,7 +71,7 @@ func wrap(text string, size, width float64) []string {
 		if last := len(lines) - 1; last >= 0 && TextWidth(lines[last]+" "+word, size) <= width {
 			lines[last] += " " + word
 		} else {
-			lines = append(lines, word)
+			lines = append(lines, Shorten(word, size, width))
 		}
 	}
 	return lines
