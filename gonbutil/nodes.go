@@ -53,7 +53,7 @@ func addTags(p *scene.Panel, most int) {
 	width, height := l.Right-l.Left, l.Bottom-l.Top
 	var taken []scene.Box
 	for _, point := range named[:min(len(named), 20*most)] {
-		point.Label = scene.Shorten(point.Label, scene.SmallSize, 120)
+		point.Label = scene.Shorten(point.Label, scene.SmallSize, 140)
 		half := scene.TextWidth(point.Label, scene.SmallSize)/2 + 4
 		x, y := min(max(p.X.Share(point.X)*width, half), width-half), p.Y.Share(point.Y)*height
 		box := scene.Box{X0: x - half, X1: x + half, Y0: y, Y1: y + scene.LineHeight}

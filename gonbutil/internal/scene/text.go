@@ -51,17 +51,15 @@ func oneLine(text string) string {
 	}, text)
 }
 
-// Shorten cuts a label to one line of the given width, ending it with … if it was longer.
+// Shorten fits a label on one line of the given width. It puts … in place of the
+// middle, since long names often differ only at one end.
 func Shorten(label string, size, width float64) string {
-	runes := []rune(oneLine(label))
-	runes = runes[:min(len(runes), int(width))]
-	if TextWidth(string(runes), size) <= width {
-		return string(runes)
+	short := oneLine(label)
+	runes := []rune(short)
+	for keep := min(len(runes)-1, int(width)); keep >= 0 && TextWidth(short, size) > width; keep-- {
+		short = string(runes[:keep-keep/3]) + "…" + string(runes[len(runes)-keep/3:])
 	}
-	for len(runes) > 0 && TextWidth(string(runes)+"…", size) > width {
-		runes = runes[:len(runes)-1]
-	}
-	return string(runes) + "…"
+	return short
 }
 
 // wrap breaks text at spaces into lines of the given width.
