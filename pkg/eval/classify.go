@@ -75,9 +75,9 @@ func scorePairs(ctx context.Context, dst []float32, scorer embedding.Scorer, tra
 }
 
 func ownScores(ctx context.Context, dst []float32, scorer embedding.Scorer, pairs *bigraph.Graph) error {
-	const rowsAtOnce = 32
 	_, byRow := scorer.(rowScorer)
 	tops, bottoms := linked(pairs), pairs.NumBottom()
+	rowsAtOnce := embedding.RowsAtOnce(bottoms)
 	buffers := make([][]float32, parallel.Workers())
 	return parallel.For(ctx, len(tops), rowsAtOnce, func(worker, lo, hi int) {
 		if byRow {

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/progress"
@@ -31,19 +33,27 @@ func Rank(ctx context.Context, scorer embedding.Scorer, split Split, options Ran
 	if err := split.check(); err != nil {
 		return Metrics{}, err
 	}
-	if options.Truth < 0 {
-		return Metrics{}, errors.New("the number of test edges to count cannot be negative")
+	if options.N < 0 || options.Truth < 0 {
+		return Metrics{}, errors.New("the length of a list and the number of test edges to count cannot be negative")
 	}
-	n, tops := cmp.Or(options.N, DefaultN), linked(split.Test)
-	lists, err := embedding.TopN(ctx, scorer, split.Train, tops,
-		embedding.TopNOptions{N: n, ShowSeen: options.ShowSeen, Progress: options.Progress})
+	options.N = cmp.Or(options.N, DefaultN)
+	tops := linked(split.Test)
+	listOf, err := lists(ctx, scorer, split.Train, tops, options)
 	if err != nil {
 		return Metrics{}, err
 	}
-	var m Metrics
+	j := newJudge(options.N, split.Test.NumBottom())
 	for i, top := range tops {
-		m.addList(lists[i], heaviest(split.Test, int(top), options.Truth), n)
+		if i%256 == 0 && ctx.Err() != nil {
+			return Metrics{}, ctx.Err()
+		}
+		hidden := split.Train.Neighbors(int(top))
+		if options.ShowSeen {
+			hidden = nil
+		}
+		j.add(listOf(i), hidden, heaviest(split.Test, int(top), options.Truth))
 	}
+	m := j.sums
 	for _, sum := range m.figures() {
 		*sum /= float64(m.Users)
 	}
@@ -51,6 +61,18 @@ func Rank(ctx context.Context, scorer embedding.Scorer, split Split, options Ran
 		m.F1 = 2 * m.Precision * m.Recall / (m.Precision + m.Recall)
 	}
 	return m, nil
+}
+
+// lists returns a list for each of tops, which has its N best and may have hidden nodes and more.
+func lists(ctx context.Context, scorer embedding.Scorer, train *bigraph.Graph, tops []int32, options RankOptions) (func(i int) []embedding.Scored, error) {
+	// One positive number for each top node, as the baselines have, gives them all the same order.
+	if e, ok := scorer.(*embedding.Embedding); ok && e.Dim() == 1 && slices.Min(e.Top.Data) > 0 {
+		length := min(options.N, train.NumBottom()) + slices.Max(train.Degrees(bigraph.Top))
+		shared := embedding.Best(e.Bottom.Data, length, nil, nil)
+		return func(int) []embedding.Scored { return shared }, nil
+	}
+	own, err := embedding.TopN(ctx, scorer, train, tops, embedding.TopNOptions{N: options.N, ShowSeen: options.ShowSeen, Progress: options.Progress})
+	return func(i int) []embedding.Scored { return own[i] }, err
 }
 
 // linked lists the top nodes that have an edge.
@@ -80,22 +102,57 @@ func heaviest(g *bigraph.Graph, top, n int) []int32 {
 	return kept
 }
 
-func (m *Metrics) addList(list []embedding.Scored, truth []int32, n int) {
-	discount := func(place int) float64 { return 1 / math.Log2(float64(place+2)) }
-	var hits, gain, ideal float64
-	for place, entry := range list {
-		if _, hit := slices.BinarySearch(truth, int32(entry.Node)); hit {
+// A judge adds up the metrics of lists.
+type judge struct {
+	n                 int
+	discounts, ideals []float64 // by place: 1/log₂(rank+1), and its sum up to there
+	marks             []mark    // by bottom node, for the list in hand
+	sums              Metrics
+}
+
+type mark uint8
+
+const (
+	miss mark = iota
+	hit
+	skip
+)
+
+func newJudge(n, bottoms int) *judge {
+	discounts := make([]float64, min(n, bottoms))
+	for place := range discounts {
+		discounts[place] = 1 / math.Log2(float64(place+2))
+	}
+	return &judge{n: n, discounts: discounts, ideals: floats.CumSum(slices.Clone(discounts), discounts), marks: make([]mark, bottoms)}
+}
+
+func (j *judge) mark(nodes []int32, as mark) {
+	for _, node := range nodes {
+		j.marks[node] = as
+	}
+}
+
+// add scores the first n nodes of a list that are not hidden.
+func (j *judge) add(list []embedding.Scored, hidden, truth []int32) {
+	j.mark(truth, hit)
+	j.mark(hidden, skip)
+	var hits, gain float64
+	for i, place := 0, 0; i < len(list) && place < j.n; i, place = i+1, place+1 {
+		switch j.marks[list[i].Node] {
+		case miss:
+		case skip:
+			place--
+		case hit:
 			if hits++; hits == 1 {
-				m.MRR += 1 / float64(place+1)
+				j.sums.MRR += 1 / float64(place+1)
 			}
-			gain += discount(place)
+			gain += j.discounts[place]
 		}
 	}
-	for place := range min(n, len(truth)) {
-		ideal += discount(place)
-	}
-	m.Users++
-	m.Precision += hits / float64(n)
-	m.Recall += hits / float64(len(truth))
-	m.NDCG += gain / ideal
+	j.mark(truth, miss)
+	j.mark(hidden, miss)
+	j.sums.Users++
+	j.sums.Precision += hits / float64(j.n)
+	j.sums.Recall += hits / float64(len(truth))
+	j.sums.NDCG += gain / j.ideals[min(j.n, len(truth))-1]
 }

@@ -61,6 +61,17 @@ func TestRank(t *testing.T) {
 	}
 }
 
+func TestOneOrderForAllGivesTheFiguresOfAListEach(t *testing.T) {
+	split := fixture.Must(eval.Splits(fixture.Skewed(300, 80, 3000, 1), eval.SplitOptions{}))[0]
+	scorer := fixture.Must(eval.Degree{}.Fit(t.Context(), split.Train))
+	for _, options := range []eval.RankOptions{{}, {N: 3, Truth: 2}, {ShowSeen: true}, {N: math.MaxInt}} {
+		got, want := fixture.Must(eval.Rank(t.Context(), scorer, split, options)), fixture.Must(eval.Rank(t.Context(), pairwise{scorer}, split, options))
+		if got != want || got.NDCG == 0 {
+			t.Errorf("%+v: got %+v, want %+v", options, got, want)
+		}
+	}
+}
+
 func TestAUCMatchesItsDefinitionWithTies(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		scores := rapid.SliceOfN(rapid.SampledFrom([]float32{-1, 0, 0.5, 2, 3}), 1, 30)
