@@ -1,9 +1,8 @@
 package metric
 
 import (
-	"cmp"
 	"context"
-	"slices"
+	"fmt"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
@@ -43,21 +42,44 @@ type DegreePair struct {
 type DegreePairs []DegreePair
 
 // PairsByDegree counts the pairs of top nodes with at least minCommon common
-// neighbors by their degrees, as the paper's Fig. 1b does.
+// neighbors by their degrees, as the paper's Fig. 1b does. It refuses a count that
+// would take a core more than about a quarter of an hour.
 func PairsByDegree(ctx context.Context, g *bigraph.Graph, minCommon int) (DegreePairs, error) {
-	counts := map[[2]int]int64{}
-	err := Pairs(ctx, g, minCommon, func(p Pair) {
-		a, b := g.Degree(p.A), g.Degree(p.B)
-		counts[[2]int{min(a, b), max(a, b)}]++
-	})
+	index := wedge.NewIndex(g, wedge.Query{Least: minCommon})
+	if index.TotalWork() >= wedge.MostWork {
+		return nil, fmt.Errorf("the pairs with %d or more common neighbors would take too long to count: raise --min-common", index.Least)
+	}
+	classes := wedge.DegreeClasses(g)
+	n := len(classes.Degrees)
+	counts := make([]int64, n*n)
+	err := wedge.Sweep[[]int64]{
+		Unordered: true,
+		Gather: func(part *[]int64, row wedge.Row) {
+			if len(row.Others) == 0 {
+				return
+			}
+			*part = grown(*part, n*n)
+			byClass := (*part)[int(classes.Of[row.Node])*n:]
+			for _, other := range row.Others {
+				byClass[classes.Of[other]]++
+			}
+		},
+		Emit: func(part *[]int64) error {
+			for at, count := range *part {
+				counts[min(at/n, at%n)*n+max(at/n, at%n)] += count
+			}
+			return nil
+		},
+	}.Run(ctx, index)
 	if err != nil {
 		return nil, err
 	}
-	pairs := make(DegreePairs, 0, len(counts))
-	for degrees, count := range counts {
-		pairs = append(pairs, DegreePair{degrees[0], degrees[1], count})
+	pairs := DegreePairs{}
+	for at, count := range counts {
+		if count > 0 {
+			pairs = append(pairs, DegreePair{classes.Degrees[at/n], classes.Degrees[at%n], count})
+		}
 	}
-	slices.SortFunc(pairs, func(a, b DegreePair) int { return cmp.Or(a.Smaller-b.Smaller, a.Larger-b.Larger) })
 	return pairs, nil
 }
 

@@ -37,7 +37,7 @@ func (b Backbone) check() error {
 
 // A backbone is the outcome of all the tests.
 type backbone struct {
-	classes
+	wedge.Classes
 	critical []int32 // for each two classes, the least significant m
 	least    int     // of those
 	links    float64
@@ -51,36 +51,39 @@ type outcome struct {
 }
 
 func validate(ctx context.Context, g *bigraph.Graph, options Options) (*backbone, error) {
-	top, bottom := degreeClasses(g), degreeClasses(g.Transpose())
+	top, bottom := wedge.DegreeClasses(g), wedge.DegreeClasses(g.Transpose())
 	rate := cmp.Or(options.FalseDiscovery, DefaultFalseDiscovery)
 	// The r-th smallest p-value is held against r·step.
-	step := rate / max(1, float64(top.nodes)*float64(top.nodes-1)/2)
+	step := rate / max(1, float64(top.Nodes)*float64(top.Nodes-1)/2)
 	negligible := step * 1e-8
 	newNull := func() null {
-		return &hypergeometric{degrees: top.degrees, bottoms: bottom.nodes, negligible: negligible}
+		return &hypergeometric{degrees: top.Degrees, bottoms: bottom.Nodes, negligible: negligible}
 	}
 	if options.Backbone == Configuration {
 		chances, err := fitConfiguration(ctx, top, bottom)
 		if err != nil {
 			return nil, err
 		}
-		newNull = func() null { return &configuration{chances: chances, bottom: bottom.members, negligible: negligible} }
+		newNull = func() null { return &configuration{chances: chances, bottom: bottom.Members, negligible: negligible} }
 	}
 
 	index := wedge.NewIndex(g, wedge.Query{Least: max(options.MinCommon, 2), Full: true})
-	n := len(top.degrees)
+	if err := options.checkWork(index); err != nil {
+		return nil, err
+	}
+	n := len(top.Degrees)
 	testers, byClass := make([]*tester, parallel.Workers()), make([][]outcome, n)
 	done := options.Progress.Counter("testing pairs", n)
 	err := parallel.For(ctx, n, 1, func(worker, class, _ int) {
 		if testers[worker] == nil {
 			testers[worker] = &tester{
-				classes: top, graph: g, counter: index.Counter(), null: newNull(),
+				Classes: top, graph: g, counter: index.Counter(), null: newNull(),
 				pairs: make([][]int64, n), times: make([]int32, g.NumBottom()),
 			}
 		}
 		t := testers[worker]
 		t.countPairs(ctx, class)
-		if options.MinCommon == 1 {
+		if options.MinCommon == 1 && t.null.mean(class, class) < 1 { // or else m = 1 is no surprise, here or in a later class
 			t.countSingles(class)
 		}
 		byClass[class] = t.test(ctx, class, rate)
@@ -90,7 +93,7 @@ func validate(ctx context.Context, g *bigraph.Graph, options Options) (*backbone
 		return nil, err
 	}
 
-	b := &backbone{classes: top, least: math.MaxInt32, critical: slices.Repeat([]int32{math.MaxInt32}, n*n)}
+	b := &backbone{Classes: top, least: math.MaxInt32, critical: slices.Repeat([]int32{math.MaxInt32}, n*n)}
 	threshold := benjaminiHochberg(byClass, step)
 	for _, outcomes := range byClass {
 		for _, o := range outcomes {
@@ -124,5 +127,5 @@ func benjaminiHochberg(byClass [][]outcome, step float64) float64 {
 
 // filter drops, in place, the pairs that are not significant.
 func (b *backbone) filter(row wedge.Row) wedge.Row {
-	return row.Keep(b.critical[int(b.of[row.Node])*len(b.degrees):], b.of)
+	return row.Keep(b.critical[int(b.Of[row.Node])*len(b.Degrees):], b.Of)
 }

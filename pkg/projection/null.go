@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"github.com/twomode-go/twomode/pkg/internal/wedge"
 )
 
 // A null gives the law of the number of common neighbors between a node of degree
@@ -14,57 +14,6 @@ import (
 type null interface {
 	mean(a, b int) float64
 	law(a, b int) law
-}
-
-// A law is a distribution on whole numbers, without its negligible ends.
-type law struct {
-	first int
-	p     []float64
-}
-
-func (l law) at(m int) float64 {
-	if m < l.first || m >= l.first+len(l.p) {
-		return 0
-	}
-	return l.p[m-l.first]
-}
-
-// from is the chance of m or more.
-func (l law) from(m int) float64 { return floats.Sum(l.p[min(max(m-l.first, 0), len(l.p)):]) }
-
-// fill makes l the law with the given mode and ratio P(m + 1)/P(m), on lo to hi.
-// Working outward from the mode, nothing overflows.
-func (l *law) fill(lo, mode, hi int, negligible float64, ratio func(m float64) float64) {
-	l.first, l.p = mode, l.p[:0]
-	sum := 0.0
-	for p := 1.0; l.first > lo && p > negligible; l.first-- {
-		p /= ratio(float64(l.first - 1))
-		l.p, sum = append(l.p, p), sum+p
-	}
-	slices.Reverse(l.p)
-	for m, p := mode, 1.0; m <= hi && p > negligible; m, p = m+1, p*ratio(float64(m)) {
-		l.p, sum = append(l.p, p), sum+p
-	}
-	scale := 1 / sum
-	for i := range l.p {
-		l.p[i] *= scale
-	}
-}
-
-// convolve makes l the law of the sum of a and b.
-func (l *law) convolve(a, b law, negligible float64) {
-	p := append(l.p[:0], make([]float64, len(a.p)+len(b.p)-1)...)
-	for i, weight := range b.p {
-		floats.AddScaled(p[i:i+len(a.p)], weight, a.p)
-	}
-	lo, hi := 0, len(p)
-	for p[lo] < negligible {
-		lo++
-	}
-	for p[hi-1] < negligible {
-		hi--
-	}
-	l.first, l.p = a.first+b.first+lo, append(p[:0], p[lo:hi]...)
 }
 
 type hypergeometric struct {
@@ -90,10 +39,11 @@ func (h *hypergeometric) law(a, b int) law {
 // Under the configuration model a pair's common neighbors are a sum of binomials,
 // one for each degree class of the bottom nodes.
 type configuration struct {
-	chances           [][]float64 // of an edge, by top class and bottom class
-	bottom            [][]int32
-	negligible        float64
-	sum, next, single law
+	chances     [][]float64 // of an edge, by top class and bottom class
+	bottom      [][]int32
+	negligible  float64
+	sum, single law
+	scratch     []float64
 }
 
 func (c *configuration) mean(a, b int) (mean float64) {
@@ -105,13 +55,18 @@ func (c *configuration) mean(a, b int) (mean float64) {
 
 func (c *configuration) law(a, b int) law {
 	c.sum.first, c.sum.p = 0, append(c.sum.p[:0], 1)
+	var rare rareTrials
 	for class, members := range c.bottom {
 		n, q := len(members), c.chances[a][class]*c.chances[b][class]
 		odds := q / (1 - q)
+		if rare.add(float64(n), odds) {
+			continue
+		}
 		c.single.fill(0, min(int(float64(n+1)*q), n), n, c.negligible, func(m float64) float64 { return odds * (float64(n) - m) / (m + 1) })
-		c.next.convolve(c.sum, c.single, c.negligible)
-		c.sum, c.next = c.next, c.sum
+		c.scratch = c.sum.add(c.single, c.negligible, c.scratch)
 	}
+	rare.fill(&c.single, c.negligible)
+	c.scratch = c.sum.add(c.single, c.negligible, c.scratch)
 	return c.sum
 }
 
@@ -120,11 +75,11 @@ func (c *configuration) law(a, b int) law {
 //
 // Where the degrees force some edges, x and y have no finite limit. The chances
 // then creep toward 0 and 1, and the cap on rounds leaves them within about 10⁻³.
-func fitConfiguration(ctx context.Context, top, bottom classes) ([][]float64, error) {
+func fitConfiguration(ctx context.Context, top, bottom wedge.Classes) ([][]float64, error) {
 	const tolerance, mostRounds = 1e-10, 2000
-	x, y := slices.Repeat([]float64{1}, len(top.degrees)), make([]float64, len(bottom.degrees))
-	for class, k := range bottom.degrees {
-		y[class] = float64(k) / float64(top.nodes)
+	x, y := slices.Repeat([]float64{1}, len(top.Degrees)), make([]float64, len(bottom.Degrees))
+	for class, k := range bottom.Degrees {
+		y[class] = float64(k) / float64(top.Nodes)
 	}
 	for range mostRounds {
 		if err := ctx.Err(); err != nil {
@@ -146,11 +101,11 @@ func fitConfiguration(ctx context.Context, top, bottom classes) ([][]float64, er
 
 // matchDegrees moves each x by one step of Newton's method in ln x, and returns
 // the largest relative error of a degree before the step.
-func matchDegrees(x, y []float64, side, other classes) (worst float64) {
+func matchDegrees(x, y []float64, side, other wedge.Classes) (worst float64) {
 	const mostStep, mostX = 1, 1e100
-	for class, k := range side.degrees {
+	for class, k := range side.Degrees {
 		var expected, variance float64
-		for b, members := range other.members {
+		for b, members := range other.Members {
 			absent := 1 / (1 + x[class]*y[b])
 			edges := float64(len(members)) * x[class] * y[b] * absent
 			expected, variance = expected+edges, variance+edges*absent

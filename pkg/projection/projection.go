@@ -76,7 +76,8 @@ type Projection struct {
 }
 
 // New prepares the projection of g onto its top nodes. If that would have more
-// than Options.MaxLinks links, the error is a [*TooLargeError].
+// than Options.MaxLinks links, the error is a [*TooLargeError]. It also refuses one
+// whose pairs would take a core more than about a quarter of an hour to go through.
 func New(ctx context.Context, g *bigraph.Graph, options Options) (*Projection, error) {
 	if err := options.Validate(); err != nil {
 		return nil, err
@@ -96,7 +97,7 @@ func New(ctx context.Context, g *bigraph.Graph, options Options) (*Projection, e
 		query.StandIns = p.standIns
 	}
 	p.index = wedge.NewIndex(g, query)
-	if err := p.checkSize(ctx); err != nil {
+	if err := cmp.Or(p.checkSize(ctx), options.checkWork(p.index)); err != nil {
 		return nil, err
 	}
 	return p, nil

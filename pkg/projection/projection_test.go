@@ -163,6 +163,20 @@ func TestHubIsRefusedAndTheRemediesWork(t *testing.T) {
 	}
 }
 
+func TestEndlessWorkIsRefused(t *testing.T) {
+	const n = 1_000_000 // nodes, which all share three neighbors
+	var edges bigraph.EdgeList
+	for i := range int32(3 * n) {
+		edges.Top, edges.Bottom = append(edges.Top, i/3), append(edges.Bottom, i%3)
+	}
+	g := fixture.Must(bigraph.FromEdges(bigraph.Numbered("t", n), bigraph.Numbered("b", 3), edges))
+	for _, options := range []projection.Options{{TopK: 1}, {Backbone: projection.Configuration}} {
+		if _, err := projection.New(t.Context(), g, options); err == nil || !strings.Contains(err.Error(), "too long") {
+			t.Errorf("%+v: got %v", options, err)
+		}
+	}
+}
+
 func TestSizeIsEstimatedAfterFiltering(t *testing.T) {
 	g := fixture.Skewed(10_000, 1000, 200_000, 2)
 	options := projection.Options{MinCommon: 3}

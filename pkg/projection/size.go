@@ -18,8 +18,11 @@ type TooLargeError struct {
 func (e *TooLargeError) Error() string {
 	return fmt.Sprintf("the projection is too large: about %s links (%sB as text) against a limit of %s; "+
 		"shrink it with --min-common, --top-k or --backbone, or raise --max-links",
-		rounded(e.Links, "", " thousand", " million", " billion", " trillion"), rounded(e.Bytes, " ", " k", " M", " G", " T", " P"),
-		rounded(float64(e.Limit), "", " thousand", " million", " billion", " trillion"))
+		inWords(e.Links), rounded(e.Bytes, " ", " k", " M", " G", " T", " P"), inWords(float64(e.Limit)))
+}
+
+func inWords(x float64) string {
+	return rounded(x, "", " thousand", " million", " billion", " trillion")
 }
 
 // rounded gives three digits, and the unit for that power of 1000.
@@ -30,7 +33,17 @@ func rounded(x float64, units ...string) string {
 	return fmt.Sprintf("%.3g%s", x, units[0])
 }
 
-const sizeBudget = 5e7 // wedges, or about a tenth of a second
+// checkWork refuses rows that would take too long, however few links they leave. A
+// MaxLinks above the default allows more in proportion.
+func (o Options) checkWork(index *wedge.Index) error {
+	if limit := wedge.MostWork * max(1, float64(o.MaxLinks)/DefaultMaxLinks); index.TotalWork() > limit {
+		return fmt.Errorf("the projection would take too long: about %s steps against a limit of %s; "+
+			"raise --min-common, keep the other --side, or raise --max-links, which the limit grows with", inWords(index.TotalWork()), inWords(limit))
+	}
+	return nil
+}
+
+const sizeBudget = 5e7 // steps, or about a tenth of a second
 
 func (p *Projection) checkSize(ctx context.Context) error {
 	limit := cmp.Or(p.options.MaxLinks, DefaultMaxLinks)
@@ -69,7 +82,7 @@ func (p *Projection) bounds() (least, most float64) {
 	return least, most
 }
 
-// estimate counts the links of rows that walk about budget wedges. Under TopK it
+// estimate counts the links of rows that take about budget steps. Under TopK it
 // errs on the high side, by counting twice the links that both ends choose.
 func (p *Projection) estimate(ctx context.Context, budget float64) (float64, error) {
 	var sample wedge.Sample
@@ -85,7 +98,9 @@ func (p *Projection) estimate(ctx context.Context, budget float64) (float64, err
 				row = p.backbone.filter(row)
 			}
 			s.links += float64(min(len(row.Others), cmp.Or(p.options.TopK, len(row.Others)))) / sample.Chance(row.Node)
-			s.wedges += float64(p.index.Wedges(row.Node)) / sample.Chance(row.Node)
+			if sample.Nodes != nil {
+				s.wedges += float64(p.index.Wedges(row.Node)) / sample.Chance(row.Node)
+			}
 		},
 		Emit: func(s *sums) error {
 			total, *s = sums{total.links + s.links, total.wedges + s.wedges}, sums{}

@@ -2,41 +2,14 @@ package projection
 
 import (
 	"context"
-	"maps"
-	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
 )
 
-// classes groups the top nodes that have an edge by degree.
-type classes struct {
-	of      []int32 // by node
-	degrees []int   // by class, rising
-	members [][]int32
-	nodes   int
-}
-
-func degreeClasses(g *bigraph.Graph) classes {
-	byDegree := map[int][]int32{}
-	for node := range g.NumTop() {
-		if k := g.Degree(node); k > 0 {
-			byDegree[k] = append(byDegree[k], int32(node))
-		}
-	}
-	c := classes{of: make([]int32, g.NumTop()), degrees: slices.Sorted(maps.Keys(byDegree))}
-	for class, k := range c.degrees {
-		c.members, c.nodes = append(c.members, byDegree[k]), c.nodes+len(byDegree[k])
-		for _, node := range byDegree[k] {
-			c.of[node] = int32(class)
-		}
-	}
-	return c
-}
-
 // A tester tests the pairs of one degree class at a time. It is one goroutine's.
 type tester struct {
-	classes
+	wedge.Classes
 	graph   *bigraph.Graph
 	counter *wedge.Counter
 	null    null
@@ -53,13 +26,13 @@ func (t *tester) add(class, m int32, pairs int64) {
 
 // countPairs counts the pairs with m ≥ 2.
 func (t *tester) countPairs(ctx context.Context, class int) {
-	for _, node := range t.members[class] {
+	for _, node := range t.Members[class] {
 		if ctx.Err() != nil {
 			return
 		}
 		row := t.counter.Row(node)
 		for i, other := range row.Others {
-			t.add(t.of[other], row.Common[i], 1)
+			t.add(t.Of[other], row.Common[i], 1)
 		}
 	}
 }
@@ -68,19 +41,19 @@ func (t *tester) countPairs(ctx context.Context, class int) {
 // over, which walks a hub once for the class and not once for each member.
 func (t *tester) countSingles(class int) {
 	var middles []int32
-	for _, node := range t.members[class] {
+	for _, node := range t.Members[class] {
 		for _, middle := range t.graph.Neighbors(int(node)) {
 			if t.times[middle]++; t.times[middle] == 1 {
 				middles = append(middles, middle)
 			}
 		}
 	}
-	wedges, back := make([]int64, len(t.degrees)), t.graph.Transpose()
-	wedges[class] = -int64(len(t.members[class])) * int64(t.degrees[class]) // those that return to their start
+	wedges, back := make([]int64, len(t.Degrees)), t.graph.Transpose()
+	wedges[class] = -int64(len(t.Members[class])) * int64(t.Degrees[class]) // those that return to their start
 	for _, middle := range middles {
 		times := int64(t.times[middle])
 		for _, other := range back.Neighbors(int(middle)) {
-			wedges[t.of[other]] += times
+			wedges[t.Of[other]] += times
 		}
 		t.times[middle] = 0
 	}

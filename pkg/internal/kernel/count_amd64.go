@@ -5,10 +5,19 @@
 package kernel
 
 //go:noescape
+func fetchAVX2(values []int32, places []int32)
+
+//go:noescape
+func fetchRowsAVX2(offsets []int64, columns []int32, rows []int32)
+
+//go:noescape
 func tailsAVX2(dst []int32, ends []int, offsets []int64, columns []int32, rows []int32, floor int32)
 
 //go:noescape
 func harvestAVX2(places []int32, values []int32, counts []int32, first int32, least int32) int
+
+//go:noescape
+func slideAVX2(dst []float64, x []float64, weights []float64)
 
 //go:noescape
 func countBitsAVX2(sums []int32, matrix []uint32, planes int, terms []struct {
@@ -29,6 +38,9 @@ func tailsAVX512(dst []int32, ends []int, offsets []int64, columns []int32, rows
 
 //go:noescape
 func harvestAVX512(places []int32, values []int32, counts []int32, first int32, least int32) int
+
+//go:noescape
+func slideAVX512(dst []float64, x []float64, weights []float64)
 
 //go:noescape
 func countBitsAVX512(sums []int32, matrix []uint32, planes int, terms []struct {

@@ -272,6 +272,86 @@ DATA orders<>+2032(SB)/8, $0x0007060504030201
 DATA orders<>+2040(SB)/8, $0x0706050403020100
 GLOBL orders<>(SB), RODATA|NOPTR, $2048
 
+DATA nibbles<>+0(SB)/1, $0x00
+DATA nibbles<>+1(SB)/1, $0x01
+DATA nibbles<>+2(SB)/1, $0x01
+DATA nibbles<>+3(SB)/1, $0x02
+DATA nibbles<>+4(SB)/1, $0x01
+DATA nibbles<>+5(SB)/1, $0x02
+DATA nibbles<>+6(SB)/1, $0x02
+DATA nibbles<>+7(SB)/1, $0x03
+DATA nibbles<>+8(SB)/1, $0x01
+DATA nibbles<>+9(SB)/1, $0x02
+DATA nibbles<>+10(SB)/1, $0x02
+DATA nibbles<>+11(SB)/1, $0x03
+DATA nibbles<>+12(SB)/1, $0x02
+DATA nibbles<>+13(SB)/1, $0x03
+DATA nibbles<>+14(SB)/1, $0x03
+DATA nibbles<>+15(SB)/1, $0x04
+DATA nibbles<>+16(SB)/1, $0x00
+DATA nibbles<>+17(SB)/1, $0x01
+DATA nibbles<>+18(SB)/1, $0x01
+DATA nibbles<>+19(SB)/1, $0x02
+DATA nibbles<>+20(SB)/1, $0x01
+DATA nibbles<>+21(SB)/1, $0x02
+DATA nibbles<>+22(SB)/1, $0x02
+DATA nibbles<>+23(SB)/1, $0x03
+DATA nibbles<>+24(SB)/1, $0x01
+DATA nibbles<>+25(SB)/1, $0x02
+DATA nibbles<>+26(SB)/1, $0x02
+DATA nibbles<>+27(SB)/1, $0x03
+DATA nibbles<>+28(SB)/1, $0x02
+DATA nibbles<>+29(SB)/1, $0x03
+DATA nibbles<>+30(SB)/1, $0x03
+DATA nibbles<>+31(SB)/1, $0x04
+GLOBL nibbles<>(SB), RODATA|NOPTR, $32
+
+// func fetchAVX2(values []int32, places []int32)
+// Requires: MMX+
+TEXT ·fetchAVX2(SB), NOSPLIT, $0-48
+	MOVQ values_base+0(FP), AX
+	MOVQ places_base+24(FP), CX
+	XORQ DX, DX
+	MOVQ places_len+32(FP), BX
+	LEAQ -1(BX), SI
+	CMPQ DX, SI
+	JG   items_done
+
+items:
+	MOVLQSX    (CX)(DX*4), BX
+	PREFETCHT0 (AX)(BX*4)
+	ADDQ       $0x00000001, DX
+	CMPQ       DX, SI
+	JLE        items
+
+items_done:
+	RET
+
+// func fetchRowsAVX2(offsets []int64, columns []int32, rows []int32)
+// Requires: MMX+
+TEXT ·fetchRowsAVX2(SB), NOSPLIT, $0-72
+	MOVQ offsets_base+0(FP), AX
+	MOVQ columns_base+24(FP), CX
+	MOVQ rows_base+48(FP), DX
+	XORQ BX, BX
+	MOVQ rows_len+56(FP), SI
+	LEAQ -1(SI), DI
+	CMPQ BX, DI
+	JG   items_done
+
+items:
+	MOVLQSX    (DX)(BX*4), SI
+	MOVQ       (AX)(SI*8), R8
+	PREFETCHT0 (CX)(R8*4)
+	MOVQ       8(AX)(SI*8), SI
+	PREFETCHT0 -4(CX)(SI*4)
+	ADDQ       $0x00000001, BX
+	CMPQ       BX, DI
+	JLE        items
+
+items_done:
+	RET
+
 // func tailsAVX2(dst []int32, ends []int, offsets []int64, columns []int32, rows []int32, floor int32)
 // Requires: AVX, AVX2, CMOV, POPCNT
 TEXT ·tailsAVX2(SB), NOSPLIT, $0-124
@@ -374,39 +454,64 @@ vectors_done:
 	VZEROUPPER
 	RET
 
-DATA nibbles<>+0(SB)/1, $0x00
-DATA nibbles<>+1(SB)/1, $0x01
-DATA nibbles<>+2(SB)/1, $0x01
-DATA nibbles<>+3(SB)/1, $0x02
-DATA nibbles<>+4(SB)/1, $0x01
-DATA nibbles<>+5(SB)/1, $0x02
-DATA nibbles<>+6(SB)/1, $0x02
-DATA nibbles<>+7(SB)/1, $0x03
-DATA nibbles<>+8(SB)/1, $0x01
-DATA nibbles<>+9(SB)/1, $0x02
-DATA nibbles<>+10(SB)/1, $0x02
-DATA nibbles<>+11(SB)/1, $0x03
-DATA nibbles<>+12(SB)/1, $0x02
-DATA nibbles<>+13(SB)/1, $0x03
-DATA nibbles<>+14(SB)/1, $0x03
-DATA nibbles<>+15(SB)/1, $0x04
-DATA nibbles<>+16(SB)/1, $0x00
-DATA nibbles<>+17(SB)/1, $0x01
-DATA nibbles<>+18(SB)/1, $0x01
-DATA nibbles<>+19(SB)/1, $0x02
-DATA nibbles<>+20(SB)/1, $0x01
-DATA nibbles<>+21(SB)/1, $0x02
-DATA nibbles<>+22(SB)/1, $0x02
-DATA nibbles<>+23(SB)/1, $0x03
-DATA nibbles<>+24(SB)/1, $0x01
-DATA nibbles<>+25(SB)/1, $0x02
-DATA nibbles<>+26(SB)/1, $0x02
-DATA nibbles<>+27(SB)/1, $0x03
-DATA nibbles<>+28(SB)/1, $0x02
-DATA nibbles<>+29(SB)/1, $0x03
-DATA nibbles<>+30(SB)/1, $0x03
-DATA nibbles<>+31(SB)/1, $0x04
-GLOBL nibbles<>(SB), RODATA|NOPTR, $32
+// func slideAVX2(dst []float64, x []float64, weights []float64)
+// Requires: AVX, FMA3
+TEXT ·slideAVX2(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ weights_base+48(FP), DX
+	MOVQ weights_len+56(FP), BX
+	XORQ SI, SI
+	MOVQ dst_len+8(FP), DI
+	LEAQ -32(DI), DI
+	CMPQ SI, DI
+	JG   blocks_done
+
+blocks:
+	XORQ   R8, R8
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	LEAQ   -1(BX), R9
+	CMPQ   R8, R9
+	JG     weights_done
+
+weights:
+	VBROADCASTSD (DX)(R8*8), Y8
+	VFMADD231PD  (CX)(R8*8), Y8, Y0
+	VFMADD231PD  32(CX)(R8*8), Y8, Y1
+	VFMADD231PD  64(CX)(R8*8), Y8, Y2
+	VFMADD231PD  96(CX)(R8*8), Y8, Y3
+	VFMADD231PD  128(CX)(R8*8), Y8, Y4
+	VFMADD231PD  160(CX)(R8*8), Y8, Y5
+	VFMADD231PD  192(CX)(R8*8), Y8, Y6
+	VFMADD231PD  224(CX)(R8*8), Y8, Y7
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, R9
+	JLE          weights
+
+weights_done:
+	VMOVUPS Y0, (AX)(SI*8)
+	VMOVUPS Y1, 32(AX)(SI*8)
+	VMOVUPS Y2, 64(AX)(SI*8)
+	VMOVUPS Y3, 96(AX)(SI*8)
+	VMOVUPS Y4, 128(AX)(SI*8)
+	VMOVUPS Y5, 160(AX)(SI*8)
+	VMOVUPS Y6, 192(AX)(SI*8)
+	VMOVUPS Y7, 224(AX)(SI*8)
+	ADDQ    $0x00000100, CX
+	ADDQ    $0x00000020, SI
+	CMPQ    SI, DI
+	JLE     blocks
+
+blocks_done:
+	VZEROUPPER
+	RET
 
 // func countBitsAVX2(sums []int32, matrix []uint32, planes int, terms []struct{Plane uint32; Mask uint32; Weight float64})
 // Requires: AVX, AVX2
@@ -950,6 +1055,53 @@ vectors:
 
 vectors_done:
 	MOVQ SI, ret+80(FP)
+	VZEROUPPER
+	RET
+
+// func slideAVX512(dst []float64, x []float64, weights []float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·slideAVX512(SB), NOSPLIT, $0-72
+	MOVQ dst_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ weights_base+48(FP), DX
+	MOVQ weights_len+56(FP), BX
+	XORQ SI, SI
+	MOVQ dst_len+8(FP), DI
+	LEAQ -32(DI), DI
+	CMPQ SI, DI
+	JG   blocks_done
+
+blocks:
+	XORQ   R8, R8
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	LEAQ   -1(BX), R9
+	CMPQ   R8, R9
+	JG     weights_done
+
+weights:
+	VBROADCASTSD (DX)(R8*8), Z4
+	VFMADD231PD  (CX)(R8*8), Z4, Z0
+	VFMADD231PD  64(CX)(R8*8), Z4, Z1
+	VFMADD231PD  128(CX)(R8*8), Z4, Z2
+	VFMADD231PD  192(CX)(R8*8), Z4, Z3
+	ADDQ         $0x00000001, R8
+	CMPQ         R8, R9
+	JLE          weights
+
+weights_done:
+	VMOVUPS Z0, (AX)(SI*8)
+	VMOVUPS Z1, 64(AX)(SI*8)
+	VMOVUPS Z2, 128(AX)(SI*8)
+	VMOVUPS Z3, 192(AX)(SI*8)
+	ADDQ    $0x00000100, CX
+	ADDQ    $0x00000020, SI
+	CMPQ    SI, DI
+	JLE     blocks
+
+blocks_done:
 	VZEROUPPER
 	RET
 

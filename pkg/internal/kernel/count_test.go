@@ -67,3 +67,18 @@ func TestBitSums(t *testing.T) {
 		return slices.Concat(asFloats(counts), asFloats(sums))
 	})
 }
+
+func TestSlide(t *testing.T) {
+	agree(t, func(rng *rand.Rand) (results []float32) {
+		x := make([]float64, 3*SlideBlock)
+		for i := range x {
+			x[i] = rng.Float64()
+		}
+		for n := 1; n < 12; n++ {
+			dst := make([]float64, 2*SlideBlock+1)
+			Slide(dst[:2*SlideBlock], x, x[n:2*n])
+			results = append(results, asFloats(dst)...)
+		}
+		return results
+	})
+}

@@ -63,6 +63,7 @@ func (c *Counter) Row(node int32) Row {
 	if degree(x.rows, node) < int64(x.Least) {
 		return row
 	}
+	c.warm(x.rows, x.back, node)
 	walked, aside := c.plan(node)
 	c.walk(x.back, walked, floor)
 	if x.StandIns != nil && len(aside) > 0 {

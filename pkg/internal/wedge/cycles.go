@@ -121,6 +121,7 @@ func findCycles(ctx context.Context, rows [2]bigraph.Rows, sides []int, report p
 				workers[worker] = &cycleCounter{newTally(max(nodes[side], nodes[sides[len(sides)-1]]), false), newCycles()}
 			}
 			for node := int32(starts[batch]); node < int32(starts[batch+1]) && ctx.Err() == nil; node++ {
+				workers[worker].warm(rows[side], rows[1-side], node)
 				middles := neighbors(rows[side], node)
 				// Ranked middles fall in degree. At equal degree, top outranks bottom.
 				for limit := int64(len(middles) - side); len(sides) == 2 && len(middles) > 0 && degree(rows[1-side], middles[0]) > limit; {

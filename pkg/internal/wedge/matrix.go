@@ -3,6 +3,7 @@ package wedge
 import (
 	"math/bits"
 	"slices"
+	"sync/atomic"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
@@ -69,4 +70,44 @@ func (m *matrix) divide(node int32, back bigraph.Rows, terms []kernel.BitTerm, m
 		n += one(degree(back, middles[at]) < m.leastDegree)
 	}
 	return terms, middles[:lacking]
+}
+
+// tryBits gives to a matrix of bits the rows that are faster by it.
+//
+// Shares round differently by bits, and a pair's sum must be the same from either end and
+// under any query. So with shares it is all the rows or none, and the graph alone decides.
+func (x *Index) tryBits() {
+	harvest := int64(4 * len(x.work) / nodesPerStep) // as much as four terms
+	work := x.TotalWork()
+	if x.Share != nil {
+		all, largest := Total(x.graph)
+		work = all - largest
+	}
+	if work <= setUpSteps*float64(x.graph.NumEdges()) || x.Share == nil && slices.Max(x.work) <= harvest/2 {
+		return
+	}
+	m := newMatrix(x.graph, x.Share)
+	if m == nil {
+		return
+	}
+	var saved atomic.Int64 // over a walk through all but each row's largest hub
+	byBits := x.rowWork(func(c *Counter, node int32) int64 {
+		if x.Share == nil && x.work[node] <= harvest/2 {
+			return harvest
+		}
+		all, most := x.reach(c.middles)
+		c.terms, c.middles = m.divide(node, x.back, c.terms, c.middles)
+		steps, _ := x.reach(c.middles)
+		steps += harvest + int64((1+2*one(x.Share != nil))*len(c.terms)*len(x.work)/nodesPerStep)
+		if x.Share != nil {
+			saved.Add(all - most - steps)
+		}
+		return steps + most/int64(x.Least) // for the nodes that it yields
+	})
+	x.byBits = make([]bool, len(byBits))
+	for node, steps := range byBits {
+		if saved.Load() > 0 || x.Share == nil && steps < x.work[node] {
+			x.matrix, x.byBits[node], x.work[node] = m, true, steps
+		}
+	}
 }

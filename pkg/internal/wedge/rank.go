@@ -23,6 +23,30 @@ func rank(ctx context.Context, g *bigraph.Graph) (r ranking, err error) {
 	return r, err
 }
 
+// Classes group the top nodes that have an edge by degree.
+type Classes struct {
+	Of      []int32 // by node
+	Degrees []int   // by class, rising
+	Members [][]int32
+	Nodes   int
+}
+
+// DegreeClasses returns the classes of g.
+func DegreeClasses(g *bigraph.Graph) Classes {
+	c, order := Classes{Of: make([]int32, g.NumTop())}, byFallingDegree(g)
+	for end := len(order); end > 0; {
+		k, start := g.Degree(int(order[end-1])), end
+		for ; start > 0 && g.Degree(int(order[start-1])) == k; start-- {
+			c.Of[order[start-1]] = int32(len(c.Degrees))
+		}
+		if k > 0 {
+			c.Degrees, c.Members, c.Nodes = append(c.Degrees, k), append(c.Members, order[start:end]), c.Nodes+end-start
+		}
+		end = start
+	}
+	return c
+}
+
 // byFallingDegree is a counting sort of the top nodes.
 func byFallingDegree(g *bigraph.Graph) []int32 {
 	next := make([]int32, g.NumBottom()+1)

@@ -19,6 +19,7 @@ type tally struct {
 	paths  []int32 // the end of each wedge
 	bounds []int   // where those through each middle stop
 	lo, hi int     // whole tiles of nodes that hold all the ends
+	warmed int64   // the edge up to which lists are in the cache
 	dense  bool    // the ends are cheaper to find among the counts than to list on the way
 
 	counts       []int32 // by node
@@ -36,6 +37,18 @@ func newTally(nodes int, sorted bool) tally {
 		t.sorter = newSorter(nodes)
 	}
 	return t
+}
+
+// warm asks for the lists of a node's middles and of those of the nodes after it, unless it
+// has just done so. A small node alone has too few cache misses to overlap.
+func (t *tally) warm(rows, back bigraph.Rows, node int32) {
+	const ahead = 256
+	start, end := rows.Offsets[node], rows.Offsets[node+1]
+	if start >= t.warmed-ahead && end <= t.warmed || end-start > ahead/4 {
+		return
+	}
+	t.warmed = min(start+ahead, int64(len(rows.Neighbors)))
+	kernel.FetchRows(back.Offsets, back.Neighbors, rows.Neighbors[start:t.warmed])
 }
 
 // walk lists the wedges through middles that end above floor.

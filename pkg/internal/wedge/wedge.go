@@ -70,9 +70,7 @@ func NewIndex(g *bigraph.Graph, query Query) *Index {
 		_, steps := x.setHubsAside(c.middles)
 		return steps
 	})
-	if x.TotalWork() > setUpSteps*float64(g.NumEdges()) {
-		x.tryBits()
-	}
+	x.tryBits()
 	return x
 }
 
@@ -90,37 +88,11 @@ func (x *Index) rowWork(full func(c *Counter, node int32) int64) []int64 {
 	return work
 }
 
-// tryBits gives to a matrix of bits the rows that are faster by it.
-func (x *Index) tryBits() {
-	harvest := int64(4 * len(x.work) / nodesPerStep) // as much as four terms
-	if slices.Max(x.work) <= harvest/2 {
-		return
-	}
-	m := newMatrix(x.graph, x.Share)
-	if m == nil {
-		return
-	}
-	passes := 1 + 2*one(x.Share != nil)
-	work := x.rowWork(func(c *Counter, node int32) int64 {
-		if x.Share == nil && x.work[node] <= harvest/2 {
-			return harvest
-		}
-		c.terms, c.middles = m.divide(node, x.back, c.terms, c.middles)
-		wedges, _ := x.reach(c.middles)
-		return wedges + harvest + int64(passes*len(c.terms)*len(x.work)/nodesPerStep)
-	})
-	x.byBits = make([]bool, len(work))
-	allGain := total(work) < x.TotalWork()
-	for node, steps := range work {
-		// Shares round differently by bits, and must be the same from either end of a pair.
-		if x.Share == nil && steps < x.work[node] || x.Share != nil && allGain {
-			x.matrix, x.byBits[node], x.work[node] = m, true, steps
-		}
-	}
-}
-
 // TotalWork is about how many steps all the rows take.
 func (x *Index) TotalWork() float64 { return total(x.work) }
+
+// MostWork is the steps beyond which an exact job is refused: about a quarter of an hour of one core.
+const MostWork = 5e11
 
 func total(work []int64) (sum float64) {
 	for _, steps := range work {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"math/bits"
 
 	. "github.com/mmcloughlin/avo/build"
@@ -9,22 +8,18 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// kernel.BitTile, and the layout of a kernel.BitTerm.
-const bitTile, termBytes, termMask, termWeight = 64, 16, 4, 8
-
 func init() {
 	groups["count"] = func(s isa) {
 		lanes := table("lanes"+s.name, s.lanes, func(i int) Constant { return U32(i) })
-		var orders Mem
+		var orders, nibbles Mem
 		if s.lanes == 8 {
 			orders = table("orders", 256, packingOrder)
+			nibbles = table("nibbles", 32, func(i int) Constant { return U8(bits.OnesCount(uint(i % 16))) })
+			s.fetches()
 		}
 		s.tails(lanes, orders)
 		s.harvest(lanes, orders)
-		var nibbles Mem
-		if s.lanes == 8 {
-			nibbles = table("nibbles", 32, func(i int) Constant { return U8(bits.OnesCount(uint(i % 16))) })
-		}
+		s.slide()
 		s.bitSums("countBits", false, nibbles)
 		s.bitSums("weighBits", true, nibbles)
 	}
@@ -142,6 +137,52 @@ func (s isa) tails(lanes, orders Mem) {
 	finish()
 }
 
+func (s isa) fetches() {
+	each := func(list string, fetch func(item reg.Register)) {
+		items, i, item := base(list), counter(), GP64()
+		loop("items", i, length(list), 1, func() {
+			MOVLQSX(element(items, i), item)
+			fetch(item)
+		})
+		RET()
+	}
+	s.function("fetch", "(values, places []int32)")
+	values := base("values")
+	each("places", func(place reg.Register) { PREFETCHT0(element(values, place)) })
+
+	s.function("fetchRows", "(offsets []int64, columns, rows []int32)")
+	offsets, columns := base("offsets"), base("columns")
+	each("rows", func(row reg.Register) {
+		for end := range 2 {
+			at := GP64()
+			MOVQ(Mem{Base: offsets, Index: row, Scale: 8, Disp: 8 * end}, at)
+			PREFETCHT0(element(columns, at).Offset(-4 * end))
+		}
+	})
+}
+
+func (s isa) slide() {
+	const block = 32 // kernel.SlideBlock
+	s.function("slide", "(dst, x, weights []float64)")
+	dst, x, weights, count, i := base("dst"), base("x"), base("weights"), length("weights"), counter()
+	loop("blocks", i, length("dst"), block, func() {
+		sums, j := s.vectors(8*block/s.bytes()), counter()
+		zero(sums...)
+		loop("weights", j, count, 1, func() {
+			weight := s.vector()
+			VBROADCASTSD(Mem{Base: weights, Index: j, Scale: 8}, weight)
+			for v, sum := range sums {
+				VFMADD231PD(Mem{Base: x, Index: j, Scale: 8, Disp: v * s.bytes()}, weight, sum)
+			}
+		})
+		for v, sum := range sums {
+			VMOVUPS(sum, Mem{Base: dst, Index: i, Scale: 8, Disp: v * s.bytes()})
+		}
+		ADDQ(U32(8*block), x)
+	})
+	finish()
+}
+
 func (s isa) harvest(lanes, orders Mem) {
 	s.function("harvest", "(places, values, counts []int32, first, least int32) int")
 	places, values, counts := base("places"), base("values"), base("counts")
@@ -160,91 +201,4 @@ func (s isa) harvest(lanes, orders Mem) {
 	})
 	Store(n, ReturnIndex(0))
 	finish()
-}
-
-// bitCounter returns a function that replaces each lane with the number of its bits.
-// AVX2 looks up each half of a byte.
-func (s isa) bitCounter(nibbles Mem) func(v reg.VecVirtual) {
-	if s.lanes == 16 {
-		return func(v reg.VecVirtual) { VPOPCNTD(v, v) }
-	}
-	lookup, low, bytes, words := s.vector(), s.repeated(0x0f0f0f0f), s.repeated(0x01010101), s.repeated(0x00010001)
-	VMOVUPS(nibbles, lookup)
-	return func(v reg.VecVirtual) {
-		high := s.vector()
-		VPSRLD(U8(4), v, high)
-		for _, half := range []reg.VecVirtual{v, high} {
-			VPAND(low, half, half)
-			VPSHUFB(half, lookup, half)
-		}
-		VPADDB(high, v, v)
-		VPMADDUBSW(bytes, v, v)
-		VPMADDWD(words, v, v)
-	}
-}
-
-// bitSums keeps four vectors of sums in registers while it runs through the terms.
-func (s isa) bitSums(name string, weighted bool, nibbles Mem) {
-	kind, size := "int32", 4
-	if weighted {
-		kind, size = "float64", 8
-	}
-	s.function(name, "(sums []"+kind+", matrix []uint32, planes int, terms []struct{Plane, Mask uint32; Weight float64})")
-	sums, tile, planes, terms, count := base("sums"), base("matrix"), Load(Param("planes"), GP64()), base("terms"), length("terms")
-	const planeShift = 8 // a tile of a plane has 256 bytes
-	SHLQ(U8(planeShift), planes)
-	countBits, row, rowsAtOnce := s.bitCounter(nibbles), counter(), 4*s.bytes()/size
-	loop("tiles", row, length("sums"), bitTile, func() {
-		for part := 0; part < bitTile; part += rowsAtOnce {
-			totals, at, term := s.vectors(4), Mem{Base: sums, Index: row, Scale: uint8(size), Disp: part * size}, GP64()
-			for j, total := range totals {
-				VMOVUPS(at.Offset(j*s.bytes()), total)
-			}
-			MOVQ(terms, term)
-			loop(fmt.Sprint("terms", part), counter(), count, 1, func() {
-				plane, mask, weight := GP64(), s.vector(), s.vector()
-				MOVL(Mem{Base: term}, plane.As32())
-				SHLQ(U8(planeShift), plane)
-				VPBROADCASTD(Mem{Base: term, Disp: termMask}, mask)
-				if weighted {
-					VBROADCASTSD(Mem{Base: term, Disp: termWeight}, weight)
-				}
-				for j := range rowsAtOnce / s.lanes {
-					v := s.vector()
-					VANDPS(Mem{Base: tile, Index: plane, Scale: 1, Disp: 4*part + j*s.bytes()}, mask, v)
-					if countBits(v); weighted {
-						s.addWeighted(v, weight, totals[2*j:][:2])
-					} else {
-						VPADDD(v, totals[j], totals[j])
-					}
-				}
-				ADDQ(U8(termBytes), term)
-			})
-			for j, total := range totals {
-				VMOVUPS(total, at.Offset(j*s.bytes()))
-			}
-		}
-		ADDQ(planes, tile)
-	})
-	finish()
-}
-
-// addWeighted adds a vector of whole numbers, times weight, to two of float64. It rounds
-// the product, as Go does, so that every level gives the same sums.
-func (s isa) addWeighted(v, weight reg.VecVirtual, totals []reg.VecVirtual) {
-	half := v.AsY()
-	if s.lanes == 8 {
-		half = v.AsX()
-	}
-	for j, total := range totals {
-		if j == 1 && s.lanes == 8 {
-			VEXTRACTI128(U8(1), v, half)
-		} else if j == 1 {
-			VEXTRACTI64X4(U8(1), v, half)
-		}
-		product := s.vector()
-		VCVTDQ2PD(half, product)
-		VMULPD(weight, product, product)
-		VADDPD(product, total, total)
-	}
 }
