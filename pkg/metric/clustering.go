@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
 )
 
@@ -49,17 +50,19 @@ func Clustering(ctx context.Context, g *bigraph.Graph, options Options) (Cycles,
 	if err != nil {
 		return Cycles{}, err
 	}
-	var sides [2]Coefficients
-	var counts [2]estimate
-	for side, view := range []*bigraph.Graph{g, g.Transpose()} {
-		var sample wedge.Sample
+	var samples [2]wedge.Sample
+	for side := range through {
 		if through[side] == nil {
-			if through[side], sample, err = sampleCycles(ctx, view, options); err != nil {
+			if through[side], samples[side], err = sampleCycles(ctx, g.From(bigraph.Side(side)), options); err != nil {
 				return Cycles{}, err
 			}
 		}
-		sides[side], counts[side] = coefficients(view, through[side], sample)
 	}
+	var sides [2]Coefficients
+	var counts [2]estimate
+	parallel.Do(2, 1, func(_, side, _ int) {
+		sides[side], counts[side] = coefficients(g.From(bigraph.Side(side)), through[side], samples[side])
+	})
 	// Each side counts every cycle twice. Where they are estimates, take the one with
 	// the smaller relative error: the absolute one would favor an estimate that fell short.
 	count := counts[0]
@@ -94,6 +97,7 @@ func sampleCycles(ctx context.Context, g *bigraph.Graph, options Options) ([]int
 // Eq. 35 is q, and its denominator is (k − 1) Σ(ℓ − 1) − q.
 func coefficients(g *bigraph.Graph, cycles []int64, sample wedge.Sample) (c Coefficients, count estimate) {
 	c.ByNode = make([]float64, len(cycles))
+	back := g.Transpose()
 	var sum, nodes, defined float64
 	for node, q := range cycles {
 		if q == notSampled {
@@ -101,7 +105,7 @@ func coefficients(g *bigraph.Graph, cycles []int64, sample wedge.Sample) (c Coef
 			continue
 		}
 		chance := sample.Chance(int32(node))
-		if possible := float64(g.Degree(node)-1)*float64(reach(g, node)) - float64(q); possible > 0 {
+		if possible := float64(g.Degree(node)-1)*float64(reach(g, back, node)) - float64(q); possible > 0 {
 			c.ByNode[node] = float64(q) / possible
 			defined += 1 / chance
 		}
@@ -119,9 +123,11 @@ func coefficients(g *bigraph.Graph, cycles []int64, sample wedge.Sample) (c Coef
 	}
 	c.StdErr = residuals.stdErr() / nodes
 	c.ByDegree = ByDegree(g, func(node int) float64 { return c.ByNode[node] }).Between(2, math.Inf(1))
-	degrees := Degrees(g)
-	for i, p := range c.ByDegree {
-		c.ByDegree[i].Count = float64(degrees.At(int(p.X)).Count) // sampled or not
+	if sample.Nodes != nil {
+		degrees := Degrees(g)
+		for i, p := range c.ByDegree {
+			c.ByDegree[i].Count = float64(degrees.At(int(p.X)).Count) // sampled or not
+		}
 	}
 	return c, count
 }

@@ -13,12 +13,12 @@ func Degrees(g *bigraph.Graph) Distribution { return Tally(g.Degrees(bigraph.Top
 // NeighborDegree returns the average nearest neighbor degree (ANND): for each
 // degree k above 0, the mean degree of the neighbors of the top nodes that have it.
 func NeighborDegree(g *bigraph.Graph) Curve {
-	return ByDegree(g, func(node int) float64 { return float64(reach(g, node))/float64(g.Degree(node)) + 1 })
+	back := g.Transpose()
+	return ByDegree(g, func(node int) float64 { return float64(reach(g, back, node))/float64(g.Degree(node)) + 1 })
 }
 
 // reach is the number of wedges that start at a node: Σ(ℓ − 1) over its neighbors.
-func reach(g *bigraph.Graph, node int) int64 {
-	back, sum := g.Transpose(), int64(0)
+func reach(g, back *bigraph.Graph, node int) (sum int64) {
 	for _, neighbor := range g.Neighbors(node) {
 		sum += int64(back.Degree(int(neighbor)) - 1)
 	}
@@ -31,7 +31,9 @@ func ByDegree(g *bigraph.Graph, value func(node int) float64) Curve {
 	for node := range g.NumTop() {
 		if y := value(node); !math.IsNaN(y) {
 			k := g.Degree(node)
-			c = grown(c, k+1)
+			if k >= len(c) {
+				c = grown(c, k+1)
+			}
 			c[k].Y += y
 			c[k].Count++
 		}

@@ -2,6 +2,7 @@ package metric
 
 import (
 	"context"
+	"sync"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 )
@@ -29,25 +30,27 @@ type SideSummary struct {
 
 // Summarize measures both sides of a network.
 func Summarize(ctx context.Context, g *bigraph.Graph, options Options) (*Summary, error) {
+	s := &Summary{Edges: g.NumEdges()}
+	var rest sync.WaitGroup // what keeps no more than one core busy
+	rest.Go(func() {
+		components := g.Components()
+		if s.TotalWeight, s.Components = g.TotalWeight(), components.Len(); s.Components > 0 {
+			tops, bottoms := components.Members(0)
+			s.LargestComponent = len(tops) + len(bottoms)
+		}
+	})
 	cycles, err := Clustering(ctx, g, options)
 	if err != nil {
 		return nil, err
 	}
-	components := g.Components()
-	s := &Summary{
-		Edges: g.NumEdges(), TotalWeight: g.TotalWeight(), Components: components.Len(),
-		FourCycles: cycles.Count, FourCyclesStdErr: cycles.StdErr,
-	}
-	if s.Components > 0 {
-		tops, bottoms := components.Members(0)
-		s.LargestComponent = len(tops) + len(bottoms)
-	}
+	s.FourCycles, s.FourCyclesStdErr = cycles.Count, cycles.StdErr
 	if s.Top, err = summarizeSide(ctx, g, cycles.Top, options); err != nil {
 		return nil, err
 	}
 	if s.Bottom, err = summarizeSide(ctx, g.Transpose(), cycles.Bottom, options); err != nil {
 		return nil, err
 	}
+	rest.Wait()
 	return s, nil
 }
 

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"gonum.org/v1/gonum/mathext"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -42,9 +41,8 @@ func (t Tail) String() string {
 // Curve returns the ends of the fitted line, from Min to a last value, to be
 // drawn over the distribution that was fitted.
 func (t Tail) Curve(last int) Curve {
-	point := func(x float64) Point {
-		return Point{X: x, Y: t.Share * math.Pow(x, -t.Exponent) / mathext.Zeta(t.Exponent, float64(t.Min))}
-	}
+	whole, _, _ := zeta(t.Exponent, float64(t.Min))
+	point := func(x float64) Point { return Point{X: x, Y: t.Share * math.Pow(x, -t.Exponent) / whole} }
 	return Curve{point(float64(t.Min)), point(float64(last))}
 }
 
@@ -128,14 +126,15 @@ func (s tailSums) fit(least int, limit float64) (Tail, bool) {
 	start, meanLog := float64(least), s.logs[first]/n
 	exponent := 1 + 1/(meanLog-math.Log(start-0.5)) // the continuous estimate
 	for range 50 {
-		const h = 1e-3
-		logZeta := func(shift float64) float64 { return math.Log(mathext.Zeta(exponent+shift, start)) }
-		below, at, above := logZeta(-h), logZeta(0), logZeta(h)
-		curvature := (above - 2*at + below) / (h * h)
-		if !(curvature > 0) || exponent > mostExponent {
+		if exponent > mostExponent {
 			break
 		}
-		step := ((above-below)/(2*h) + meanLog) / curvature
+		z, slope, bend := zeta(exponent, start)
+		curvature := bend/z - slope/z*(slope/z)
+		if !(curvature > 0) {
+			break
+		}
+		step := (slope/z + meanLog) / curvature
 		if exponent = max(exponent-step, (1+exponent)/2); math.Abs(step) < 1e-4 {
 			return Tail{
 				Exponent: exponent, StdErr: 1 / math.Sqrt(n*curvature), Min: least,
@@ -148,11 +147,15 @@ func (s tailSums) fit(least int, limit float64) (Tail, bool) {
 
 // distance is the largest gap between the observed and the fitted share of values from x up.
 func (s tailSums) distance(first int, start, exponent, limit float64) float64 {
-	n, whole, gap := s.counts[first], mathext.Zeta(exponent, start), 0.0
-	for i := first; i < len(s.d) && gap < limit; i++ {
-		x := float64(s.d[i].Value)
-		from := mathext.Zeta(exponent, x) / whole
-		beyond := from - math.Pow(x, -exponent)/whole
+	n, gap := s.counts[first], 0.0
+	whole, _, _ := zeta(exponent, start)
+	for i, beyond := first, 1.0; i < len(s.d) && gap < limit; i++ {
+		x, from := float64(s.d[i].Value), beyond
+		if i == first || s.d[i].Value > s.d[i-1].Value+1 {
+			from, _, _ = zeta(exponent, x)
+			from /= whole
+		}
+		beyond = from - math.Exp(-exponent*math.Log(x))/whole
 		gap = max(gap, math.Abs(s.counts[i]/n-from), math.Abs(s.counts[i+1]/n-beyond))
 		if max(s.counts[i+1]/n, beyond) <= gap {
 			break // too little is left for a larger gap

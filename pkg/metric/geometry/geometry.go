@@ -14,9 +14,11 @@ import (
 	"fmt"
 	"math/rand/v2"
 
+	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
 	"github.com/twomode-go/twomode/pkg/metric"
 	"github.com/twomode-go/twomode/pkg/model"
@@ -74,29 +76,39 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 	}
 	samples := cmp.Or(options.Samples, affordableSamples(g))
 	// Each list holds the real network and then the randomized ones.
-	var top, bottom, most []float64
-	var common []metric.Distribution
-	var byDegree []metric.Curve
-	seeds := rand.New(rand.NewPCG(options.Seed, 0))
-	for i := range samples + 1 {
-		options.Progress.Report("comparing with randomized networks", i, samples+1)
-		network, measure := g, metric.Options{Budget: options.Budget, Seed: seeds.Uint64()}
-		var err error
+	top, bottom, most := make([]float64, samples+1), make([]float64, samples+1), make([]float64, samples+1)
+	common, byDegree := make([]metric.Distribution, samples+1), make([]metric.Curve, samples+1)
+	measure := func(i int, counting metric.Options, mixing model.RandomizeOptions) (err error) {
+		network := g
 		if i > 0 {
-			if network, err = model.Randomize(ctx, g, model.RandomizeOptions{Seed: seeds.Uint64()}); err != nil {
-				return nil, err
+			if network, err = model.Randomize(ctx, g, mixing); err != nil {
+				return err
 			}
 		}
-		cycles, err := metric.Clustering(ctx, network, measure)
+		cycles, err := metric.Clustering(ctx, network, counting)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		d, err := metric.CommonNeighbors(ctx, network.From(options.Side), measure)
-		if err != nil {
-			return nil, err
+		d, err := metric.CommonNeighbors(ctx, network.From(options.Side), counting)
+		top[i], bottom[i], most[i] = cycles.Top.Mean, cycles.Bottom.Mean, float64(d.Max())
+		common[i], byDegree[i] = d.AtLeast(1), cycles.Of(options.Side).ByDegree
+		return err
+	}
+	var networks errgroup.Group
+	networks.SetLimit(atOnce(g))
+	seeds, done := rand.New(rand.NewPCG(options.Seed, 0)), options.Progress.Counter("comparing with randomized networks", samples+1)
+	for i := 0; i <= samples && ctx.Err() == nil; i++ {
+		counting, mixing := metric.Options{Budget: options.Budget, Seed: seeds.Uint64()}, model.RandomizeOptions{}
+		if i > 0 {
+			mixing.Seed = seeds.Uint64()
 		}
-		top, bottom, most = append(top, cycles.Top.Mean), append(bottom, cycles.Bottom.Mean), append(most, float64(d.Max()))
-		common, byDegree = append(common, d.AtLeast(1)), append(byDegree, cycles.Of(options.Side).ByDegree)
+		networks.Go(func() error {
+			defer done.Add(1)
+			return measure(i, counting, mixing)
+		})
+	}
+	if err := cmp.Or(networks.Wait(), ctx.Err()); err != nil {
+		return nil, err
 	}
 	return &Result{
 		Samples:            samples,
@@ -107,6 +119,12 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 		CommonNeighbors:    Curves{common[0].LogBinned(), metric.Pool(common[1:]...).LogBinned()},
 		ClusteringByDegree: Curves{byDegree[0].LogBinned(), metric.Merge(byDegree[1:]...).LogBinned()},
 	}, nil
+}
+
+// atOnce is how many networks to measure side by side, within a gigabyte more than one takes.
+func atOnce(g *bigraph.Graph) int {
+	bytes := 32*float64(g.NumEdges()+1) + 32*float64(parallel.Workers())*float64(g.NumTop()+g.NumBottom())
+	return min(parallel.Workers(), 1+int(1e9/bytes))
 }
 
 // affordableSamples spends about ten seconds of one core, counted in wedges.
@@ -170,6 +188,12 @@ func (r *Result) String() string {
 	case float64(r.Samples+1)*significance < 1:
 		verdict = "Too few randomized networks to tell"
 	}
-	return fmt.Sprintf("%s: clustering is %.1f (top) and %.1f (bottom) times that of %d randomized networks, p = %.2g.",
-		verdict, r.ClusteringTop.Ratio, r.ClusteringBottom.Ratio, r.Samples, r.PValue())
+	times := func(c Comparison) string {
+		if c.Ratio < strongRatio {
+			return fmt.Sprintf("%.2f", c.Ratio)
+		}
+		return fmt.Sprintf("%.1f", c.Ratio)
+	}
+	return fmt.Sprintf("%s: clustering is %s (top) and %s (bottom) times that of %d randomized networks, p = %.2g.",
+		verdict, times(r.ClusteringTop), times(r.ClusteringBottom), r.Samples, r.PValue())
 }
