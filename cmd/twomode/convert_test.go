@@ -38,7 +38,7 @@ func TestConvertRefuses(t *testing.T) {
 	refuse(t, "cannot read missing.tsv", "convert", "missing.tsv")
 	refuse(t, "cannot write", "convert", "missing.tsv", "-o", filepath.Join(t.TempDir(), "missing", "g.tsv"))
 	refuse(t, "is a folder", "convert", t.TempDir())
-	refuse(t, ".graphml", "convert", tempFile(t, "in.tsv", "a\tx\n"), "-o", filepath.Join(t.TempDir(), "g.json"))
+	refuse(t, ".graphml", "convert", "missing.tsv", "-o", filepath.Join(t.TempDir(), "g.json"))
 }
 
 func TestReorderKeepsEveryEdge(t *testing.T) {

@@ -92,12 +92,16 @@ func gather(ctx context.Context, tops, bottoms int, store EdgeStore) (Rows, erro
 		})
 		return cmp.Or(failures...)
 	}
-	var weighted, timed atomic.Bool
+	var weighted, timed, untimed atomic.Bool
 	err := eachList(func(list EdgeList, counts []int64) error {
 		weighted.CompareAndSwap(false, list.Weights != nil)
 		timed.CompareAndSwap(false, list.Times != nil)
+		untimed.CompareAndSwap(false, len(list.Times) < len(list.Top))
 		return list.count(counts, bottoms)
 	})
+	if err == nil && timed.Load() && untimed.Load() {
+		err = errors.New("some of the edge lists have times, and others do not")
+	}
 	if err != nil {
 		return Rows{}, err
 	}

@@ -56,6 +56,9 @@ func TestFromEdgesRefusesBadLists(t *testing.T) {
 			t.Errorf("%s: no error", name)
 		}
 	}
+	if _, err := FromEdges(one, one, EdgeList{Top: zeros, Bottom: zeros, Times: []float64{1, 2}}, EdgeList{Top: zeros, Bottom: zeros}); err == nil {
+		t.Error("edges without a time were given one")
+	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := FromEdgesContext(ctx, one, one, EdgeList{Top: zeros, Bottom: zeros}); !errors.Is(err, context.Canceled) {

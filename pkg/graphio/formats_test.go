@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -133,6 +134,14 @@ func TestWorkbook(t *testing.T) {
 		{"one picked", two, Options{Sheet: "Empty"}, "p q"},
 		{"no such sheet", two, Options{Sheet: "Other"}, `error: "Other"`},
 	}...)
+}
+
+func TestWorkbookCellsAreReadAsShown(t *testing.T) {
+	for want, cell := range map[string]any{"TRUE x": true, "2023-03-15 x": time.Date(2023, 3, 15, 0, 0, 0, 0, time.UTC), "1 x": 1} {
+		book := excelize.NewFile()
+		fixture.Must(0, book.SetSheetRow("Sheet1", "A1", &[]any{cell, "x"}))
+		check(t, readCase{want, fixture.Must(book.WriteToBuffer()).String(), none, want})
+	}
 }
 
 func zipped(files ...string) string {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -36,7 +37,7 @@ func (c *collector) readNPZ(s *source) error {
 	if err != nil {
 		return err
 	}
-	archive, err := npz.Open(whole, whole.Size())
+	archive, err := npz.Open(cancellable{c.ctx, whole}, whole.Size())
 	if err != nil {
 		return err
 	}
@@ -54,6 +55,19 @@ func (c *collector) readNPZ(s *source) error {
 	c.note("SciPy sparse matrix, top = rows, bottom = columns")
 	c.whole, c.listed = append(c.whole, g), c.listed+len(m.values)
 	return err
+}
+
+// A cancellable file ends the inflating of an array once its context is done.
+type cancellable struct {
+	ctx context.Context
+	io.ReaderAt
+}
+
+func (c cancellable) ReadAt(p []byte, at int64) (int, error) {
+	if err := c.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.ReaderAt.ReadAt(p, at)
 }
 
 func readSparse(archive *npz.Archive, weighted bool) (*sparseMatrix, error) {

@@ -23,6 +23,15 @@ const (
 	No
 )
 
+// ParseChoice reads yes or true, no or false, and "" for Detect.
+func ParseChoice(answer string) (Choice, error) {
+	choice, known := map[string]Choice{"": Detect, "yes": Yes, "true": Yes, "no": No, "false": No}[strings.ToLower(answer)]
+	if !known {
+		return Detect, fmt.Errorf(`%q is no answer: give "yes", "no", or "" to decide from the file`, answer)
+	}
+	return choice, nil
+}
+
 // Options say how to read a network. The zero value reads any file that can be
 // read in only one way. Errors name an option by its flag: --min-weight is MinWeight.
 type Options struct {

@@ -147,7 +147,7 @@ func (t *Table) add(kind cellKind, value uint64) *Table {
 
 // grow takes a few large steps, where append would copy a block several times over.
 func (t *Table) grow() {
-	t.cells = append(memory.Make[cell](max(len(t.cells)+1, min(64*len(t.cells)+1024, t.size+t.columns)))[:0], t.cells...)
+	t.cells = append(memory.Make[cell](max(len(t.cells)+1, min(24*len(t.cells)+4096, t.size+t.columns)))[:0], t.cells...)
 }
 
 // End ends a row. It fails if the file cannot be written or the context is done.

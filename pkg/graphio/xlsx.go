@@ -3,6 +3,7 @@ package graphio
 import (
 	"archive/zip"
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -138,9 +139,12 @@ func sheetRows(book *excelize.File, sheet string, visit func([]string) error) er
 		return damaged(err)
 	}
 	from1904 := properties.Date1904 != nil && *properties.Date1904
-	for stored.Next() && shown.Next() {
+	for formatted := hasFormats(book); stored.Next(); {
+		var texts []string
 		cells, storedErr := stored.Columns(excelize.Options{RawCellValue: true})
-		texts, shownErr := shown.Columns()
+		if formatted && shown.Next() {
+			texts, shownErr = shown.Columns()
+		}
 		if err := cmp.Or(storedErr, shownErr); err != nil {
 			return damaged(err)
 		}
@@ -167,6 +171,23 @@ func sheetRows(book *excelize.File, sheet string, visit func([]string) error) er
 		return damaged(err)
 	}
 	return nil
+}
+
+// hasFormats reports whether a workbook has a number format or a truth value. If not, one pass over a sheet will do.
+func hasFormats(book *excelize.File) (found bool) {
+	for id := 1; !found; id++ {
+		style, err := book.GetStyle(id)
+		if err != nil {
+			break
+		}
+		found = style.NumFmt != 0 || style.CustomNumFmt != nil
+	}
+	book.Pkg.Range(func(_, part any) bool {
+		xml, _ := part.([]byte)
+		found = found || bytes.Contains(xml, []byte(`t="b"`)) || bytes.Contains(xml, []byte(`t='b'`))
+		return !found
+	})
+	return found
 }
 
 // A workbookEncoder writes text as text cells, which no spreadsheet takes for formulas or numbers.
