@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
@@ -68,7 +69,7 @@ func newBands(ctx context.Context, nodes Nodes) ([]*band, error) {
 	var byOctave [1 << 12]*band
 	for o, size := range sizes {
 		if size > 0 {
-			byOctave[o] = &band{ceiling: ceilings[o], sites: make([]site, size), arcs: make([]int32, size+1)}
+			byOctave[o] = &band{ceiling: ceilings[o], sites: memory.Make[site](size), arcs: memory.Make[int32](size + 1)}
 			bands = append(bands, byOctave[o])
 		}
 	}

@@ -42,7 +42,7 @@ func (r *Ring) Connect(ctx context.Context, options Options) (*bigraph.Graph, er
 				found[j] = bits.RotateLeft64(edge, 32)
 			}
 		}
-		edges.put(i, found)
+		edges.put(worker, i, found)
 		done.Add(1)
 	})
 	if err != nil {

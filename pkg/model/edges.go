@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
@@ -19,6 +20,7 @@ type edgeSet struct {
 	tops, bottoms int
 	blockBits     int // a block has 2^blockBits top nodes
 	pieces        []piece
+	room          [][]uint64 // for each worker's next pieces
 }
 
 type piece struct {
@@ -29,16 +31,21 @@ type piece struct {
 func (r *Ring) newEdgeSet(pieces int) *edgeSet {
 	tops := len(r.Top.Kappa)
 	blockBits := max(0, bits.Len(uint(tops))-min(9, bits.Len(uint(pieces))))
-	return &edgeSet{tops, len(r.Bottom.Kappa), blockBits, make([]piece, pieces)}
+	return &edgeSet{tops, len(r.Bottom.Kappa), blockBits, make([]piece, pieces), make([][]uint64, parallel.Workers())}
 }
 
 func (s *edgeSet) blocks() int { return parallel.Chunks(s.tops, 1<<s.blockBits) }
 
 // put copies in the i-th piece.
-func (s *edgeSet) put(i int, edges []uint64) {
-	p := piece{make([]uint64, len(edges)), make([]int, 1<<bits.Len(uint(s.blocks()-1)))}
-	sortByDigit(p.edges, edges, 32+s.blockBits, p.ends)
-	s.pieces[i] = p
+func (s *edgeSet) put(worker, i int, edges []uint64) {
+	const piecesAtOnce, mostAtOnce = 16, 1 << 20 // so that large ones get large pages
+	n := len(edges)
+	if len(s.room[worker]) < n {
+		s.room[worker] = memory.Make[uint64](max(n, min(piecesAtOnce*n, mostAtOnce)))
+	}
+	p := piece{s.room[worker][:n], make([]int, 1<<bits.Len(uint(s.blocks()-1)))}
+	sortByDigit(p.edges, 32+s.blockBits, p.ends, edges)
+	s.pieces[i], s.room[worker] = p, s.room[worker][n:]
 }
 
 func (p piece) block(b int) []uint64 {
@@ -48,23 +55,27 @@ func (p piece) block(b int) []uint64 {
 	return p.edges[p.ends[b-1]:p.ends[b]]
 }
 
-// sortByDigit is a stable counting sort by the digit that lies shift bits up and
-// has len(ends) values, a power of 2. It notes in ends where each value ends.
-func sortByDigit(sorted, keys []uint64, shift int, ends []int) {
+// sortByDigit is a stable counting sort by the digit that lies shift bits up and has len(ends)
+// values, a power of 2. It notes in ends where each value ends. An int32 keeps an edge's second node.
+func sortByDigit[T uint64 | int32](sorted []T, shift int, ends []int, lists ...[]uint64) {
 	clear(ends)
 	mask := uint64(len(ends) - 1)
 	shift &= 63
-	for _, key := range keys {
-		ends[key>>shift&mask]++
+	for _, keys := range lists {
+		for _, key := range keys {
+			ends[key>>shift&mask]++
+		}
 	}
 	at := 0
 	for digit, n := range ends {
 		ends[digit], at = at, at+n
 	}
-	for _, key := range keys {
-		end := &ends[key>>shift&mask]
-		sorted[*end] = key
-		*end++
+	for _, keys := range lists {
+		for _, key := range keys {
+			end := &ends[key>>shift&mask]
+			sorted[*end] = T(key)
+			*end++
+		}
 	}
 }
 
@@ -76,34 +87,31 @@ func (s *edgeSet) graph(ctx context.Context) (*bigraph.Graph, error) {
 			starts[b+1] += len(p.block(b))
 		}
 	}
-	rows := bigraph.Rows{Offsets: make([]int64, s.tops+1), Neighbors: make([]int32, starts[s.blocks()])}
+	rows := bigraph.Rows{Offsets: memory.Make[int64](s.tops + 1), Neighbors: memory.Make[int32](starts[s.blocks()])}
 	bottomBits := bits.Len(uint(s.bottoms))
 	digitBits := parallel.Chunks(bottomBits, parallel.Chunks(bottomBits, 11))
 	type scratch struct {
-		keys, spare []uint64
-		ends        []int
+		lists [][]uint64
+		keys  [2][]uint64
+		ends  []int
 	}
 	scratches := make([]scratch, parallel.Workers())
 	err := parallel.For(ctx, s.tops, 1<<s.blockBits, func(worker, lo, hi int) {
 		b, own := lo>>s.blockBits, &scratches[worker]
-		keys := own.keys[:0]
+		own.lists, own.ends = own.lists[:0], slices.Grow(own.ends, 1<<max(digitBits, s.blockBits))
 		for _, p := range s.pieces {
-			keys = append(keys, p.block(b)...)
+			own.lists = append(own.lists, p.block(b))
 		}
-		spare := slices.Grow(own.spare[:0], len(keys))[:len(keys)]
-		ends := slices.Grow(own.ends, 1<<max(digitBits, s.blockBits))
-		for shift := 0; shift < bottomBits; shift += digitBits {
-			sortByDigit(spare, keys, shift, ends[:1<<digitBits])
-			keys, spare = spare, keys
+		n := starts[b+1] - starts[b]
+		for pass := 0; pass*digitBits < bottomBits; pass++ {
+			keys := slices.Grow(own.keys[pass%2][:0], n)[:n]
+			sortByDigit(keys, pass*digitBits, own.ends[:1<<digitBits], own.lists...)
+			own.keys[pass%2], own.lists = keys, append(own.lists[:0], keys)
 		}
-		sortByDigit(spare, keys, 32, ends[:1<<s.blockBits])
-		for i, key := range spare {
-			rows.Neighbors[starts[b]+i] = int32(uint32(key))
-		}
-		for i, end := range ends[:hi-lo] {
+		sortByDigit(rows.Neighbors[starts[b]:], 32, own.ends[:1<<s.blockBits], own.lists...)
+		for i, end := range own.ends[:hi-lo] {
 			rows.Offsets[lo+i+1] = int64(starts[b] + end)
 		}
-		*own = scratch{keys, spare, ends}
 	})
 	if err != nil {
 		return nil, err

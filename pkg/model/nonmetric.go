@@ -34,7 +34,7 @@ func (r *Ring) ConnectNonMetric(ctx context.Context, options Options) (*bigraph.
 	grain := 1 + tops/1024
 	edges := r.newEdgeSet(parallel.Chunks(tops, grain))
 	done := options.Progress.Counter("connecting", tops)
-	err := parallel.For(ctx, tops, grain, func(_, lo, hi int) {
+	err := parallel.For(ctx, tops, grain, func(worker, lo, hi int) {
 		rng := rand.New(stream(options.Seed, connecting, lo))
 		var found []uint64
 		for top := lo; top < hi && ctx.Err() == nil; top++ {
@@ -52,7 +52,7 @@ func (r *Ring) ConnectNonMetric(ctx context.Context, options Options) (*bigraph.
 				bound = min(1, integral/k)
 			}
 		}
-		edges.put(lo/grain, found)
+		edges.put(worker, lo/grain, found)
 		done.Add(hi - lo)
 	})
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
@@ -54,7 +55,7 @@ const nodeGrain = 1 << 14
 
 // draw returns n values of the distribution with the given quantile function.
 func draw(ctx context.Context, n int, quantile func(float64) float64, seed uint64, use purpose) ([]float64, error) {
-	values := make([]float64, n)
+	values := memory.Make[float64](n)
 	return values, parallel.For(ctx, n, nodeGrain, func(_, lo, hi int) {
 		random := stream(seed, use, lo)
 		for node := lo; node < hi; node++ {
