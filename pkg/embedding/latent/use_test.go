@@ -50,6 +50,24 @@ func TestATwinKeepsNamesAndComponents(t *testing.T) {
 	}
 }
 
+func TestTwinsOfASmallComponentFollowTheMap(t *testing.T) {
+	const twins = 1000
+	m := infer(t, plant(t, 12, model.Constant(4), model.Constant(4), 2).Graph)
+	var counts [12][12]float64
+	for seed := range uint64(twins) {
+		for _, edge := range fixture.Must(m.Twin(t.Context(), model.Options{Seed: seed})).Edges() {
+			counts[edge.Top][edge.Bottom]++
+		}
+	}
+	for top, row := range counts {
+		for bottom, count := range row {
+			if want := m.Probability(top, bottom); math.Abs(count/twins-want) > 0.07 {
+				t.Errorf("pair %d, %d is joined in %v of %d twins, with a chance of %.3f", top, bottom, count, twins, want)
+			}
+		}
+	}
+}
+
 func TestMethodRanksHeldOutEdges(t *testing.T) {
 	v := eval.NewValidation(plant(t, 1000, scaleFree, scaleFree, 2).Graph, eval.ValidationOptions{})
 	ndcg := func(method embedding.Method) float64 {
