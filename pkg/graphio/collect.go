@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -104,10 +105,28 @@ func (c *collector) seal() error {
 	if err := cmp.Or(topErr, bottomErr); err != nil {
 		return err
 	}
+	c.noteLookalike(top)
+	c.noteLookalike(bottom)
 	if top.Len()+bottom.Len() > 1<<18 {
 		runtime.GC() // so that the rows take the place of the name tables
 	}
 	return c.declare(top, bottom)
+}
+
+// noteLookalike points out the first name that is another but for no-break spaces, as text from a web page has.
+func (c *collector) noteLookalike(names *bigraph.Names) {
+	const noBreak = "\u00a0"
+	if text, _ := names.Packed(); !strings.Contains(text, noBreak) {
+		return
+	}
+	for node := range names.Len() {
+		if plain := strings.ReplaceAll(names.Name(node), noBreak, " "); plain != names.Name(node) {
+			if _, found := names.Index(plain); found {
+				c.note("%s and %s are two nodes, as one has a no-break space", quote(plain), quote(names.Name(node)))
+				return
+			}
+		}
+	}
 }
 
 func addEdge(list *bigraph.EdgeList, top, bottom int, weight float32) {

@@ -220,6 +220,14 @@ func TestTimes(t *testing.T) {
 	}
 }
 
+func TestNamesThatLookAlikeArePointedOut(t *testing.T) {
+	for file, want := range map[string]bool{"Ann\u00a0Lee,x\nAnn Lee,y\n": true, "Ann\u00a0Lee,x\nBo Wu,y\n": false} {
+		if _, summary, err := Decode(t.Context(), strings.NewReader(file), none); summary.Top != 2 || strings.Contains(summary.String(), "no-break space") != want {
+			t.Errorf("%q: got %v, %v", file, summary, err)
+		}
+	}
+}
+
 func TestSummarySaysWhatWasChosen(t *testing.T) {
 	_, summary, err := Decode(t.Context(), strings.NewReader("Title\nuser;item;rating;date\na;x;1;\n# note\na;x;1;\na;y;5;\n"), none)
 	const want = `1 top node, 2 bottom nodes, 2 edges; 1 repeated pair merged; semicolon-separated, header, ` +

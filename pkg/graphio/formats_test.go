@@ -91,7 +91,7 @@ func TestPajek(t *testing.T) {
 	}...)
 }
 
-func sparseFile(layout string, shape []int64, data []float32, indices map[string][]int32) string {
+func sparseFile(layout string, shape []int64, data []float64, indices map[string][]int32) string {
 	var file strings.Builder
 	w := npz.NewWriter(&file)
 	npz.Put(w, "format", []byte(layout))
@@ -104,12 +104,15 @@ func sparseFile(layout string, shape []int64, data []float32, indices map[string
 }
 
 func TestSparseMatrixFaults(t *testing.T) {
-	shape, data := []int64{2, 2}, []float32{1, 2}
+	shape, data := []int64{2, 2}, []float64{1, 2}
 	check(t, []readCase{
 		{"sound", sparseFile("csc", shape, data, map[string][]int32{"indptr": {0, 1, 2}, "indices": {1, 0}}), none, "0 1 2; 1 0"},
 		{"offsets", sparseFile("csr", shape, data, map[string][]int32{"indptr": {0, 3, 2}, "indices": {1, 0}}), none, "error: damaged"},
 		{"outside", sparseFile("coo", shape, data, map[string][]int32{"row": {0, 2}, "col": {1, 0}}), none, "error: damaged"},
-		{"negative", sparseFile("coo", shape, []float32{-1}, map[string][]int32{"row": {0}, "col": {1}}), none, "error: (0, 1)…negative"},
+		{"negative", sparseFile("coo", shape, []float64{-1}, map[string][]int32{"row": {0}, "col": {1}}), none, "error: (0, 1)…negative"},
+		{"out of order", sparseFile("csr", shape, data, map[string][]int32{"indptr": {0, 2, 2}, "indices": {1, 0}}), none, "0 0 2; 0 1; lone top 1"},
+		{"too small", sparseFile("csr", shape, []float64{1e-60}, map[string][]int32{"indptr": {0, 1, 1}, "indices": {1}}), none, "error: 1e-60…float32…--unweighted"},
+		{"too large", sparseFile("csr", shape, []float64{1e60}, map[string][]int32{"indptr": {0, 1, 1}, "indices": {1}}), none, "error: 1e+60…float32"},
 		{"diagonals", sparseFile("dia", shape, data, nil), none, "error: tocsr"},
 	}...)
 }

@@ -79,7 +79,7 @@ func FuzzSparseMatrix(f *testing.F) {
 			}
 			return array
 		}
-		file := sparseFile(layout, []int64{int64(int8(size)), 3}, make([]float32, len(second)),
+		file := sparseFile(layout, []int64{int64(int8(size)), 3}, make([]float64, len(second)),
 			map[string][]int32{"indptr": numbers(first), "row": numbers(first), "indices": numbers(second), "col": numbers(second)})
 		if g, summary, err := Decode(t.Context(), strings.NewReader(file), none); err == nil && g.NumEdges()+summary.Merged != len(second) {
 			t.Errorf("%d entries gave %v", len(second), summary)

@@ -25,7 +25,6 @@ type sparseMatrix struct {
 	top, bottom *bigraph.Names
 	offsets     []int64          // of the rows of CSR, or the columns of CSC
 	edges       bigraph.EdgeList // with offsets, the indices are the bottoms and there are no tops
-	values      []float64
 }
 
 // readNPZ reads a matrix from scipy.sparse.save_npz. Nodes are named by their index, from 0.
@@ -53,7 +52,7 @@ func (c *collector) readNPZ(s *source) error {
 	}
 	g, err := m.graph(c.ctx)
 	c.note("SciPy sparse matrix, top = rows, bottom = columns")
-	c.whole, c.listed = append(c.whole, g), c.listed+len(m.values)
+	c.whole, c.listed = append(c.whole, g), c.listed+len(m.edges.Bottom)
 	return err
 }
 
@@ -102,11 +101,19 @@ func readSparse(archive *npz.Archive, weighted bool) (*sparseMatrix, error) {
 		return nil, fmt.Errorf("the matrix is stored as %s: save it after calling tocsr()", quote(m.layout))
 	}
 	m.top, m.bottom = bigraph.Numbered("", rows), bigraph.Numbered("", columns)
-	err := getter(archive, "data", &m.values)()
+	var err error
 	if weighted {
-		m.edges.Weights = narrowed(m.values)
+		if err = getter(archive, "data", &m.edges.Weights)(); errors.Is(err, npz.ErrRange) {
+			err = fmt.Errorf("%w: mend it, or pass --unweighted", err)
+		}
 	}
-	return m, cmp.Or(group.Wait(), err, checkDeclared(rows, columns, len(m.values)))
+	if err := cmp.Or(group.Wait(), err); err != nil {
+		return nil, err
+	}
+	if weighted && len(m.edges.Weights) != len(m.edges.Bottom) {
+		return nil, errSparse
+	}
+	return m, checkDeclared(rows, columns, len(m.edges.Bottom))
 }
 
 func getter[T npz.Number](archive *npz.Archive, name string, into *[]T) func() error {
@@ -116,32 +123,18 @@ func getter[T npz.Number](archive *npz.Archive, name string, into *[]T) func() e
 	}
 }
 
-// narrowed has -1 for each value that cannot be a weight.
-func narrowed(values []float64) []float32 {
-	weights := memory.Make[float32](len(values))
-	for i, value := range values {
-		if weights[i] = float32(value); value != 0 && !(weights[i] > 0 && value <= math.MaxFloat32) {
-			weights[i] = -1
-		}
-	}
-	return weights
-}
-
 func (m *sparseMatrix) graph(ctx context.Context) (*bigraph.Graph, error) {
 	list := m.edges
-	if len(list.Bottom) != len(m.values) {
-		return nil, errSparse
-	}
 	if m.layout == "csr" { // which is the graph as it stands, unless a row is out of order or has a fault
 		if g, err := bigraph.FromRows(m.top, m.bottom, bigraph.Rows{Offsets: m.offsets, Neighbors: list.Bottom, Weights: list.Weights}); err == nil {
 			return g, nil
 		}
 	}
 	if m.layout != "coo" {
-		if len(m.offsets) == 0 || m.offsets[0] != 0 || m.offsets[len(m.offsets)-1] != int64(len(m.values)) || !slices.IsSorted(m.offsets) {
+		if len(m.offsets) == 0 || m.offsets[0] != 0 || m.offsets[len(m.offsets)-1] != int64(len(list.Bottom)) || !slices.IsSorted(m.offsets) {
 			return nil, errSparse
 		}
-		list.Top = memory.Make[int32](len(m.values))[:0]
+		list.Top = memory.Make[int32](len(list.Bottom))[:0]
 		for row, end := range m.offsets[1:] {
 			for len(list.Top) < int(end) {
 				list.Top = append(list.Top, int32(row))
@@ -159,8 +152,8 @@ func (m *sparseMatrix) graph(ctx context.Context) (*bigraph.Graph, error) {
 			return nil, errSparse
 		}
 	}
-	if i := slices.Index(list.Weights, -1); i >= 0 {
-		return nil, fmt.Errorf("the weight %v at (%d, %d) is negative or beyond the range of float32: mend it, or pass --unweighted", m.values[i], list.Top[i], list.Bottom[i])
+	if i := slices.IndexFunc(list.Weights, func(w float32) bool { return !(w >= 0 && w <= math.MaxFloat32) }); i >= 0 {
+		return nil, fmt.Errorf("the weight %v at (%d, %d) is negative or not finite: mend it, or pass --unweighted", list.Weights[i], list.Top[i], list.Bottom[i])
 	}
 	return bigraph.FromEdgesContext(ctx, m.top, m.bottom, trimmed(list))
 }

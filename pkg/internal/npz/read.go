@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +24,9 @@ import (
 
 // maxDeflation is the most that the deflate algorithm can shrink data by.
 const maxDeflation = 1032
+
+// ErrRange is wrapped by the error for an element that cannot be converted.
+var ErrRange = errors.New("beyond the range")
 
 var errHeader = errors.New("its header is damaged")
 
@@ -66,8 +70,8 @@ func (a *Archive) member(name string) *zip.File {
 }
 
 // Get reads an array and its shape, and verifies its checksum. Elements of another
-// type are converted; one that an integer T cannot hold is an error. Booleans
-// and byte strings read as bytes, and Unicode strings as code points.
+// type are converted; one that T cannot hold, but for a float's rounding, is an error.
+// Booleans and byte strings read as bytes, and Unicode strings as code points.
 func Get[T Number](a *Archive, name string) (data []T, shape []int, err error) {
 	if !a.Has(name) {
 		return nil, nil, fmt.Errorf("the archive has no array %q", name)
@@ -228,8 +232,9 @@ func convert[T, S Number](s source) ([]T, error) {
 	}
 	data, integer := memory.Make[T](len(stored)), code[T]()[0] != 'f'
 	for i, value := range stored {
-		if data[i] = T(value); integer && float64(data[i]) != float64(value) {
-			return nil, fmt.Errorf("the value %v does not fit the type %T", value, data[i])
+		data[i] = T(value)
+		if got, want := float64(data[i]), float64(value); got != want && (integer || got == 0 || math.IsInf(got, 0)) {
+			return nil, fmt.Errorf("the value %v is %w of %T", value, ErrRange, data[i])
 		}
 	}
 	return data, nil
