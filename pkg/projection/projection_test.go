@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -155,6 +156,9 @@ func TestHubIsRefusedAndTheRemediesWork(t *testing.T) {
 	_, err := projection.New(t.Context(), g, projection.Options{})
 	if large, ok := errors.AsType[*projection.TooLargeError](err); !ok || large.Links != n*(n-1)/2 || !strings.Contains(err.Error(), "80 billion links") {
 		t.Errorf("got %v", err)
+	}
+	if _, err = projection.New(t.Context(), g, projection.Options{Backbone: projection.Hypergeometric}); !strings.Contains(fmt.Sprint(err), "--backbone bicm") {
+		t.Errorf("with the backbone that a hub fools, got %v", err)
 	}
 	for _, options := range []projection.Options{{MinCommon: 2}, {TopK: 1, Weight: projection.Jaccard}, {Backbone: projection.Hypergeometric, MinCommon: 2}} {
 		if links := project(g, options); len(links) != n/2 || links[7].Source != 14 || links[7].Target != 15 {

@@ -13,12 +13,15 @@ type TooLargeError struct {
 	Links float64 // an estimate, from a sample of the nodes
 	Bytes float64 // about what they take as text
 	Limit int64
+
+	backbone Backbone
 }
 
 func (e *TooLargeError) Error() string {
+	backbone := map[Backbone]string{"": "--backbone", Hypergeometric: "--backbone bicm", Configuration: "a lower --fdr"}[e.backbone]
 	return fmt.Sprintf("the projection is too large: about %s links (%sB as text) against a limit of %s; "+
-		"shrink it with --min-common, --top-k or --backbone, or raise --max-links",
-		inWords(e.Links), rounded(e.Bytes, " ", " k", " M", " G", " T", " P"), inWords(float64(e.Limit)))
+		"shrink it with --min-common, --top-k or %s, or raise --max-links",
+		inWords(e.Links), rounded(e.Bytes, " ", " k", " M", " G", " T", " P"), inWords(float64(e.Limit)), backbone)
 }
 
 func inWords(x float64) string {
@@ -60,7 +63,7 @@ func (p *Projection) checkSize(ctx context.Context) error {
 	if cmp.Or(p.options.Weight, Count) != Count {
 		line += 16
 	}
-	return &TooLargeError{Links: links, Bytes: links * line, Limit: limit}
+	return &TooLargeError{Links: links, Bytes: links * line, Limit: limit, backbone: p.options.Backbone}
 }
 
 func pairs(n int) float64 { return float64(n) * float64(n-1) / 2 }
