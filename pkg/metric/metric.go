@@ -22,14 +22,14 @@ import (
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
-// DefaultBudget is a minute or two of one core's time.
+// DefaultBudget is about half a minute of one core's time.
 const DefaultBudget = 2e10
 
 // Options choose between an exact count and an estimate.
 type Options struct {
-	// Budget is the most wedges (paths of two edges) that an exact count may walk.
-	// Beyond it, a tenth as many are spent on a sample. 0 means DefaultBudget, and
-	// +Inf means always exact.
+	// Budget is the most steps that an exact count may take, each the time of walking
+	// one wedge, or path of two edges. Beyond it, a tenth as many are spent on a sample.
+	// 0 means DefaultBudget, and +Inf means always exact.
 	Budget float64
 
 	Seed     uint64 // picks the sample

@@ -43,7 +43,7 @@ func (b *band) search(angle uint64) int {
 	lo, hi := int(b.arcs[arc]), int(b.arcs[arc+1])
 	for lo < hi {
 		middle := (lo + hi) / 2
-		before := -count(b.sites[middle].angle < angle)
+		before := -one(b.sites[middle].angle < angle)
 		lo, hi = lo+(middle+1-lo)&before, middle+(hi-middle)&before
 	}
 	return lo

@@ -63,8 +63,8 @@ func (c *curve) above(x, u float64) bool {
 	return u < bounds.least || u < bounds.most && u < fermi.At(x, c.beta)
 }
 
-// count is 1 for true and 0 for false, without a branch to mispredict.
-func count(b bool) int {
+// one is 1 for true and 0 for false, without a branch to mispredict.
+func one(b bool) int {
 	if b {
 		return 1
 	}

@@ -210,7 +210,7 @@ func (m *market) deal(host, guest int32, places []int32, random *source) {
 	gap, extra := hostStart+shared-end, m.degree(host)-shared
 	for i := first + shared; i < end; i++ {
 		j := i + random.below(end-i+extra)
-		hosts := -count(j >= end) // past the guest's row lies the host's
+		hosts := -one(j >= end) // past the guest's row lies the host's
 		j += gap & hosts
 		given, taken := neighbors[i], neighbors[j]
 		neighbors[i], neighbors[j] = taken, given
@@ -223,7 +223,7 @@ func (m *market) deal(host, guest int32, places []int32, random *source) {
 func (m *market) transposeInto(ctx context.Context, other *market) error {
 	nodes := len(m.offsets) - 1
 	middle, _ := slices.BinarySearch(m.offsets, int64(len(m.neighbors)/2))
-	return parallel.For(ctx, 2, 1+count(len(m.neighbors) < nodeGrain), func(_, lo, hi int) {
+	return parallel.For(ctx, 2, 1+one(len(m.neighbors) < nodeGrain), func(_, lo, hi int) {
 		for late := lo; late < hi; late++ {
 			cursors, neighbors, step := other.cursors[late], other.neighbors, int64(1-2*late)
 			copy(cursors, other.offsets[late:])

@@ -57,7 +57,7 @@ func (w *walker) join(sites []site, b *band, scale float64) []uint64 {
 		}
 		for _, step := range []int{1, -1} {
 			walks, longest := w.begin(b.sites, step)
-			leader := (len(w.batch) - 1) * count(step > 0)
+			leader := (len(w.batch) - 1) * one(step > 0)
 			apart := max(w.starts[len(w.batch)-1]-w.starts[0], 2*longest) // from the leader to the third stage
 			for len(walks) > 0 {
 				walks = w.land(w.skip(walks, len(b.sites), step, step*w.starts[leader]+apart), b.sites, step)
@@ -121,9 +121,9 @@ func (w *walker) tryNear(s site, scale float64, sites []site, at, step int) (see
 			}
 			x, u := scale*float64(last)*float64(t.ratio), random.Uint64()
 			limits := w.limits[u>>limitShift:]
-			joined := count(x < limits[1])
-			if joined != count(x <= limits[0]) {
-				joined = count(float64(u)*0x1p-64 < fermi.At(x, w.beta))
+			joined := one(x < limits[1])
+			if joined != one(x <= limits[0]) {
+				joined = one(float64(u)*0x1p-64 < fermi.At(x, w.beta))
 			}
 			found[edges&(burst-1)] = edge(s.node, t.node)
 			edges, seen, at = edges+joined, seen+1, at+step
@@ -146,7 +146,7 @@ func (w *walker) skip(walks []walk, n, step, end int) []walk {
 	for _, k := range walks {
 		skip := w.rng.ExpFloat64() * w.cells[k.bound].stride
 		walks[going] = walk{k.site, k.bound, k.seen + int(skip)}
-		going += count(skip < float64(min(n, end-step*w.starts[k.site])-k.seen))
+		going += one(skip < float64(min(n, end-step*w.starts[k.site])-k.seen))
 	}
 	return walks[:going]
 }
@@ -161,14 +161,14 @@ func (w *walker) land(walks []walk, sites []site, step int) []walk {
 		reach := w.scales[k.site] * float64(distance(s.angle, t.angle, step))
 		x, u := reach*float64(t.ratio), random.uniform()*w.cells[k.bound].most
 		bounds := &w.cells[cellOf(x)]
-		joined := count(u < bounds.least)
-		if joined != count(u < bounds.most) {
-			joined = count(x >= 0 && u < fermi.At(x, w.beta))
+		joined := one(u < bounds.least)
+		if joined != one(u < bounds.most) {
+			joined = one(x >= 0 && u < fermi.At(x, w.beta))
 		}
 		found[edges] = edge(s.node, t.node)
 		edges += joined
 		walks[going] = walk{k.site, int32(cellOf(reach)), k.seen + 1}
-		going += count(reach >= 0)
+		going += one(reach >= 0)
 	}
 	w.found, w.random = found[:edges], random
 	return walks[:going]

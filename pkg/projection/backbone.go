@@ -50,7 +50,7 @@ type outcome struct {
 	a, b, m int32
 }
 
-func validate(ctx context.Context, g *bigraph.Graph, options Options) (*backbone, error) {
+func newBackbone(ctx context.Context, g *bigraph.Graph, options Options) (*backbone, error) {
 	top, bottom := wedge.DegreeClasses(g), wedge.DegreeClasses(g.Transpose())
 	rate := cmp.Or(options.FalseDiscovery, DefaultFalseDiscovery)
 	// The r-th smallest p-value is held against r·step.

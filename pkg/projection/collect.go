@@ -27,12 +27,12 @@ func (p *Projection) Collect(ctx context.Context) (Rows, error) {
 		return Rows{}, err
 	}
 	r := Rows{make([]int64, p.graph.NumTop()+1), memory.Make[int32](int(size))[:0], memory.Make[float32](int(size))[:0]}
-	err = p.sweep(ctx, func(links []edge) error {
+	err = p.sweep(ctx, func(links []link) error {
 		start, end := len(r.Targets), len(r.Targets)+len(links)
 		r.Targets, r.Weights = slices.Grow(r.Targets, len(links))[:end], slices.Grow(r.Weights, len(links))[:end]
 		offsets, targets, weights := r.Offsets[1:], r.Targets[start:][:len(links)], r.Weights[start:][:len(links)]
-		for i, link := range links {
-			targets[i], weights[i], offsets[link.Source] = link.Target, float32(link.Weight), int64(start+i+1)
+		for i, l := range links {
+			targets[i], weights[i], offsets[l.Source] = l.Target, float32(l.Weight), int64(start+i+1)
 		}
 		return nil
 	})

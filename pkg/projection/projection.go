@@ -61,8 +61,7 @@ func (o Options) Validate() error {
 	return cmp.Or(o.Weight.check(), o.Backbone.check())
 }
 
-// An edge is a link on its way out.
-type edge struct {
+type link struct {
 	Source, Target int32
 	Weight         float64
 }
@@ -89,7 +88,7 @@ func New(ctx context.Context, g *bigraph.Graph, options Options) (*Projection, e
 	switch {
 	case options.Backbone != "":
 		var err error
-		if p.backbone, err = validate(ctx, g, options); err != nil {
+		if p.backbone, err = newBackbone(ctx, g, options); err != nil {
 			return nil, err
 		}
 		query.Least = p.backbone.least
@@ -111,9 +110,9 @@ func (p *Projection) Names() *bigraph.Names { return p.graph.TopNames() }
 // source is the earlier node. Under TopK the source is the first node that chose
 // the link, and its links come heaviest first.
 func (p *Projection) Each(ctx context.Context, emit func(source, target int, weight float64) error) (count int, err error) {
-	err = p.sweep(ctx, func(links []edge) error {
-		for _, link := range links {
-			if err := emit(int(link.Source), int(link.Target), link.Weight); err != nil {
+	err = p.sweep(ctx, func(links []link) error {
+		for _, l := range links {
+			if err := emit(int(l.Source), int(l.Target), l.Weight); err != nil {
 				return err
 			}
 		}
@@ -123,16 +122,16 @@ func (p *Projection) Each(ctx context.Context, emit func(source, target int, wei
 	return count, err
 }
 
-func (p *Projection) sweep(ctx context.Context, emit func([]edge) error) error {
-	gather, distinct := p.appendLinks, func(links []edge) []edge { return links }
+func (p *Projection) sweep(ctx context.Context, emit func([]link) error) error {
+	gather, distinct := p.appendLinks, func(links []link) []link { return links }
 	if p.options.TopK > 0 {
 		choices := newChoices(p)
 		gather, distinct = choices.appendLinks, choices.withoutRepeats
 	}
-	return wedge.Sweep[[]edge]{
+	return wedge.Sweep[[]link]{
 		Stage: "projecting", Progress: p.options.Progress,
-		Gather: func(links *[]edge, row wedge.Row) { *links = gather(*links, row) },
-		Emit: func(links *[]edge) error {
+		Gather: func(links *[]link, row wedge.Row) { *links = gather(*links, row) },
+		Emit: func(links *[]link) error {
 			batch := distinct(*links)
 			*links = batch[:0]
 			return emit(batch)
@@ -141,7 +140,7 @@ func (p *Projection) sweep(ctx context.Context, emit func([]edge) error) error {
 }
 
 // appendLinks appends the links of a row that the backbone keeps.
-func (p *Projection) appendLinks(links []edge, row wedge.Row) []edge {
+func (p *Projection) appendLinks(links []link, row wedge.Row) []link {
 	if p.backbone != nil {
 		row = p.backbone.filter(row)
 	}

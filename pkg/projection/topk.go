@@ -11,16 +11,16 @@ import (
 // link, it is enough to remember the lightest one that it did choose.
 type choices struct {
 	projection *Projection
-	lightest   []edge // of weight 0 for a node that chose all it had
+	lightest   []link // of weight 0 for a node that chose all it had
 }
 
-func newChoices(p *Projection) choices { return choices{p, make([]edge, p.graph.NumTop())} }
+func newChoices(p *Projection) choices { return choices{p, make([]link, p.graph.NumTop())} }
 
-func heavier(a, b edge) bool {
+func heavier(a, b link) bool {
 	return a.Weight > b.Weight || a.Weight == b.Weight && a.Target < b.Target
 }
 
-func (c choices) appendLinks(links []edge, row wedge.Row) []edge {
+func (c choices) appendLinks(links []link, row wedge.Row) []link {
 	start, k := len(links), c.projection.options.TopK
 	links = c.projection.appendLinks(links, row)
 	chosen := heaviest(links[start:], k)
@@ -31,22 +31,22 @@ func (c choices) appendLinks(links []edge, row wedge.Row) []edge {
 }
 
 // withoutRepeats drops the links that their target, in an earlier row, chose too.
-func (c choices) withoutRepeats(links []edge) []edge {
-	return slices.DeleteFunc(links, func(link edge) bool {
-		return link.Target < link.Source && !heavier(c.lightest[link.Target], edge{link.Target, link.Source, link.Weight})
+func (c choices) withoutRepeats(links []link) []link {
+	return slices.DeleteFunc(links, func(l link) bool {
+		return l.Target < l.Source && !heavier(c.lightest[l.Target], link{l.Target, l.Source, l.Weight})
 	})
 }
 
 // heaviest moves the k heaviest links to the front, in order, and returns them.
-func heaviest(links []edge, k int) []edge {
+func heaviest(links []link, k int) []link {
 	// The front is a heap with the lightest link on top.
 	heap := links[:min(k, len(links))]
 	for at := len(heap)/2 - 1; at >= 0; at-- {
 		sink(heap, at)
 	}
-	for _, link := range links[len(heap):] {
-		if heavier(link, heap[0]) {
-			heap[0] = link
+	for _, l := range links[len(heap):] {
+		if heavier(l, heap[0]) {
+			heap[0] = l
 			sink(heap, 0)
 		}
 	}
@@ -57,7 +57,7 @@ func heaviest(links []edge, k int) []edge {
 	return heap
 }
 
-func sink(heap []edge, at int) {
+func sink(heap []link, at int) {
 	for child := 2*at + 1; child < len(heap); at, child = child, 2*child+1 {
 		if child+1 < len(heap) && heavier(heap[child], heap[child+1]) {
 			child++

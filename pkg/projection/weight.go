@@ -44,20 +44,20 @@ func (w Weight) share() func(degree int) float64 {
 // fallsWithDegree reports whether a link is the lighter for having a larger node at its end.
 func (w Weight) fallsWithDegree() bool { return w == Jaccard || w == Cosine }
 
-func (w Weight) appendLinks(links []edge, g *bigraph.Graph, row wedge.Row) []edge {
+func (w Weight) appendLinks(links []link, g *bigraph.Graph, row wedge.Row) []link {
 	links = slices.Grow(links, len(row.Others))
 	added, own := links[len(links):][:len(row.Others)], float64(g.Degree(int(row.Node)))
 	for i, other := range row.Others {
-		added[i] = edge{row.Node, other, float64(row.Common[i])}
+		added[i] = link{row.Node, other, float64(row.Common[i])}
 	}
 	switch w {
 	case Jaccard:
-		for i, link := range added {
-			added[i].Weight /= own + float64(g.Degree(int(link.Target))) - link.Weight
+		for i, l := range added {
+			added[i].Weight /= own + float64(g.Degree(int(l.Target))) - l.Weight
 		}
 	case Cosine:
-		for i, link := range added { // with one rounding under the root, equal ratios tie exactly
-			added[i].Weight = math.Sqrt(link.Weight * link.Weight / (own * float64(g.Degree(int(link.Target)))))
+		for i, l := range added { // with one rounding under the root, equal ratios tie exactly
+			added[i].Weight = math.Sqrt(l.Weight * l.Weight / (own * float64(g.Degree(int(l.Target)))))
 		}
 	default:
 		for i, sum := range row.Shared {

@@ -17,9 +17,6 @@ func tailsAVX2(dst []int32, ends []int, offsets []int64, columns []int32, rows [
 func harvestAVX2(places []int32, values []int32, counts []int32, first int32, least int32) int
 
 //go:noescape
-func slideAVX2(dst []float64, x []float64, weights []float64)
-
-//go:noescape
 func countBitsAVX2(sums []int32, matrix []uint32, planes int, terms []struct {
 	Plane  uint32
 	Mask   uint32
@@ -38,9 +35,6 @@ func tailsAVX512(dst []int32, ends []int, offsets []int64, columns []int32, rows
 
 //go:noescape
 func harvestAVX512(places []int32, values []int32, counts []int32, first int32, least int32) int
-
-//go:noescape
-func slideAVX512(dst []float64, x []float64, weights []float64)
 
 //go:noescape
 func countBitsAVX512(sums []int32, matrix []uint32, planes int, terms []struct {

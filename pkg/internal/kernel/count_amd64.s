@@ -454,65 +454,6 @@ vectors_done:
 	VZEROUPPER
 	RET
 
-// func slideAVX2(dst []float64, x []float64, weights []float64)
-// Requires: AVX, FMA3
-TEXT ·slideAVX2(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ x_base+24(FP), CX
-	MOVQ weights_base+48(FP), DX
-	MOVQ weights_len+56(FP), BX
-	XORQ SI, SI
-	MOVQ dst_len+8(FP), DI
-	LEAQ -32(DI), DI
-	CMPQ SI, DI
-	JG   blocks_done
-
-blocks:
-	XORQ   R8, R8
-	VXORPS Y0, Y0, Y0
-	VXORPS Y1, Y1, Y1
-	VXORPS Y2, Y2, Y2
-	VXORPS Y3, Y3, Y3
-	VXORPS Y4, Y4, Y4
-	VXORPS Y5, Y5, Y5
-	VXORPS Y6, Y6, Y6
-	VXORPS Y7, Y7, Y7
-	LEAQ   -1(BX), R9
-	CMPQ   R8, R9
-	JG     weights_done
-
-weights:
-	VBROADCASTSD (DX)(R8*8), Y8
-	VFMADD231PD  (CX)(R8*8), Y8, Y0
-	VFMADD231PD  32(CX)(R8*8), Y8, Y1
-	VFMADD231PD  64(CX)(R8*8), Y8, Y2
-	VFMADD231PD  96(CX)(R8*8), Y8, Y3
-	VFMADD231PD  128(CX)(R8*8), Y8, Y4
-	VFMADD231PD  160(CX)(R8*8), Y8, Y5
-	VFMADD231PD  192(CX)(R8*8), Y8, Y6
-	VFMADD231PD  224(CX)(R8*8), Y8, Y7
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, R9
-	JLE          weights
-
-weights_done:
-	VMOVUPS Y0, (AX)(SI*8)
-	VMOVUPS Y1, 32(AX)(SI*8)
-	VMOVUPS Y2, 64(AX)(SI*8)
-	VMOVUPS Y3, 96(AX)(SI*8)
-	VMOVUPS Y4, 128(AX)(SI*8)
-	VMOVUPS Y5, 160(AX)(SI*8)
-	VMOVUPS Y6, 192(AX)(SI*8)
-	VMOVUPS Y7, 224(AX)(SI*8)
-	ADDQ    $0x00000100, CX
-	ADDQ    $0x00000020, SI
-	CMPQ    SI, DI
-	JLE     blocks
-
-blocks_done:
-	VZEROUPPER
-	RET
-
 // func countBitsAVX2(sums []int32, matrix []uint32, planes int, terms []struct{Plane uint32; Mask uint32; Weight float64})
 // Requires: AVX, AVX2
 TEXT ·countBitsAVX2(SB), NOSPLIT, $0-80
@@ -1055,53 +996,6 @@ vectors:
 
 vectors_done:
 	MOVQ SI, ret+80(FP)
-	VZEROUPPER
-	RET
-
-// func slideAVX512(dst []float64, x []float64, weights []float64)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·slideAVX512(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), AX
-	MOVQ x_base+24(FP), CX
-	MOVQ weights_base+48(FP), DX
-	MOVQ weights_len+56(FP), BX
-	XORQ SI, SI
-	MOVQ dst_len+8(FP), DI
-	LEAQ -32(DI), DI
-	CMPQ SI, DI
-	JG   blocks_done
-
-blocks:
-	XORQ   R8, R8
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	LEAQ   -1(BX), R9
-	CMPQ   R8, R9
-	JG     weights_done
-
-weights:
-	VBROADCASTSD (DX)(R8*8), Z4
-	VFMADD231PD  (CX)(R8*8), Z4, Z0
-	VFMADD231PD  64(CX)(R8*8), Z4, Z1
-	VFMADD231PD  128(CX)(R8*8), Z4, Z2
-	VFMADD231PD  192(CX)(R8*8), Z4, Z3
-	ADDQ         $0x00000001, R8
-	CMPQ         R8, R9
-	JLE          weights
-
-weights_done:
-	VMOVUPS Z0, (AX)(SI*8)
-	VMOVUPS Z1, 64(AX)(SI*8)
-	VMOVUPS Z2, 128(AX)(SI*8)
-	VMOVUPS Z3, 192(AX)(SI*8)
-	ADDQ    $0x00000100, CX
-	ADDQ    $0x00000020, SI
-	CMPQ    SI, DI
-	JLE     blocks
-
-blocks_done:
 	VZEROUPPER
 	RET
 

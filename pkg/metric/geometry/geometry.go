@@ -32,7 +32,7 @@ type Options struct {
 	Samples int
 
 	Side     bigraph.Side // whose common neighbors and clustering by degree to measure
-	Budget   float64      // of wedges for each count, as in metric.Options
+	Budget   float64      // of steps for each count, as in metric.Options
 	Seed     uint64
 	Progress progress.Func
 }

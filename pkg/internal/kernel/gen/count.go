@@ -19,7 +19,6 @@ func init() {
 		}
 		s.tails(lanes, orders)
 		s.harvest(lanes, orders)
-		s.slide()
 		s.bitSums("countBits", false, nibbles)
 		s.bitSums("weighBits", true, nibbles)
 	}
@@ -159,28 +158,6 @@ func (s isa) fetches() {
 			PREFETCHT0(element(columns, at).Offset(-4 * end))
 		}
 	})
-}
-
-func (s isa) slide() {
-	const block = 32 // kernel.SlideBlock
-	s.function("slide", "(dst, x, weights []float64)")
-	dst, x, weights, count, i := base("dst"), base("x"), base("weights"), length("weights"), counter()
-	loop("blocks", i, length("dst"), block, func() {
-		sums, j := s.vectors(8*block/s.bytes()), counter()
-		zero(sums...)
-		loop("weights", j, count, 1, func() {
-			weight := s.vector()
-			VBROADCASTSD(Mem{Base: weights, Index: j, Scale: 8}, weight)
-			for v, sum := range sums {
-				VFMADD231PD(Mem{Base: x, Index: j, Scale: 8, Disp: v * s.bytes()}, weight, sum)
-			}
-		})
-		for v, sum := range sums {
-			VMOVUPS(sum, Mem{Base: dst, Index: i, Scale: 8, Disp: v * s.bytes()})
-		}
-		ADDQ(U32(8*block), x)
-	})
-	finish()
 }
 
 func (s isa) harvest(lanes, orders Mem) {
