@@ -3,7 +3,10 @@
 //
 //	go run ./bench/read [-edges 10000000] [-dir FOLDER] [-peers=false] [-forms=false]
 //
-// Each reading is a process of its own, timed from within.
+// Each reading is a process of its own, timed from within. Given TSV files with the
+// header top, bottom and perhaps weight, it times every format and graph step on them instead:
+//
+//	go run ./bench/read [-only PATTERN] FILE...
 package main
 
 import (
@@ -29,9 +32,10 @@ import (
 var (
 	edges = flag.Int("edges", 10_000_000, "rows in the file")
 	dir   = flag.String("dir", "", "keep the files in this folder, and reuse those it has")
-	peers = flag.Bool("peers", true, "compare with pandas")
+	peers = flag.Bool("peers", true, "compare with the Python peers")
 	forms = flag.Bool("forms", true, "time the awkward forms")
 	runs  = flag.Int("runs", 3, "take the best of this many")
+	only  = flag.String("only", "", "on given files, time only the jobs that match this pattern")
 	child = flag.String("read", "", "read this file and print the result")
 )
 
@@ -74,6 +78,12 @@ func main() {
 	if *dir == "" {
 		*dir = harness.Must(os.MkdirTemp("", "twomode-read"))
 		defer func() { harness.Check(os.RemoveAll(*dir)) }()
+	}
+	if flag.NArg() > 0 {
+		for _, path := range flag.Args() {
+			compareJobs(path)
+		}
+		return
 	}
 	if *peers {
 		comparePeers()

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"log"
 
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/twomode-go/twomode/pkg/bigraph"
 )
 
@@ -28,4 +30,21 @@ func Example() {
 	// 3 top nodes, 3 bottom nodes, 4 edges in 2 components
 	// Ann read Dune
 	// Bo read Dune
+}
+
+func ExampleGraph_Core() {
+	g, err := bigraph.FromMatrix(mat.NewDense(3, 3, []float64{
+		1, 1, 0,
+		1, 1, 0,
+		0, 1, 1,
+	}))
+	if err != nil {
+		log.Fatal(err)
+	}
+	// Without the last column, the last row has one edge too few.
+	fmt.Println("one pass:", g.Threshold(2, 2))
+	fmt.Println("2-core:  ", g.Core(2))
+	// Output:
+	// one pass: 3 top nodes, 2 bottom nodes, 5 edges
+	// 2-core:   2 top nodes, 2 bottom nodes, 4 edges
 }

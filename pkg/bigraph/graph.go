@@ -2,7 +2,8 @@
 // into another.
 //
 // Make a graph from named edges with a [Builder], from numbered ones with
-// [FromEdges], or read one with package graphio.
+// [FromEdges], or read one with package graphio. [Graph.Subgraph], [Graph.Core],
+// [Graph.FilterEdges] and [Graph.Split] take parts of one, and [Union] joins several.
 //
 // # Conventions
 //

@@ -27,14 +27,6 @@ func anyGraph(t *rapid.T) *bigraph.Graph {
 	return g
 }
 
-func text(g *bigraph.Graph) string {
-	var edges []string
-	for _, edge := range g.Edges() {
-		edges = append(edges, fmt.Sprint(g.TopNames().Name(edge.Top), " ", g.BottomNames().Name(edge.Bottom), " ", edge.Weight))
-	}
-	return strings.Join(edges, "; ")
-}
-
 func TestComponentsAreGonums(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		g := anyGraph(t)
@@ -64,8 +56,8 @@ func TestCoreIsRepeatedThresholding(t *testing.T) {
 		for range g.NumTop() + g.NumBottom() {
 			want = want.Threshold(k, k)
 		}
-		if got := g.Core(k); text(got) != text(want) || got.String() != want.String() {
-			t.Fatalf("got %s, want %s", text(got), text(want))
+		if got := g.Core(k); spell(got) != spell(want) || got.String() != want.String() {
+			t.Fatalf("got %s, want %s", spell(got), spell(want))
 		}
 	})
 }
@@ -79,8 +71,8 @@ func TestSteps(t *testing.T) {
 		"a y 4; b x 2":               g.FilterEdges(func(_ int, edge bigraph.Edge) bool { return edge.Weight > 1 }),
 		"x a 0; x b 2; y a 4; z c 1": g.From(bigraph.Bottom),
 	} {
-		if text(got) != want {
-			t.Errorf("got %s, want %s", text(got), want)
+		if spell(got) != want {
+			t.Errorf("got %s, want %s", spell(got), want)
 		}
 	}
 	if got := fmt.Sprint(g.Degrees(bigraph.Top), g.Threshold(2, 1).Degrees(bigraph.Bottom)); got != "[2 1 1] [1 1 0]" {

@@ -85,7 +85,7 @@ func (c *collector) declare(top, bottom *bigraph.Names) error {
 	return err
 }
 
-// declareListed is declare for names that may not differ.
+// declareListed is declare for names that a file lists, and may have listed twice.
 func (c *collector) declareListed(tops, bottoms []string) error {
 	top, topErr := distinctNames(c.ctx, tops)
 	bottom, bottomErr := distinctNames(c.ctx, bottoms)

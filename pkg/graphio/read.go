@@ -163,7 +163,8 @@ type sheet struct {
 }
 
 // openTable reads a source as text. Parquet and XLSX pass through TSV, so that one
-// set of rules covers the headers, names and weights of every table.
+// set of rules covers the headers, names and weights of every table. Once those
+// have settled the layout, a sound Parquet file is read by its columns.
 func (c *collector) openTable(s *source, container Format, options Options) (t *sheet, err error) {
 	t = &sheet{options: options, kind: string(container)}
 	var write func(io.Writer) error

@@ -3,6 +3,7 @@ package graphio
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -107,7 +108,10 @@ func encodeRows(ctx context.Context, e encoder, columns, size int, fill func(*Ta
 	t := &Table{ctx: ctx, encoder: e, columns: columns, rowEnd: columns, size: size, turn: make(chan error)}
 	close(t.turn)
 	err := fill(t)
-	if t.cells = t.cells[:t.rowEnd-columns]; err == nil && len(t.cells) > 0 {
+	if err == nil && len(t.cells) != t.rowEnd-columns {
+		err = errors.New("the last row of a table was not ended")
+	}
+	if err == nil && len(t.cells) > 0 {
 		err = t.flush()
 	}
 	for _, p := range t.pending {

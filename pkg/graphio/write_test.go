@@ -94,6 +94,7 @@ func TestWhatAFormatCannotHoldIsRefused(t *testing.T) {
 		"the space in the name":    WriteVectors(ctx, io.Discard, Word2Vec, bigraph.NewNames([]string{"a b"}), vectors),
 		"1 vectors for 2 names":    WriteVectors(ctx, io.Discard, TSV, bigraph.Numbered("", 2), vectors),
 		"1 cells for 2 columns":    WriteTable(ctx, io.Discard, TSV, []string{"a", "b"}, mixed),
+		"was not ended":            WriteTable(ctx, io.Discard, TSV, []string{"a"}, func(table *Table) error { table.Int(1); return nil }),
 		"cells of the types":       WriteTable(ctx, io.Discard, Parquet, []string{"a"}, mixed),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
