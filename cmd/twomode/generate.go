@@ -89,7 +89,7 @@ func (c *generateCommand) writeTruth(ctx context.Context, con *console, g *bigra
 	kappas := [][]float64{ring.Top.Kappa, ring.Bottom.Kappa}
 	return outputFlags{Output: c.Truth}.table(ctx, con, []string{"side", "name", "kappa", "theta", "radius"}, func(t *graphio.Table) error {
 		for i, points := range []model.Points{disk.Top, disk.Bottom} {
-			side, names := bigraph.Side(i), []*bigraph.Names{g.TopNames(), g.BottomNames()}[i]
+			side, names := bigraph.Side(i), g.Names(bigraph.Side(i))
 			for node, kappa := range kappas[side] {
 				if err := t.Text(side.String()).Text(names.Name(node)).Float(kappa).Float(points.Theta[node]).Float(points.Radius[node]).End(); err != nil {
 					return err

@@ -45,7 +45,8 @@ type Counter struct {
 	terms        []kernel.BitTerm
 }
 
-// Counter makes scratch space of 12 bytes a node, or 28 with Query.Share.
+// Counter makes scratch space of 12 bytes a node, or 28 with Query.Share, and then 4 bytes
+// for each wedge of the longest row that it walks.
 func (x *Index) Counter() *Counter {
 	c := &Counter{index: x, tally: newTally(len(x.work), x.Sorted)}
 	if x.Share != nil {

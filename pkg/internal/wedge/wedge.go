@@ -56,6 +56,9 @@ type Index struct {
 // setUpSteps is what it costs, for each edge, to prepare another way than the plain walk.
 const setUpSteps = 32
 
+// MostWork is the steps beyond which an exact job is refused: about a quarter of an hour of one core.
+const MostWork = 5e11
+
 // NewIndex prepares a query on the top nodes of g.
 func NewIndex(g *bigraph.Graph, query Query) *Index {
 	query.Least = max(query.Least, 1)
@@ -74,8 +77,8 @@ func NewIndex(g *bigraph.Graph, query Query) *Index {
 	return x
 }
 
-// rowWork lists the steps of each row, given those of a full one. That finds the
-// node's neighbors in c.middles.
+// rowWork lists the steps of each row. full gives them for a row of all other nodes, and
+// finds the node's neighbors in c.middles.
 func (x *Index) rowWork(full func(c *Counter, node int32) int64) []int64 {
 	work := make([]int64, x.graph.NumTop())
 	parallel.Do(len(work), 1+len(work)/256, func(_, lo, hi int) {
@@ -90,9 +93,6 @@ func (x *Index) rowWork(full func(c *Counter, node int32) int64) []int64 {
 
 // TotalWork is about how many steps all the rows take.
 func (x *Index) TotalWork() float64 { return total(x.work) }
-
-// MostWork is the steps beyond which an exact job is refused: about a quarter of an hour of one core.
-const MostWork = 5e11
 
 func total(work []int64) (sum float64) {
 	for _, steps := range work {
