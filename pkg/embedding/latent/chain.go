@@ -39,7 +39,7 @@ type side struct {
 
 func (s *side) neighborsOf(node int32) []int32 { return s.neighbors[s.offsets[node]:s.offsets[node+1]] }
 
-func newChain(g *bigraph.Graph, positions []uint32, priors [2]*prior, seed uint64) *chain {
+func newChain(ctx context.Context, g *bigraph.Graph, positions []uint32, priors [2]*prior, seed uint64) (*chain, error) {
 	c := &chain{rng: rand.NewPCG(seed, 0), walkers: make([]walker, parallel.Workers())}
 	c.nodes = make([]kernel.Source, len(positions))
 	views := [2]*bigraph.Graph{g, g.Transpose()}
@@ -60,7 +60,10 @@ func newChain(g *bigraph.Graph, positions []uint32, priors [2]*prior, seed uint6
 	for i, view := range views {
 		s := &c.sides[i]
 		s.offsets, s.neighbors = make([]int64, 1, len(s.nodes)+1), make([]int32, 0, g.NumEdges())
-		for _, number := range s.numbers {
+		for rank, number := range s.numbers {
+			if rank%cancelEvery == 0 && ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
 			for _, neighbor := range view.Neighbors(int(number)) {
 				s.neighbors = append(s.neighbors, ranks[1-i][neighbor])
 			}
@@ -68,7 +71,7 @@ func newChain(g *bigraph.Graph, positions []uint32, priors [2]*prior, seed uint6
 		}
 	}
 	c.measureRoom()
-	return c
+	return c, nil
 }
 
 // A pass says what a visit to each node of one side does.

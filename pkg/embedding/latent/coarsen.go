@@ -26,7 +26,7 @@ func (l *level) row(at int) []link { return l.links[l.offsets[at]:l.offsets[at+1
 // finestLevel has the top nodes and then the bottom nodes. An edge weighs less the
 // higher its ends' degrees, since those of hubs are long, and much less at a hub
 // that spans a good part of the circle, which would fold its arc around itself.
-func finestLevel(g *bigraph.Graph) *level {
+func finestLevel(ctx context.Context, g *bigraph.Graph) (*level, error) {
 	const degreePower, wideShare = -0.2, 1.0 / 15
 	n := g.NumTop() + g.NumBottom()
 	l := &level{offsets: make([]int64, 1, n+1), links: make([]link, 0, 2*g.NumEdges()), size: slices.Repeat([]int32{1}, n)}
@@ -41,6 +41,9 @@ func finestLevel(g *bigraph.Graph) *level {
 	for side, view := range views {
 		first := int32((1 - side) * g.NumTop())
 		for node := range view.NumTop() {
+			if node%cancelEvery == 0 && ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
 			share := shares[len(l.offsets)-1]
 			for _, neighbor := range view.Neighbors(node) {
 				l.links = append(l.links, link{first + neighbor, share * shares[first+neighbor]})
@@ -48,7 +51,7 @@ func finestLevel(g *bigraph.Graph) *level {
 			l.offsets = append(l.offsets, int64(len(l.links)))
 		}
 	}
-	return l
+	return l, nil
 }
 
 const (
@@ -61,7 +64,10 @@ const (
 // coarsen merges the nodes of a connected graph into ever longer arcs of the
 // circle, and returns the levels from the finest up.
 func coarsen(ctx context.Context, g *bigraph.Graph) (levels []*level, err error) {
-	l := finestLevel(g)
+	l, err := finestLevel(ctx, g)
+	if err != nil {
+		return nil, err
+	}
 	scratch := make([]link, len(l.links))
 	wide := float64(l.len()) / 8 // from here the limit grows slowly, so as not to overshoot
 	for limit := min(firstLimit, wide); ; {

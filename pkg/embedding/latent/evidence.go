@@ -13,7 +13,8 @@ import (
 // Evidence says whether a network has a geometry to map. The fit cannot say: with
 // two free coordinates a node, it finds some order in anything. A geometry shows in
 // more clustering than the degrees explain, so the network is set against one
-// randomized copy. Package metric/geometry makes a slower test against many.
+// randomized copy. Package metric/geometry makes a slower test against many, which
+// can tell a smaller excess from chance.
 type Evidence struct {
 	Found bool `json:"found"`
 

@@ -4,7 +4,9 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"math"
 
+	"github.com/twomode-go/twomode/pkg/dataset"
 	"github.com/twomode-go/twomode/pkg/embedding/latent"
 	"github.com/twomode-go/twomode/pkg/embedding/latent/recovery"
 	"github.com/twomode-go/twomode/pkg/model"
@@ -26,4 +28,25 @@ func ExampleInfer() {
 	// Output:
 	// geometry: true, beta: 2
 	// angles within 0.1 radians: true
+}
+
+func ExampleMap_Twin() {
+	ctx := context.Background()
+	g, err := dataset.Load(ctx, "languages")
+	if err != nil {
+		log.Fatal(err)
+	}
+	m, err := latent.Infer(ctx, g, latent.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	twin, err := m.Twin(ctx, model.Options{Seed: 1})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("the same nodes:", twin.NumTop() == g.NumTop())
+	fmt.Println("as many edges, within a tenth:", math.Abs(float64(twin.NumEdges())/float64(g.NumEdges())-1) < 0.1)
+	// Output:
+	// the same nodes: true
+	// as many edges, within a tenth: true
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
@@ -143,7 +145,8 @@ func (m *mover) settle(middle uint32) (motion, float64) {
 		}
 		for _, member := range m.members {
 			if member.side == side {
-				m.weigh(&weights, &motions, member, v.sources)
+				pairs := m.try(&motions, member).logLikelihoods(member.neighbors, v.sources)
+				floats.Add(weights[:], pairs[:])
 			}
 		}
 	}
@@ -165,7 +168,8 @@ func (m *mover) leap() (middle uint32, bound float64) {
 	}
 	var weights [lanes]float64
 	for _, member := range m.members {
-		m.weigh(&weights, &motions, member, member.neighbors)
+		edges := m.try(&motions, member).edgeLikelihoods(member.neighbors)
+		floats.Add(weights[:], edges[:])
 	}
 	for lane, motion := range motions {
 		if distance(m.middle, motion.apply(m.middle)) <= (lanes/4+1)*m.spacing {
@@ -176,13 +180,11 @@ func (m *mover) leap() (middle uint32, bound float64) {
 	return motions[lane].apply(m.middle), weights[lane]
 }
 
-// weigh adds a member's log-likelihood under each motion.
-func (m *mover) weigh(weights *[lanes]float64, motions *[lanes]motion, member member, others []kernel.Source) {
+// try puts a member where each motion takes it.
+func (m *mover) try(motions *[lanes]motion, member member) *trials {
 	trials := m.trials.fill(0, m.chain.logMu+member.LogScale, m.chain.beta)
 	for lane, motion := range motions {
 		trials.Position[lane] = motion.apply(member.Position)
 	}
-	for lane, weight := range trials.logLikelihoods(member.neighbors, others) {
-		weights[lane] += weight
-	}
+	return trials
 }

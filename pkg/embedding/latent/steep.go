@@ -10,7 +10,8 @@ const (
 	stepsPerBeta = 8 // above 2: the rounds of a cycle, and the sweeps after them
 	mostRounds   = 40
 	mostCycles   = 5
-	leastRise    = 1.02 // of β in a cycle, to be worth another
+	leastRise    = 0.02 // of β in a cycle, to be worth another
+	noisyRise    = 100  // over the edges: what chance adds to β in a small graph
 
 	leastReach, mostReach = 3, 60   // of runs
 	leastKnot, mostKnot   = -0.5, 3 // in octaves
@@ -33,7 +34,7 @@ func (f *fitting) untangle(ctx context.Context) error {
 			}
 			betas = append(betas, float64(f.beta()))
 		}
-		if f.setBeta(meanOfLast(betas, steps/2)); f.beta() < leastRise*before {
+		if f.setBeta(meanOfLast(betas, steps/2)); f.beta() < before*(1+max(leastRise, noisyRise/float32(f.edges))) {
 			break
 		}
 	}

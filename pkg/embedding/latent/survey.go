@@ -129,7 +129,10 @@ func (s *survey) start(ctx context.Context, p part, report progress.Func) (*chai
 	if err != nil {
 		return nil, err
 	}
-	c := newChain(g, positions, s.priors, s.options.Seed+uint64(p.number))
+	c, err := newChain(ctx, g, positions, s.priors, s.options.Seed+uint64(p.number))
+	if err != nil {
+		return nil, err
+	}
 	c.shape, c.jumps = shape{float32(s.Beta), float32(math.Log2(s.Mu * p.unit()))}, s.jumps
 	return c, nil
 }

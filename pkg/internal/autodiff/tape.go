@@ -1,5 +1,5 @@
 // Package autodiff is reverse-mode differentiation of float32 matrices, with just
-// the operations that the neural baselines need.
+// the operations that the neural baselines and the tuned recommender need.
 //
 // A model keeps its weights in [Params]. At each step it computes a loss on a
 // [Tape]; [Tape.Backward] leaves the gradients with the weights, and

@@ -1,6 +1,7 @@
 package skipgram
 
 import (
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -8,13 +9,10 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
-func TestAround(t *testing.T) {
+func ExampleAround() {
 	walk := []int32{10, 11, 12, 13, 14}
-	for at, want := range map[int][]int32{0: {11, 12}, 2: {10, 11, 13, 14}, 3: {11, 12, 14}} {
-		if got := Around(nil, walk, at, 2); !slices.Equal(got, want) {
-			t.Errorf("around %d: got %v, want %v", at, got, want)
-		}
-	}
+	fmt.Println(Around(nil, walk, 0, 2), Around(nil, walk, 2, 2), Around(nil, walk, 3, 2))
+	// Output: [11 12] [10 11 13 14] [11 12 14]
 }
 
 func TestStepLeavesOutANegativeThatWasSeen(t *testing.T) {
