@@ -16,13 +16,15 @@ func descend(ctx context.Context, p *bigraph.Graph, options Options) ([]kernel.P
 	n := p.NumTop()
 	places, speeds, forces := make([]kernel.Point, n), make([]kernel.Point, n), make([]force, n)
 	random := rand.New(rand.NewPCG(options.Seed, 0))
-	for i := range places {
-		places[i] = kernel.Point{X: float32(1e-3 * random.NormFloat64()), Y: float32(1e-3 * random.NormFloat64())}
-	}
+	jitter := func() float32 { return float32(1e-3 * random.NormFloat64()) }
 	for step := 0; step < steps && n > 1; step++ {
 		exaggeration, momentum := float32(1), float32(0.8)
 		if step < earlySteps {
 			exaggeration, momentum = 4, 0.5
+			// Without fresh noise, nodes would be drawn so close that float32 could never part them again.
+			for i, place := range places {
+				places[i] = kernel.Point{X: place.X + jitter(), Y: place.Y + jitter()}
+			}
 		}
 		if err := parallel.For(ctx, n, kernel.Lanes, func(_, lo, hi int) { measure(forces[lo:hi], lo, p, places) }); err != nil {
 			return nil, err

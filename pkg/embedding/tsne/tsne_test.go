@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/dataset"
@@ -45,6 +48,19 @@ func TestNearestInThePictureIsInTheSameCluster(t *testing.T) {
 		}
 		if nearest == node || nearest%groups != node%groups {
 			t.Errorf("node %d lies nearest to %d", node, nearest)
+		}
+	}
+}
+
+// Early exaggeration shrinks a layout that has no clusters, and each cluster that is apart from the rest.
+func TestNodesDoNotCollapse(t *testing.T) {
+	for name, m := range map[string]*embedding.Model{"no clusters": clustered(100, 1), "two clusters": clustered(200, 2)} {
+		picture := fixture.Must(tsne.Layout(t.Context(), m, tsne.Options{}))
+		for _, axis := range [][]float64{picture.X, picture.Y} {
+			distinct := len(slices.Compact(slices.Sorted(slices.Values(axis))))
+			if spread := stat.StdDev(axis, nil); distinct < picture.Len()-2 || !(spread > 0.5) {
+				t.Errorf("%s: %d distinct values, with a spread of %v", name, distinct, spread)
+			}
 		}
 	}
 }
