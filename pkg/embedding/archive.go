@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/npz"
 )
 
@@ -92,11 +93,13 @@ func get[T Number](a *Archive, name string, want ...int) ([]T, []int) {
 }
 
 func finite[T Number](values []T) bool {
-	var zeros T
-	for _, v := range values {
-		zeros += v * 0 // NaN for NaN and for ±Inf
+	switch values := any(values).(type) {
+	case []float32:
+		return linalg.Finite(values)
+	case []float64:
+		return !slices.ContainsFunc(values, func(v float64) bool { return math.IsNaN(v * 0) })
 	}
-	return !math.IsNaN(float64(zeros))
+	return true
 }
 
 // PutSettings stores a value in the file's JSON metadata.

@@ -61,23 +61,32 @@ func newShortlist(n int, hidden []int32, allowed []bool) shortlist {
 // offer offers scores[i] for nodes[i], or for node i if nodes is nil.
 func (s *shortlist) offer(scores []float32, nodes []int32) {
 	for i := kernel.FirstAbove(s.bar, scores); i < len(scores); i += 1 + kernel.FirstAbove(s.bar, scores[i+1:]) {
-		node := int32(i)
-		if nodes != nil {
-			node = nodes[i]
-		}
-		if s.allowed != nil && !s.allowed[node] {
-			continue
-		}
-		if _, seen := slices.BinarySearch(s.hidden, node); seen {
-			continue
-		}
-		if s.push(Scored{int(node), scores[i]}); len(s.heap) == cap(s.heap) {
-			s.bar = s.heap[0].Score
-			if nodes != nil { // a lower node may yet come, and wins a tie
-				s.bar = math.Nextafter32(s.bar, float32(math.Inf(-1)))
-			}
+		if nodes == nil {
+			s.add(Scored{i, scores[i]})
+		} else if s.add(Scored{int(nodes[i]), scores[i]}) { // a lower node may yet come, and wins a tie
+			s.bar = math.Nextafter32(s.bar, float32(math.Inf(-1)))
 		}
 	}
+}
+
+// admits reports whether a node would enter the list, unless it is hidden or not allowed.
+func (s *shortlist) admits(candidate Scored) bool {
+	return len(s.heap) < cap(s.heap) || len(s.heap) > 0 && compareScored(candidate, s.heap[0]) < 0
+}
+
+// add reports whether it has set the bar.
+func (s *shortlist) add(candidate Scored) bool {
+	if s.allowed != nil && !s.allowed[candidate.Node] || !s.admits(candidate) {
+		return false
+	}
+	if _, seen := slices.BinarySearch(s.hidden, int32(candidate.Node)); seen {
+		return false
+	}
+	if s.push(candidate); len(s.heap) < cap(s.heap) {
+		return false
+	}
+	s.bar = s.heap[0].Score
+	return true
 }
 
 func (s *shortlist) push(candidate Scored) {
@@ -88,9 +97,6 @@ func (s *shortlist) push(candidate Scored) {
 			s.heap[at] = s.heap[(at-1)/2]
 		}
 		s.heap[at] = candidate
-		return
-	}
-	if compareScored(candidate, s.heap[0]) > 0 {
 		return
 	}
 	for at = 0; ; {
@@ -109,4 +115,17 @@ func (s *shortlist) push(candidate Scored) {
 func (s *shortlist) sorted() []Scored {
 	slices.SortFunc(s.heap, compareScored)
 	return s.heap
+}
+
+// fallingOrder lists all nodes by values that are not negative, with ties in node order.
+func fallingOrder(values []float32) []int32 {
+	keys, order := make([]uint64, len(values)), make([]int32, len(values))
+	for node, value := range values {
+		keys[node] = uint64(^math.Float32bits(value))<<32 | uint64(node)
+	}
+	slices.Sort(keys)
+	for place, key := range keys {
+		order[place] = int32(key)
+	}
+	return order
 }

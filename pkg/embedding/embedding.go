@@ -43,21 +43,12 @@ type Vectorizer interface {
 	Vectors() *Embedding
 }
 
-// A Factored scorer is a dot product for most top nodes, which TopN can search faster.
+// A Factored scorer is a dot product, which TopN can search faster, for all nodes but
+// those that it misses if it is Patched.
 type Factored interface {
 	Scorer
-	// Factors returns the vectors, and the top nodes whose scores they do not give.
-	Factors() (vectors *Embedding, except func(top int) bool)
-}
-
-// A Patched scorer compares the nodes that its vectors miss in another way.
-type Patched interface {
-	Vectorizer
-	// Misses reports whether the vectors miss a node.
-	Misses(side bigraph.Side, node int) bool
-	// Similarities returns the nodes of its side that a missed node compares
-	// with, and how alike it is to each, on the scale of a cosine.
-	Similarities(ctx context.Context, side bigraph.Side, node int) ([]Scored, error)
+	// Factors returns the vectors, or nil if there turn out to be none.
+	Factors() *Embedding
 }
 
 // A Matrix holds float32 rows end to end: here, one vector a node.

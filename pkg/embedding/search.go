@@ -1,37 +1,44 @@
 package embedding
 
 import (
-	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
-// searchPaysFrom is the number of top nodes that repays sorting the bottom vectors.
-const searchPaysFrom = 256
-
 // A shelf is some bottom nodes of about equal length of vector.
 type shelf struct {
 	nodes   []int32
-	columns Matrix  // their vectors
-	longest float64 // of these vectors and all on later shelves
+	columns func() Matrix // their vectors, copied on first use
+	longest float64       // of these vectors and all on later shelves
 }
 
 func shelve(vectors Matrix) []shelf {
 	const width = 240 // fills cache lines, and does not map a column to one cache set
-	lengths, order := make([]float64, vectors.Rows), make([]int32, vectors.Rows)
-	for node := range order {
-		lengths[node], order[node] = linalg.Norm(vectors.Row(node)), int32(node)
-	}
-	slices.SortFunc(order, func(a, b int32) int { return cmp.Or(cmp.Compare(lengths[b], lengths[a]), int(a-b)) })
-	shelves := make([]shelf, parallel.Chunks(len(order), width))
-	parallel.Do(len(order), width, func(_, lo, hi int) {
-		shelves[lo/width] = shelf{order[lo:hi], linalg.Transposed(linalg.Pick(vectors, order[lo:hi])), lengths[order[lo]]}
+	lengths := make([]float32, vectors.Rows)
+	linalg.ForRows(vectors, func(lo, hi int) {
+		for node := lo; node < hi; node++ {
+			lengths[node] = float32(linalg.Norm(vectors.Row(node)))
+		}
 	})
+	var shelves []shelf
+	for nodes := range slices.Chunk(fallingOrder(lengths), width) {
+		columns := sync.OnceValue(func() Matrix { return linalg.Transposed(linalg.Pick(vectors, nodes)) })
+		shelves = append(shelves, shelf{nodes, columns, float64(lengths[nodes[0]])})
+	}
 	return shelves
+}
+
+// isBeyond reports whether no node from this shelf on can enter the list of a vector of this length.
+func (s *shelf) isBeyond(list *shortlist, length float64) bool {
+	if s.longest == 0 { // all that are left score 0, and come in node order
+		return !list.admits(Scored{Node: int(s.nodes[0])})
+	}
+	return length*s.longest <= float64(list.bar)
 }
 
 // search fills the lists exactly, meeting the bottom vectors longest first. As
@@ -51,7 +58,7 @@ func (b *batch) search(ctx context.Context, e *Embedding, done *progress.Counter
 		var buffer []float32
 		for _, shelf := range shelves {
 			for i := len(lists) - 1; i >= 0; i-- {
-				if last := len(lists) - 1; lengths[i]*shelf.longest <= float64(lists[i].bar) {
+				if last := len(lists) - 1; shelf.isBeyond(lists[i], lengths[i]) {
 					copy(active.Row(i), active.Row(last))
 					lists[i], lengths[i] = lists[last], lengths[last]
 					lists = lists[:last]
@@ -62,7 +69,7 @@ func (b *batch) search(ctx context.Context, e *Embedding, done *progress.Counter
 			}
 			buffer = append(buffer[:0], make([]float32, len(lists)*len(shelf.nodes))...)
 			scores := Matrix{Rows: len(lists), Cols: len(shelf.nodes), Data: buffer}
-			linalg.MulAdd(scores, active.Slice(0, len(lists)), shelf.columns)
+			linalg.MulAdd(scores, active.Slice(0, len(lists)), shelf.columns())
 			for i, list := range lists {
 				list.offer(scores.Row(i), shelf.nodes)
 			}

@@ -28,10 +28,8 @@ func (m *Model) Similar(ctx context.Context, side bigraph.Side, node, n int) ([]
 		return nil, nil
 	}
 	if patched, ok := m.Scorer.(Patched); ok && patched.Misses(side, node) {
-		exact, err := patched.Similarities(ctx, side, node)
-		for _, other := range exact {
-			best.offer([]float32{other.Score}, []int32{int32(other.Node)})
-		}
+		others, scores, err := patched.Similarities(ctx, side, node)
+		best.offer(scores, others)
 		return best.sorted(), err
 	}
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
@@ -38,8 +39,8 @@ func TopN(ctx context.Context, scorer Scorer, g *bigraph.Graph, tops []int32, op
 		return nil, err
 	}
 	lists := make([]shortlist, len(tops))
-	var byVectors, byRows batch
-	vectors, misses := dotProductOf(scorer, len(tops))
+	var byVectors, byRows, byPatch batch
+	vectors, patched, side := shortcutsOf(scorer, len(tops))
 	for i, top := range tops {
 		if top < 0 || int(top) >= g.NumTop() {
 			return nil, fmt.Errorf("there is no top node %d among %d", top, g.NumTop())
@@ -47,17 +48,19 @@ func TopN(ctx context.Context, scorer Scorer, g *bigraph.Graph, tops []int32, op
 		if lists[i] = newShortlist(n, g.Neighbors(int(top)), options.Allowed); options.ShowSeen {
 			lists[i].hidden = nil
 		}
-		if !misses(int(top)) {
+		const hiddenCost = 16 // a search takes as long to pass over a hidden node as to score this many
+		switch {
+		case patched != nil && patched.Misses(side, int(top)):
+			byPatch.add(top, &lists[i])
+		case vectors != nil && hiddenCost*len(lists[i].hidden) < g.NumBottom():
 			byVectors.add(top, &lists[i])
-		} else {
+		default:
 			byRows.add(top, &lists[i])
 		}
 	}
 	done := options.Progress.Counter("ranking", len(tops))
-	if err := byVectors.search(ctx, vectors, done); err != nil {
-		return nil, err
-	}
-	if err := byRows.scan(ctx, scorer, g.NumBottom(), done); err != nil {
+	err := cmp.Or(byVectors.search(ctx, vectors, done), byPatch.patch(ctx, patched, side, options.Allowed, done), byRows.scan(ctx, scorer, g.NumBottom(), done))
+	if err != nil {
 		return nil, err
 	}
 	ranked := make([][]Scored, len(tops))
@@ -69,17 +72,27 @@ func TopN(ctx context.Context, scorer Scorer, g *bigraph.Graph, tops []int32, op
 	return ranked, nil
 }
 
-// dotProductOf returns the scorer's factors, if searching them pays, and the top nodes to scan instead.
-func dotProductOf(scorer Scorer, tops int) (vectors *Embedding, except func(top int) bool) {
-	if tops >= searchPaysFrom {
-		switch scorer := scorer.(type) {
-		case *Embedding:
-			return scorer, func(int) bool { return false }
-		case Factored:
-			return scorer.Factors()
-		}
+// shortcutsOf returns what spares scoring whole rows, if there are enough lists to repay
+// sorting the bottom nodes. The side is that of patched which is on top in scorer.
+func shortcutsOf(scorer Scorer, lists int) (vectors *Embedding, patched Patched, side bigraph.Side) {
+	const paysFrom = 128
+	if lists < paysFrom {
+		return nil, nil, side
 	}
-	return nil, func(int) bool { return true }
+	if t, ok := scorer.(transposed); ok {
+		scorer, side = t.scorer, bigraph.Bottom
+	}
+	switch scorer := scorer.(type) {
+	case *Embedding:
+		vectors = scorer
+	case Factored:
+		vectors = scorer.Factors()
+	}
+	if vectors != nil {
+		vectors = &Embedding{Top: vectors.Side(side), Bottom: vectors.Side(side.Other())}
+	}
+	patched, _ = scorer.(Patched)
+	return vectors, patched, side
 }
 
 // A batch is some top nodes, each with the list to fill for it.
@@ -109,7 +122,12 @@ func (b *batch) scan(ctx context.Context, scorer Scorer, bottoms int, done *prog
 		scores := buffers[worker][:(hi-lo)*bottoms]
 		scorer.ScoreRows(scores, b.tops[lo:hi])
 		for i, list := range b.lists[lo:hi] {
-			list.offer(scores[i*bottoms:][:bottoms], nil)
+			row := scores[i*bottoms:][:bottoms]
+			for _, bottom := range list.hidden {
+				row[bottom] = float32(math.Inf(-1))
+			}
+			list.hidden = nil
+			list.offer(row, nil)
 		}
 		done.Add(hi - lo)
 	})

@@ -22,11 +22,9 @@ type Embedding struct {
 	missed   [2][]uint8 // by side and node, 1 or 0
 
 	// Made on first use.
-	components     func() *bigraph.Components
+	parts          *spectral.Parts
 	scaler         func() *spectral.Scaler
-	w              func() *spectral.Matrix
 	inverseSquares func() []float32
-	parts          sync.Map // component → *part
 }
 
 // Convergence is what the solver reached.
@@ -53,19 +51,11 @@ func newEmbedding(g *bigraph.Graph, d *spectral.Decomposition, how settings, tol
 }
 
 func prepare(g *bigraph.Graph, vectors embedding.Embedding, how settings) *Embedding {
-	e := &Embedding{Embedding: vectors, graph: g, settings: how, components: sync.OnceValue(g.Components)}
+	e := &Embedding{Embedding: vectors, graph: g, settings: how}
 	e.scaler = sync.OnceValue(func() *spectral.Scaler { return spectral.NewScaler(g, how.Scaling) })
-	e.w = sync.OnceValue(func() *spectral.Matrix { return e.scaler().Matrix().Times(1 / how.Largest) })
+	e.parts = spectral.NewParts(sync.OnceValue(func() *spectral.Matrix { return e.scaler().Matrix().Times(1 / how.Largest) }))
 	e.inverseSquares = sync.OnceValue(e.findInverseSquares)
 	return e
-}
-
-// Misses implements embedding.Patched.
-func (e *Embedding) Misses(side bigraph.Side, node int) bool { return e.missed[side][node] != 0 }
-
-// Factors implements embedding.Factored.
-func (e *Embedding) Factors() (*embedding.Embedding, func(top int) bool) {
-	return &e.Embedding, func(top int) bool { return e.Misses(bigraph.Top, top) }
 }
 
 // String says what the solver reached, and which nodes the vectors miss.

@@ -62,9 +62,8 @@ func (p *Proximity) MHS(ctx context.Context, tops ...int32) (embedding.Matrix, e
 	return mhs, err
 }
 
-// SimilarTo returns the MHS of one top node with every one, and calls top node i as[i].
-// It takes as long as the rows of H for all of them.
-func (p *Proximity) SimilarTo(ctx context.Context, top int32, as []int32) ([]embedding.Scored, error) {
+// SimilarTo returns the MHS of one top node with every one. It takes as long as the rows of H for all of them.
+func (p *Proximity) SimilarTo(ctx context.Context, top int32) ([]float32, error) {
 	scales, err := p.inverseRoots(ctx)
 	if err != nil {
 		return nil, err
@@ -73,11 +72,10 @@ func (p *Proximity) SimilarTo(ctx context.Context, top int32, as []int32) ([]emb
 	if err != nil {
 		return nil, err
 	}
-	similar := make([]embedding.Scored, len(scales))
 	for i, scale := range scales {
-		similar[i] = embedding.Scored{Node: int(as[i]), Score: min(1, h.Data[i]*scale*scales[top])}
+		h.Data[i] = min(1, h.Data[i]*scale*scales[top])
 	}
-	return similar, nil
+	return h.Data, nil
 }
 
 // H returns the rows of H for the given top nodes.
@@ -118,7 +116,7 @@ func (p *Proximity) columns(ctx context.Context, tops []int32, use func(first, c
 }
 
 func checkFinite(m linalg.Matrix) error {
-	if norm := linalg.Norm(m.Data); math.IsNaN(norm) || math.IsInf(norm, 0) {
+	if !linalg.Finite(m.Data) {
 		return errors.New("the sum over paths overflows: normalize the weights")
 	}
 	return nil

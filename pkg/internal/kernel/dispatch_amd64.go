@@ -12,6 +12,7 @@ func init() {
 	provide(&scaleRows, scaleRowsAVX2, scaleRowsAVX512)
 	provide(&rotate, rotateAVX2, rotateAVX512)
 	provide(&firstAbove, firstAboveAVX2, firstAboveAVX512)
+	provide(&countAtLeast, countAtLeastAVX2, countAtLeastAVX512)
 	provide(&sumPairs, sumPairsAVX2, sumPairsAVX512)
 	provide(&tile, tileAVX2, tileAVX512)
 	provide(&transpose8, transpose8AVX2, transpose8AVX2)

@@ -59,7 +59,7 @@ func TestVectorKernelsOnRaggedLengths(t *testing.T) {
 	agree(t, func(rng *rand.Rand) (results []float32) {
 		for n := range 150 {
 			x, y := random(rng, n+2), random(rng, n+2) // the ends must stay untouched
-			results = append(results, Dot(x[1:n+1], y[1:]), float32(FirstAbove(0.97, x[1:n+1])))
+			results = append(results, Dot(x[1:n+1], y[1:]), float32(FirstAbove(0.97, x[1:n+1])), float32(CountAtLeast(x[n], x[1:n+1])))
 			Axpy(0.3, x[1:n+1], y[1:])
 			Rotate(0.6, 0.8, x[1:n+1], y[1:])
 			results = slices.Concat(results, x, y)

@@ -40,9 +40,7 @@ var (
 func gatherSpansGo(byRow, byColumn []float32, spans []Span, columns []int32, weights []float32) {
 	for _, span := range spans {
 		var sum [Lanes]float32
-		for e := span.Start; e < span.Start+int64(span.Count); e++ {
-			addLine(&sum, weightAt(weights, e), line(byColumn, columns[e]))
-		}
+		addRows(sum[:], byColumn, Lanes, columns[span.Start:][:span.Count], weights[min(span.Start, int64(len(weights))):])
 		addLine(line(byRow, span.Row), 1, &sum)
 	}
 }
@@ -50,7 +48,7 @@ func gatherSpansGo(byRow, byColumn []float32, spans []Span, columns []int32, wei
 func scatterSpansGo(byRow, byColumn []float32, spans []Span, columns []int32, weights []float32) {
 	for _, span := range spans {
 		for e := span.Start; e < span.Start+int64(span.Count); e++ {
-			addLine(line(byColumn, columns[e]), weightAt(weights, e), line(byRow, span.Row))
+			addLine(line(byColumn, columns[e]), weightAt(weights, int(e)), line(byRow, span.Row))
 		}
 	}
 }
@@ -63,7 +61,7 @@ func addLine(sum *[Lanes]float32, weight float32, x *[Lanes]float32) {
 	}
 }
 
-func weightAt(weights []float32, e int64) float32 {
+func weightAt(weights []float32, e int) float32 {
 	if len(weights) == 0 {
 		return 1
 	}

@@ -54,18 +54,31 @@ func gatherGo(width int) gatherFunc {
 		for r := range len(offsets) - 1 {
 			sum := dst[r*stride:][:width]
 			clear(sum)
-			for e := offsets[r]; e < offsets[r+1]; e++ {
-				w := float32(1)
-				if weights != nil {
-					w = weights[e]
-				}
-				for j, v := range src[int(columns[e])*stride:][:len(sum)] {
-					sum[j] += w * v
-				}
-			}
+			addRows(sum, src, stride, columns[offsets[r]:offsets[r+1]], weights[min(offsets[r], int64(len(weights))):])
 			if scales != nil {
 				scale(scales[r], sum, sum)
 			}
+		}
+	}
+}
+
+// addRows is sum += Σ weights[e]·src[columns[e]], for rows of src that lie stride apart.
+func addRows(sum, src []float32, stride int, columns []int32, weights []float32) {
+	j := 0
+	for ; j+8 <= len(sum); j += 8 { // eight sums stay in registers
+		out := (*[8]float32)(sum[j:])
+		s0, s1, s2, s3, s4, s5, s6, s7 := out[0], out[1], out[2], out[3], out[4], out[5], out[6], out[7]
+		for e, column := range columns {
+			w, at := weightAt(weights, e), int(column)*stride+j
+			x := src[at : at+8 : at+8]
+			s0, s1, s2, s3 = s0+w*x[0], s1+w*x[1], s2+w*x[2], s3+w*x[3]
+			s4, s5, s6, s7 = s4+w*x[4], s5+w*x[5], s6+w*x[6], s7+w*x[7]
+		}
+		*out = [8]float32{s0, s1, s2, s3, s4, s5, s6, s7}
+	}
+	for ; j < len(sum); j++ {
+		for e, column := range columns {
+			sum[j] += weightAt(weights, e) * src[int(column)*stride+j]
 		}
 	}
 }

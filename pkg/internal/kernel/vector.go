@@ -27,6 +27,9 @@ func Rotate(c, s float32, x, y []float32) { rotate(c, s, x, y[:len(x)]) }
 // FirstAbove is the least i with x[i] > bar, or len(x) if there is none.
 func FirstAbove(bar float32, x []float32) int { return firstAbove(bar, x) }
 
+// CountAtLeast is the number of i with x[i] ≥ bar.
+func CountAtLeast(bar float32, x []float32) int { return countAtLeast(bar, x) }
+
 var dot = func(x, y []float32) float32 {
 	var a, b, c, d float32 // four chains hide the latency of an addition
 	for ; len(x) >= 4 && len(y) >= 4; x, y = x[4:], y[4:] {
@@ -79,4 +82,13 @@ var firstAbove = func(bar float32, x []float32) int {
 		}
 	}
 	return len(x)
+}
+
+var countAtLeast = func(bar float32, x []float32) (count int) {
+	for _, v := range x {
+		if v >= bar {
+			count++
+		}
+	}
+	return count
 }

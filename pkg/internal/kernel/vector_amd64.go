@@ -26,6 +26,9 @@ func rotateAVX2(c float32, s float32, x []float32, y []float32)
 func firstAboveAVX2(bar float32, x []float32) int
 
 //go:noescape
+func countAtLeastAVX2(bar float32, x []float32) int
+
+//go:noescape
 func dotAVX512(x []float32, y []float32) float32
 
 //go:noescape
@@ -45,3 +48,6 @@ func rotateAVX512(c float32, s float32, x []float32, y []float32)
 
 //go:noescape
 func firstAboveAVX512(bar float32, x []float32) int
+
+//go:noescape
+func countAtLeastAVX512(bar float32, x []float32) int

@@ -472,6 +472,46 @@ found:
 	VZEROUPPER
 	RET
 
+// func countAtLeastAVX2(bar float32, x []float32) int
+// Requires: AVX, AVX2, POPCNT, SSE
+TEXT ·countAtLeastAVX2(SB), NOSPLIT, $0-40
+	MOVSS        bar+0(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVQ         x_base+8(FP), AX
+	MOVQ         x_len+16(FP), CX
+	XORQ         DX, DX
+	XORQ         SI, SI
+	LEAQ         -8(CX), DI
+	CMPQ         DX, DI
+	JG           vectors_done
+
+vectors:
+	VCMPPS    $0x12, (AX)(DX*4), Y0, Y1
+	VMOVMSKPS Y1, BX
+	POPCNTL   BX, BX
+	ADDQ      BX, SI
+	ADDQ      $0x00000008, DX
+	CMPQ      DX, DI
+	JLE       vectors
+
+vectors_done:
+	LEAQ -1(CX), CX
+	CMPQ DX, CX
+	JG   values_done
+
+values:
+	VMOVSS   (AX)(DX*4), X1
+	VUCOMISS X0, X1
+	SBBQ     $-1, SI
+	ADDQ     $0x00000001, DX
+	CMPQ     DX, CX
+	JLE      values
+
+values_done:
+	MOVQ SI, ret+32(FP)
+	VZEROUPPER
+	RET
+
 // func dotAVX512(x []float32, y []float32) float32
 // Requires: AVX, AVX512DQ, AVX512F, FMA3, SSE
 TEXT ·dotAVX512(SB), NOSPLIT, $0-52
@@ -939,5 +979,45 @@ hit:
 
 found:
 	MOVQ DX, ret+32(FP)
+	VZEROUPPER
+	RET
+
+// func countAtLeastAVX512(bar float32, x []float32) int
+// Requires: AVX, AVX512F, POPCNT, SSE
+TEXT ·countAtLeastAVX512(SB), NOSPLIT, $0-40
+	MOVSS        bar+0(FP), X0
+	VBROADCASTSS X0, Z0
+	MOVQ         x_base+8(FP), AX
+	MOVQ         x_len+16(FP), CX
+	XORQ         DX, DX
+	XORQ         SI, SI
+	LEAQ         -16(CX), DI
+	CMPQ         DX, DI
+	JG           vectors_done
+
+vectors:
+	VCMPPS  $0x12, (AX)(DX*4), Z0, K1
+	KMOVW   K1, BX
+	POPCNTL BX, BX
+	ADDQ    BX, SI
+	ADDQ    $0x00000010, DX
+	CMPQ    DX, DI
+	JLE     vectors
+
+vectors_done:
+	LEAQ -1(CX), CX
+	CMPQ DX, CX
+	JG   values_done
+
+values:
+	VMOVSS   (AX)(DX*4), X1
+	VUCOMISS X0, X1
+	SBBQ     $-1, SI
+	ADDQ     $0x00000001, DX
+	CMPQ     DX, CX
+	JLE      values
+
+values_done:
+	MOVQ SI, ret+32(FP)
 	VZEROUPPER
 	RET

@@ -8,6 +8,7 @@ package linalg
 import (
 	"math"
 	"math/rand/v2"
+	"sync/atomic"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -128,4 +129,15 @@ func Norm(x []float32) float64 {
 		}
 	}
 	return math.Sqrt(square)
+}
+
+// Finite reports whether x has no NaN and no infinity.
+func Finite(x []float32) bool {
+	var faulty atomic.Bool
+	parallel.Do(len(x), 1<<16, func(_, lo, hi int) {
+		if norm := Norm(x[lo:hi]); math.IsNaN(norm * 0) {
+			faulty.Store(true)
+		}
+	})
+	return !faulty.Load()
 }

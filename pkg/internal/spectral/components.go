@@ -3,6 +3,7 @@ package spectral
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -97,16 +98,18 @@ func (m *Matrix) leading(d *Decomposition, components []int, rank int, valueOf f
 	// Values this near are a tie, which the larger component wins.
 	const tie = 1e-5
 	var best []triplet
+	loses := func(square float64) bool { return valueOf(math.Sqrt(square)) <= (1+tie)*best[rank-1].priority }
+	ceiling := &ceiling{Matrix: m}
 	for _, component := range components {
 		tops, bottoms := d.Components.Members(component)
-		bound := m.bound(tops, bottoms)
-		if bound < 1e-15 || len(best) == rank && valueOf(bound) <= (1+tie)*best[rank-1].priority {
+		bound, copied := m.bound(tops, bottoms), d.Edges[component] <= m.mostCopied()
+		if bound < 1e-15 || len(best) == rank && (loses(bound*bound) || copied && ceiling.fallsTo(loses, tops, bottoms)) {
 			continue
 		}
 		p, part := &piece{component: component}, m
 		switch {
-		case d.Edges[component] <= m.mostCopied():
-			p.tops, p.bottoms, part = tops, bottoms, m.Part(tops, bottoms)
+		case copied:
+			p.tops, p.bottoms, part = tops, bottoms, m.part(tops, bottoms)
 		case d.Edges[component] < m.graph.NumEdges():
 			part = m.masked(tops, bottoms)
 		}

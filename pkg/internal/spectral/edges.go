@@ -127,8 +127,8 @@ func (e *edges) reweighted(weigh func(bigraph.Edge) float32) *edges {
 	return r
 }
 
-// part copies the edges among some nodes, for this rank to work on alone.
-func (e *edges) part(tops, bottoms []int32) *edges {
+// among copies the edges among some nodes, for this rank to work on alone.
+func (e *edges) among(tops, bottoms []int32) *edges {
 	g := e.graph.Subgraph(tops, bottoms)
 	if e.weigh != nil {
 		g = g.Reweighted(func(edge bigraph.Edge) float32 {

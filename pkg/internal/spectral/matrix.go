@@ -63,11 +63,9 @@ func (m *Matrix) Times(factor float64) *Matrix {
 	return &Matrix{m.edges, m.side, times(m.top), times(m.bottom)}
 }
 
-// Part returns the rows and columns of the given nodes, which must be whole components.
-func (m *Matrix) Part(tops, bottoms []int32) *Matrix {
-	if m.side == bigraph.Bottom {
-		return m.T().Part(bottoms, tops).T()
-	}
+// part returns the rows and columns of the given nodes, which must be whole components.
+// The rows of m must be the graph's top nodes.
+func (m *Matrix) part(tops, bottoms []int32) *Matrix {
 	pick := func(s scales, nodes []int32) scales {
 		picked := scales{make([]float32, len(nodes)), make([]float32, len(nodes))}
 		for i, node := range nodes {
@@ -75,10 +73,10 @@ func (m *Matrix) Part(tops, bottoms []int32) *Matrix {
 		}
 		return picked
 	}
-	return &Matrix{m.part(tops, bottoms), bigraph.Top, pick(m.top, tops), pick(m.bottom, bottoms)}
+	return &Matrix{m.among(tops, bottoms), bigraph.Top, pick(m.top, tops), pick(m.bottom, bottoms)}
 }
 
-// masked is Part without the copy: other nodes stay, as rows and columns of zeros.
+// masked is part without the copy: other nodes stay, as rows and columns of zeros.
 func (m *Matrix) masked(tops, bottoms []int32) *Matrix {
 	mask := func(s scales, nodes []int32) scales {
 		kept := scales{make([]float32, len(s.factors)), make([]float32, len(s.factors))}

@@ -99,6 +99,21 @@ func TestAwkwardGraphs(t *testing.T) {
 	}
 }
 
+func TestMostOfManyComponentsAreNeverSolved(t *testing.T) {
+	const components = 100
+	var edges []string
+	for component := range uint64(components) {
+		for _, edge := range fixture.Blocks(6, 4, 1, 3, component).Edges() {
+			edges = append(edges, fmt.Sprint(component, "/", edge.Top, " ", component, "/", edge.Bottom, " ", 1+edge.Top))
+		}
+	}
+	m := Normalize(fixture.Parse(strings.Join(edges, ";")), Scaling{0.5, 0.5, 1})
+	got := fixture.Must(m.SVD(t.Context(), Options{Rank: 5}))
+	if compareToDense(t, m, 5, got); got.Products > components/3 {
+		t.Errorf("%d products for %d components", got.Products, components)
+	}
+}
+
 func TestSmallComponentsGetOnlyWhatIsLeft(t *testing.T) {
 	g := listed(130, func(i int) string {
 		if i < 100 {

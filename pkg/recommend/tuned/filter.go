@@ -2,9 +2,11 @@ package tuned
 
 import (
 	"math"
+	"sync"
 
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
+	"github.com/twomode-go/twomode/pkg/internal/spectral"
 )
 
 const (
@@ -41,8 +43,10 @@ type sieve struct {
 	*space
 	Filter
 	gains  []float32
-	boosts []float32 // dᵇ
-	walker *walker
+	boosts []float32  // dᵇ
+	walks  *sync.Pool // of *walk; nil if the filter has no terms in P
+	// parts serve the components that the vectors miss. They are nil during the search.
+	parts *spectral.Parts
 }
 
 func newSieve(s *space, f Filter, walks bool) *sieve {
@@ -50,7 +54,9 @@ func newSieve(s *space, f Filter, walks bool) *sieve {
 	for bottom, degree := range s.degrees {
 		v.boosts[bottom] = float32(math.Pow(float64(degree), float64(f.Exponent)))
 	}
-	v.walker = newWalker(s, walks)
+	if walks {
+		v.walks = &sync.Pool{New: func() any { return newWalk(s.matrix()) }}
+	}
 	return v
 }
 
@@ -64,12 +70,20 @@ func (v *sieve) spread(dst []float32, queries []query, then func(row int, scores
 	}
 	linalg.MulTransposedWide(scores, vectors, v.basis)
 
-	w := v.walker.spare.Get().(*walk)
-	defer v.walker.spare.Put(w)
+	var w *walk
+	if v.walks != nil {
+		w = v.walks.Get().(*walk)
+		defer v.walks.Put(w)
+	}
 	for first := 0; first < len(queries); first += lanes {
 		end := min(first+lanes, len(queries))
-		w.add(scores.Slice(first, end), queries[first:end], v.Walks)
+		if w != nil {
+			kernel.Axpy(1, w.run(queries[first:end], v.Walks).Data, scores.Slice(first, end).Data)
+		}
 		for row := first; row < end; row++ {
+			if v.parts != nil {
+				v.patch(scores.Row(row), queries[row])
+			}
 			then(row, scores.Row(row), walked{w, row - first})
 		}
 	}
@@ -94,7 +108,7 @@ const termCount = walkOrders + len(stairs)
 func (v *sieve) terms(q query, bottoms []int32, w walked) linalg.Matrix {
 	terms := linalg.NewMatrix(termCount, len(bottoms))
 	for i, bottom := range bottoms {
-		for order := 0; order < walkOrders && w.everywhere; order++ {
+		for order := 0; order < walkOrders && w.walk != nil; order++ {
 			terms.Row(order)[i] = w.orders[order].Row(int(bottom))[w.lane]
 		}
 		vector, sum, done := v.basis.Row(int(bottom)), float32(0), 0
@@ -107,13 +121,15 @@ func (v *sieve) terms(q query, bottoms []int32, w walked) linalg.Matrix {
 	return terms
 }
 
-// coefficients points to the coefficient of each term.
-func (f *Filter) coefficients() []*float32 {
-	var all []*float32
-	for _, some := range [][]float32{f.Walks[:], f.LowRank[:]} {
-		for i := range some {
-			all = append(all, &some[i])
-		}
+// coefficient points to a setting.
+func (f *Filter) coefficient(setting int) *float32 {
+	switch {
+	case setting < walkOrders:
+		return &f.Walks[setting]
+	case setting < termCount:
+		return &f.LowRank[setting-walkOrders]
+	case setting == popularityTerm:
+		return &f.Popularity
 	}
-	return all
+	return &f.Exponent
 }

@@ -1,14 +1,11 @@
 package tuned
 
 import (
-	"context"
-	"slices"
-
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
-	"github.com/twomode-go/twomode/pkg/embedding/gebe"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
+	"github.com/twomode-go/twomode/pkg/internal/spectral"
 )
 
 // A Scorer is the fitted recommender. The ranker only permutes the filter's scores
@@ -23,7 +20,7 @@ type Scorer struct {
 
 func newScorer(space *space, report Report, ranker *ranker) *Scorer {
 	s := &Scorer{Report: report, sieve: newSieve(space, report.Filter, report.Walks), ranker: ranker}
-	s.sieve.walker.patch(space.missed[bigraph.Bottom])
+	s.sieve.parts = spectral.NewParts(space.matrix)
 	if s.Report.Rank = space.vectors.Dim(); ranker != nil {
 		s.describer = newDescriber(s.sieve)
 	}
@@ -43,7 +40,9 @@ func (s *Scorer) Score(top, bottom int) float32 {
 func (s *Scorer) ScoresByRow() {}
 
 // ScoreRows implements embedding.Scorer.
-func (s *Scorer) ScoreRows(dst []float32, tops []int32) { s.score(dst, s.sieve.queries(tops)) }
+func (s *Scorer) ScoreRows(dst []float32, tops []int32) {
+	embedding.ScorePatched(s, bigraph.Top, dst, tops, func(dst []float32, tops []int32) { s.score(dst, s.sieve.queries(tops)) })
+}
 
 // ScoreHistory scores every bottom node for a top node with these edges.
 func (s *Scorer) ScoreHistory(dst []float32, history embedding.History) {
@@ -92,6 +91,10 @@ func (s *Scorer) Explain(history embedding.History, bottoms []int32) embedding.M
 
 // ScoreColumns implements embedding.ColumnScorer, by the filter alone.
 func (s *Scorer) ScoreColumns(dst []float32, bottoms []int32) {
+	embedding.ScorePatched(s, bigraph.Bottom, dst, bottoms, s.columns)
+}
+
+func (s *Scorer) columns(dst []float32, bottoms []int32) {
 	v := s.sieve
 	panel, product := linalg.NewMatrix(v.graph.NumBottom(), lanes), linalg.NewMatrix(v.graph.NumTop(), lanes)
 	s.eachKernelRow(bottoms, func(i int, adds []float32) {
@@ -107,34 +110,16 @@ func (s *Scorer) ScoreColumns(dst []float32, bottoms []int32) {
 }
 
 // Factors implements embedding.Factored. Only a filter without walks has any.
-func (s *Scorer) Factors() (*embedding.Embedding, func(top int) bool) {
+func (s *Scorer) Factors() *embedding.Embedding {
 	v := s.sieve
 	if s.Report.Walks {
-		return nil, func(int) bool { return true }
+		return nil
 	}
 	bottom := linalg.NewMatrix(v.basis.Dims())
 	linalg.ScaleRows(bottom, v.basis, v.boosts)
 	linalg.ScaleColumns(bottom, v.gains)
-	return &embedding.Embedding{Top: v.vectors.Top, Bottom: bottom}, func(top int) bool {
-		return s.Misses(bigraph.Top, top) || v.graph.Degree(top) == 0
-	}
+	return &embedding.Embedding{Top: v.vectors.Top, Bottom: bottom}
 }
 
 // Vectors returns the singular vectors of each side, times the singular values.
 func (s *Scorer) Vectors() *embedding.Embedding { return &s.sieve.vectors }
-
-// Misses implements embedding.Patched.
-func (s *Scorer) Misses(side bigraph.Side, node int) bool { return s.sieve.missed[side][node] != 0 }
-
-// Similarities implements embedding.Patched, by GEBE's exact MHS within the node's component.
-func (s *Scorer) Similarities(ctx context.Context, side bigraph.Side, node int) ([]embedding.Scored, error) {
-	g := s.sieve.weighed.From(side)
-	components := g.Components()
-	members, others := components.Members(int(components.Top[node]))
-	exact, err := gebe.NewProximity(ctx, g.Subgraph(members, others), gebe.Paths{}, gebe.Symmetric)
-	if err != nil {
-		return nil, err
-	}
-	number, _ := slices.BinarySearch(members, int32(node))
-	return exact.SimilarTo(ctx, int32(number), members)
-}

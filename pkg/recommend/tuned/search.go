@@ -20,12 +20,13 @@ type pool struct {
 	truth
 }
 
-// pools takes the best of a sieve, and the most popular.
+// A pool takes this many of the best by a sieve, and of the most popular.
+const poolBest, poolPopular = 144, 48
+
 func (t *tuner) pools(ctx context.Context, v *sieve, tops []int32) ([]pool, error) {
-	const best, popular = 144, 48
 	pools := make([]pool, len(tops))
 	return pools, t.sift(ctx, v, tops, func(i int, q query, scores []float32, w walked) {
-		bottoms := embedding.NodesOf(slices.Concat(embedding.Best(scores, best, q.bottoms, nil), embedding.Best(v.counts, popular, q.bottoms, nil)))
+		bottoms := embedding.NodesOf(slices.Concat(embedding.Best(scores, poolBest, q.bottoms, nil), embedding.Best(v.counts, poolPopular, q.bottoms, nil)))
 		slices.Sort(bottoms)
 		bottoms = slices.Compact(bottoms)
 		p := pool{terms: v.terms(q, bottoms, w), truth: t.truthOf(tops[i], bottoms)}
@@ -36,11 +37,12 @@ func (t *tuner) pools(ctx context.Context, v *sieve, tops []int32) ([]pool, erro
 	})
 }
 
-func (p *pool) score(scores, boosts []float32, f *Filter, coefficients []*float32) {
+// score sets a score for each bottom node, and dᵇ, which went into it.
+func (p *pool) score(scores, boosts []float32, f *Filter) {
 	clear(scores)
-	for term, coefficient := range coefficients {
-		if *coefficient != 0 {
-			kernel.Axpy(*coefficient, p.terms.Row(term), scores)
+	for term := range termCount {
+		if c := *f.coefficient(term); c != 0 {
+			kernel.Axpy(c, p.terms.Row(term), scores)
 		}
 	}
 	kernel.Scale(f.Exponent*math.Ln2, p.logDegrees, boosts)
@@ -49,75 +51,106 @@ func (p *pool) score(scores, boosts []float32, f *Filter, coefficients []*float3
 	kernel.Axpy(f.Popularity, p.popularity, scores)
 }
 
-// quality is the mean worth of the lists that a filter makes of the pools.
-func quality(pools []pool, f Filter) float64 {
-	const grain = 256
-	sums, coefficients := make([]float64, parallel.Chunks(len(pools), grain)), f.coefficients()
+// slope is what a unit of a term's coefficient adds to each score. It may be held in buffer.
+func (p *pool) slope(term int, boosts, buffer []float32) []float32 {
+	if term == popularityTerm {
+		return p.popularity
+	}
+	kernel.Times(buffer, boosts, p.terms.Row(term))
+	return buffer
+}
+
+// A setting is a term, popularity or the exponent.
+const popularityTerm, exponentSetting = termCount, termCount + 1
+
+// qualities returns, for each value of one setting, the mean worth of the lists that the filter makes of the pools.
+func qualities(pools []pool, f Filter, setting int, values []float32) []float64 {
+	const grain = 128
+	sums := make([]float64, parallel.Chunks(len(pools), grain)*len(values))
 	parallel.Do(len(pools), grain, func(_, lo, hi int) {
-		var buffer []float32
+		var buffers [3][poolBest + poolPopular]float32
+		f, sums := f, sums[lo/grain*len(values):]
 		for i := lo; i < hi; i++ {
-			if p, n := &pools[i], pools[i].terms.Cols; len(p.hits) > 0 {
-				buffer = slices.Grow(buffer[:0], 2*n)[:2*n]
-				p.score(buffer[:n], buffer[n:], &f, coefficients)
-				sums[lo/grain] += p.worth(buffer[:n])
+			p, n := &pools[i], pools[i].terms.Cols
+			if len(p.hits) == 0 {
+				continue
+			}
+			scores, boosts, rest := buffers[0][:n], buffers[1][:n], buffers[2][:n]
+			if setting == exponentSetting {
+				for j := range values {
+					f.Exponent = values[j]
+					p.score(scores, boosts, &f)
+					sums[j] += p.worth(scores)
+				}
+				continue
+			}
+			*f.coefficient(setting) = 0
+			p.score(rest, boosts, &f)
+			slope := p.slope(setting, boosts, boosts)
+			for j, value := range values {
+				kernel.Blend(scores, rest, slope, 1, value)
+				sums[j] += p.worth(scores)
 			}
 		}
 	})
-	total := 0.0
-	for _, sum := range sums {
-		total += sum
+	means := make([]float64, len(values))
+	for i, sum := range sums {
+		means[i%len(values)] += sum / float64(len(pools))
 	}
-	return total / float64(len(pools))
+	return means
 }
 
-// search improves a filter by one coefficient at a time, in ever finer steps.
+// search improves a filter by one setting at a time, in ever finer steps.
 func search(ctx context.Context, pools []pool, f Filter, walks bool) (Filter, float64) {
 	// A change must gain this share to count, or noise would pick it.
 	const worthwhile = 1.0005
-	best := quality(pools, f)
-	try := func(setting *float32, values ...float32) {
-		kept := *setting
-		for _, *setting = range values {
-			if ctx.Err() != nil || *setting == kept {
-				continue
-			}
-			if got := quality(pools, f); got > worthwhile*best {
-				best, kept = got, *setting
+	best := qualities(pools, f, exponentSetting, []float32{f.Exponent})[0]
+	try := func(setting int, values ...float32) {
+		if ctx.Err() != nil {
+			return
+		}
+		for i, got := range qualities(pools, f, setting, values) {
+			if got > worthwhile*best {
+				best, *f.coefficient(setting) = got, values[i]
 			}
 		}
-		*setting = kept
 	}
+	var fruitless float32 // the last step that changed nothing
 	for _, step := range []float32{1, 0.5, 0.5, 0.25, 0.25, 0.125} {
-		b := f.Exponent
-		try(&f.Exponent, min(1, b+step/2), min(1, b+step/5), max(0, b-step/5), max(0, b-step/2))
-		sizes := sizesOf(pools, f)
-		for term, c := range append(f.coefficients(), &f.Popularity) {
-			if lowRank := term >= walkOrders && term < termCount; sizes[term] == 0 || !walks && !lowRank {
+		if step == fruitless {
+			continue
+		}
+		before, b := f, f.Exponent
+		try(exponentSetting, min(1, b+step/2), min(1, b+step/5), max(0, b-step/5), max(0, b-step/2))
+		sizes, whole := sizesOf(pools, f)
+		for term, size := range sizes {
+			if lowRank := term >= walkOrders && term < termCount; size == 0 || !walks && !lowRank {
 				continue
 			}
-			least, unit := float32(0), step*sizes[len(sizes)-1]/sizes[term]
+			c, least, unit := *f.coefficient(term), float32(0), step*whole/size
 			if term > 0 && term < walkOrders {
 				least = -math.MaxFloat32 // a longer walk may correct the first
 			}
-			try(c, 0, *c+2*unit, *c+unit/2, max(least, *c-unit/2), max(least, *c-2*unit))
+			try(term, 0, c+2*unit, c+unit/2, max(least, c-unit/2), max(least, c-2*unit))
+		}
+		if f == before {
+			fruitless = step
 		}
 	}
 	return f, best
 }
 
-// sizesOf returns the typical size of each term, of popularity, and last of the whole score.
-func sizesOf(pools []pool, f Filter) []float32 {
-	sizes := make([]float32, termCount+2)
+// sizesOf returns the typical size of each term and of popularity, and that of the whole score.
+func sizesOf(pools []pool, f Filter) (sizes [termCount + 1]float32, whole float32) {
+	var buffers [2][poolBest + poolPopular]float32
 	for i := range pools[:min(len(pools), 500)] {
 		p := &pools[i]
-		scores, boosts := make([]float32, p.terms.Cols), make([]float32, p.terms.Cols)
-		p.score(scores, boosts, &f, f.coefficients())
-		sizes[termCount] += float32(linalg.Norm(p.popularity))
-		sizes[termCount+1] += float32(linalg.Norm(scores))
-		for term := range termCount {
-			kernel.Times(scores, boosts, p.terms.Row(term))
-			sizes[term] += float32(linalg.Norm(scores))
+		scores, boosts := buffers[0][:p.terms.Cols], buffers[1][:p.terms.Cols]
+		p.score(scores, boosts, &f)
+		whole += float32(linalg.Norm(scores))
+		for term := range sizes {
+			sizes[term] += float32(linalg.Norm(p.slope(term, boosts, scores)))
 		}
 	}
-	return sizes
+	return sizes, whole
 }

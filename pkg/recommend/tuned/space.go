@@ -35,7 +35,10 @@ type space struct {
 	vectors embedding.Embedding // each side's singular vectors times σ, whose cosines mean the most
 	basis   linalg.Matrix       // Q
 	missed  [2][]uint8          // by side and node, 1 where the vectors miss it
-	matrix  func() *spectral.Matrix
+
+	// Made on first use.
+	matrix func() *spectral.Matrix
+	sums   func() []float32 // by top node, the sum of its query
 }
 
 func newSpace(g *bigraph.Graph, weighing Weighing) *space {
@@ -46,6 +49,14 @@ func newSpace(g *bigraph.Graph, weighing Weighing) *space {
 	s.scaler = spectral.NewScaler(s.weighed, spectral.Scaling{Top: weighing.Top, Bottom: weighing.Bottom, Share: weighing.Share})
 	s.degrees, s.counts = shares(s.weighed.Transpose()), shares(s.weighed.Transpose().Unweighted())
 	s.matrix = sync.OnceValue(func() *spectral.Matrix { return s.scaler.Matrix().Times(1 / s.largest) })
+	s.sums = sync.OnceValue(func() []float32 {
+		pulls, sums := linalg.NewMatrix(g.NumBottom(), 1), linalg.NewMatrix(g.NumTop(), 1)
+		for bottom := range pulls.Data {
+			pulls.Data[bottom] = s.pull(bottom)
+		}
+		multiply(s.matrix(), sums, pulls)
+		return sums.Data
+	})
 	return s
 }
 
@@ -107,18 +118,27 @@ type query struct {
 }
 
 func (s *space) query(history embedding.History) query {
+	q := s.bareQuery(history)
+	q.vector = make([]float32, s.vectors.Dim())
+	for i, bottom := range q.bottoms {
+		kernel.Axpy(q.x[i], s.basis.Row(int(bottom)), q.vector)
+	}
+	return q
+}
+
+// bareQuery has no vector.
+func (s *space) bareQuery(history embedding.History) query {
 	weights := make([]float32, len(history.Weights))
 	for i, weight := range history.Weights {
 		weights[i] = s.weigh(weight)
 	}
-	q := query{bottoms: history.Bottoms, x: s.scaler.Row(history.Bottoms, weights), vector: make([]float32, s.vectors.Dim())}
+	q := query{bottoms: history.Bottoms, x: s.scaler.Row(history.Bottoms, weights)}
 	kernel.Scale(float32(1/s.largest), q.x, q.x)
 	if len(q.bottoms) == 0 {
 		q.sum = 1 // which leaves popularity
 	}
 	for i, bottom := range q.bottoms {
 		q.sum += q.x[i] * s.pull(int(bottom))
-		kernel.Axpy(q.x[i], s.basis.Row(int(bottom)), q.vector)
 	}
 	return q
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/eval"
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
 )
 
 // truth is where one top node's held-out edges lie in a list of candidates.
@@ -58,14 +59,7 @@ func discount(place int) float32 {
 // worth is the NDCG of the candidates under these scores. A hit loses its ties.
 func (t truth) worth(scores []float32) (sum float64) {
 	for i, hit := range t.hits {
-		place, bar := -1, scores[hit]
-		for _, score := range scores {
-			var above int
-			if score >= bar {
-				above = 1
-			}
-			place += above
-		}
+		place := kernel.CountAtLeast(scores[hit], scores) - 1
 		sum += float64(t.gains[i] * discount(max(0, place)))
 	}
 	return sum

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -166,6 +167,37 @@ func TestASmallComponentComesFirstUnderAnyWalks(t *testing.T) {
 	}
 }
 
+func TestListsOfManyComponentsAreThoseOfWholeRows(t *testing.T) {
+	edges := []string{"lone", "- unused"}
+	for _, edge := range fixture.Blocks(150, 130, 4, 6, 1).Edges() {
+		edges = append(edges, fmt.Sprint("t", edge.Top, " b", edge.Bottom))
+	}
+	for component := range uint64(30) {
+		for _, edge := range fixture.Skewed(1+int(component), 5, 1+int(component), component).Edges() {
+			edges = append(edges, fmt.Sprint("t", component, "/", edge.Top, " b", component, "/", edge.Bottom))
+		}
+	}
+	g := fixture.Parse(strings.Join(edges, ";"))
+	for _, method := range []embedding.Method{Method{Dim: 16}, Method{Dim: 16, Budget: 1e-3}, gebe.GEBEP{Dim: 16}} {
+		fitted := fixture.Must(method.Fit(t.Context(), g))
+		for side, scorer := range []embedding.Scorer{fitted, embedding.Transpose(fitted, g)} {
+			view := g.From(bigraph.Side(side))
+			allowed := make([]bool, view.NumBottom())
+			for node := range allowed {
+				allowed[node] = node%3 > 0
+			}
+			lists := fixture.Must(embedding.TopN(t.Context(), scorer, view, view.TopNodes(), embedding.TopNOptions{N: 7, Allowed: allowed}))
+			scores := allScores(scorer, view)
+			for node, list := range lists {
+				want := embedding.Best(scores.Row(node), 7, view.Neighbors(node), allowed)
+				if fitted.(embedding.Patched).Misses(bigraph.Side(side), node) && !slices.Equal(list, want) {
+					t.Fatalf("%+v, side %d, node %d: got %v, want %v", method, side, node, list, want)
+				}
+			}
+		}
+	}
+}
+
 func TestAwkwardGraphsGiveFiniteScores(t *testing.T) {
 	graphs := fixture.Awkward()
 	graphs["wild weights"] = ring(t).Reweighted(func(edge bigraph.Edge) float32 { return []float32{0, 1e-45, 1, 3e38}[(edge.Top+edge.Bottom)%4] })
@@ -198,7 +230,7 @@ func TestTheSearchScoresAsTheFilterDoes(t *testing.T) {
 	space := fixture.Must(tuner.decompose(t.Context(), g, Weighing{Top: 0.35, Bottom: 0.35}))
 	p := fixture.Must(tuner.pools(t.Context(), newSieve(space, f, true), []int32{3}))[0]
 	searched := make([]float32, p.terms.Cols)
-	p.score(searched, make([]float32, len(searched)), &f, f.coefficients())
+	p.score(searched, make([]float32, len(searched)), &f)
 
 	served := embedding.Best(allScores(newScorer(space, Report{Filter: f, Walks: true}, nil), g).Row(3), 5, g.Neighbors(3), nil)
 	for place, entry := range embedding.Best(searched, 5, nil, nil) {

@@ -15,6 +15,7 @@ func init() {
 		s.scaleRows()
 		s.rotate()
 		s.firstAbove()
+		s.countAtLeast()
 	}
 }
 
@@ -162,21 +163,47 @@ func (s isa) sumLanes(v reg.VecVirtual) reg.Register {
 	return v.AsX()
 }
 
+// The predicates of a comparison.
+const lessThan, atMost = 0x11, 0x12
+
+// compare sets a bit of hits for each lane in which bar stands in that relation to x.
+func (s isa) compare(predicate uint8, bar reg.VecVirtual, x Mem, hits reg.GPVirtual) {
+	if s.lanes == 16 {
+		mask := K()
+		VCMPPS(U8(predicate), x, bar, mask)
+		KMOVW(mask, hits.As32())
+	} else {
+		mask := s.vector()
+		VCMPPS(U8(predicate), x, bar, mask)
+		VMOVMSKPS(mask, hits.As32())
+	}
+}
+
+func (s isa) countAtLeast() {
+	s.function("countAtLeast", "(bar float32, x []float32) int")
+	bar, x, n, i := s.broadcast("bar"), base("x"), length("x"), counter()
+	hits, count := GP64(), counter()
+	loop("vectors", i, n, s.lanes, func() {
+		s.compare(atMost, bar, element(x, i), hits)
+		POPCNTL(hits.As32(), hits.As32())
+		ADDQ(hits, count)
+	})
+	loop("values", i, n, 1, func() {
+		v := XMM()
+		VMOVSS(element(x, i), v)
+		VUCOMISS(bar.AsX(), v)
+		SBBQ(I8(-1), count) // adds 1, less the carry that marks a lower value
+	})
+	Store(count, ReturnIndex(0))
+	finish()
+}
+
 func (s isa) firstAbove() {
-	const lessThan = 0x11
 	s.function("firstAbove", "(bar float32, x []float32) int")
 	bar, x, n, i := s.broadcast("bar"), base("x"), length("x"), counter()
 	hits := GP64()
 	loop("vectors", i, n, s.lanes, func() {
-		if s.lanes == 16 {
-			mask := K()
-			VCMPPS(U8(lessThan), element(x, i), bar, mask)
-			KMOVW(mask, hits.As32())
-		} else {
-			mask := s.vector()
-			VCMPPS(U8(lessThan), element(x, i), bar, mask)
-			VMOVMSKPS(mask, hits.As32())
-		}
+		s.compare(lessThan, bar, element(x, i), hits)
 		TESTL(hits.As32(), hits.As32())
 		JNZ(LabelRef("hit"))
 	})
