@@ -11,6 +11,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime/pprof"
 	"slices"
 	"strconv"
@@ -124,7 +125,7 @@ func prepare(shape string, edges int, scratch string) job.Input {
 	if in.Tops = job.FirstTops(g); g.NumBottom() < g.NumTop() {
 		in.Smaller = bigraph.Bottom
 	}
-	needed := *jobNames == "" || strings.Contains(*jobNames, "similar") || strings.Contains(*jobNames, "rank")
+	needed := regexp.MustCompile("^$|load|similar|rank").MatchString(*jobNames)
 	if _, err := os.Stat(in.Model); err != nil && needed {
 		harness.Check(harness.Must(embedding.Fit(ctx, gebe.GEBEP{}, g)).Save(in.Model))
 	}

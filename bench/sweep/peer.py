@@ -126,7 +126,8 @@ def lists(tops: Any, bottoms: Any, seen: Any) -> Any:
         rows = slice(first, min(first + together, count))
         costs = -tops[rows] @ bottoms.T
         costs[seen[rows].nonzero()] = np.inf
-        found.append(np.argpartition(costs, min(10, len(bottoms) - 1))[:, :10])
+        best = np.argpartition(costs, min(10, len(bottoms) - 1))[:, :10]
+        found.append(np.take_along_axis(best, np.argsort(np.take_along_axis(costs, best, 1)), 1))
     return np.concatenate(found)
 
 
@@ -143,12 +144,12 @@ def recommend(a: Any) -> float:
     tops, bottoms = vectors(train, 128)
     fit = time.perf_counter() - start
 
-    def hits(rank: int) -> float:
-        best = lists(tops[:, :rank], bottoms[:, :rank], train)
+    def hits(dim: int) -> float:
+        best = lists(tops[:, :dim], bottoms[:, :dim], train)
         return float(test[np.arange(len(best))[:, None], best].count_nonzero())
 
-    rank = max((8, 32, 128), key=hits)
-    lists(tops[:, :rank], bottoms[:, :rank], a)
+    dim = max((8, 32, 128), key=hits)
+    lists(tops[:, :dim], bottoms[:, :dim], a)
     return fit
 
 
@@ -169,10 +170,21 @@ def evaluate(a: Any) -> float:
     return 0
 
 
-def similar(path: str) -> None:
+def load(path: str) -> dict[str, Any]:
     with np.load(path) as model:
-        tops = model["top"]
-    np.argpartition(-(tops @ tops[0]) / np.sqrt(np.einsum("ij,ij->i", tops, tops) + 1e-30), 11)
+        return dict(model)
+
+
+def similar(vectors: Any, tops: Any) -> None:
+    vector = vectors[(tops == tops[0]).argmax()]
+    costs = -(vectors @ vector) / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-30)
+    best = np.argpartition(costs, 11)[:11]
+    tops[best[np.argsort(costs[best])]].tolist()
+
+
+def rank(model: dict[str, Any], a: Any, tops: Any, bottoms: Any) -> None:
+    np.flatnonzero(tops.isin(tops[:LISTS]))
+    bottoms[lists(model["top"], model["bottom"], a).ravel()].tolist()
 
 
 def write(path: Path, a: Any, tops: Any, bottoms: Any) -> None:
@@ -190,15 +202,16 @@ def whole(work: Callable[..., object], *args: Any, **options: Any) -> Job:
 
 
 def prepare(name: str, given: dict[str, str], bmercator: str = "") -> Job:
-    if name in ("read", "similar"):
-        return whole(read, given["Edges"]) if name == "read" else whole(similar, given["Model"])
+    if name in ("read", "load"):
+        return whole(read, given["Edges"]) if name == "read" else whole(load, given["Model"])
     a, tops, bottoms = read(given["Edges"])
     scratch = Path(given["Scratch"])
     if name == "write":
         return whole(write, scratch / "peer.parquet", a, tops, bottoms)
+    if name == "similar":
+        return whole(similar, load(given["Model"])["top"], tops)
     if name == "rank":
-        with np.load(given["Model"]) as model:
-            return whole(lists, model["top"], model["bottom"], a)
+        return whole(rank, load(given["Model"]), a, tops, bottoms)
     if name == "map":
         (scratch / "peer.edge").write_text("".join(f"t{i} b{j}\n" for i, j in zip(*a.nonzero(), strict=True)))
         command = [bmercator, "-d", "1", "-x", "-s", "1", "-m", "peer.edge"]

@@ -40,6 +40,7 @@ func (r *runner) time(route string, j job.Job, in job.Input, small bool) timing 
 	switch {
 	case route == "library":
 		return reported(harness.Program{Path: self, Args: []string{"-profile", *profile, j.Name, input}})
+	case route == "command" && j.Command == nil:
 	case route == "command":
 		return whole(harness.Program{Path: r.command(), Args: j.Command(in), Discard: true})
 	case route == "cell":

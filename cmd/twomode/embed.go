@@ -4,15 +4,11 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/cluster"
 	"github.com/twomode-go/twomode/pkg/cluster/mpi"
 	"github.com/twomode-go/twomode/pkg/graphio"
-	"github.com/twomode-go/twomode/pkg/progress"
 	"github.com/twomode-go/twomode/pkg/recommend"
 )
 
@@ -23,7 +19,7 @@ type embedCommand struct {
 }
 
 func (c *embedCommand) Run(ctx context.Context, con *console) error {
-	if !c.wantsModel() && graphio.FormatOf(c.Output) != graphio.Word2Vec {
+	if !namesModel(c.Output) && graphio.FormatOf(c.Output) != graphio.Word2Vec {
 		if err := (outputFlags{c.Output}).checkTable(ctx); err != nil {
 			return err
 		}
@@ -44,10 +40,8 @@ func (c *embedCommand) Run(ctx context.Context, con *console) error {
 }
 
 func (c *embedCommand) write(ctx context.Context, con *console, model *recommend.Recommender) error {
-	if c.wantsModel() {
-		return graphio.WriteFile(c.Output, func(w io.Writer) error {
-			return model.Encode(progress.Func(con.progress).Writer(ctx, w, modelSize(model)))
-		})
+	if namesModel(c.Output) {
+		return save(ctx, con, model, c.Output)
 	}
 	vectors, err := model.Vectors()
 	if err != nil {
@@ -57,20 +51,4 @@ func (c *embedCommand) write(ctx context.Context, con *console, model *recommend
 	return outputFlags{c.Output}.write(con, func(w io.Writer, format graphio.Format) error {
 		return graphio.WriteVectors(ctx, w, format, model.Graph.Names(c.Side), vectors.Side(c.Side))
 	})
-}
-
-// wantsModel is true unless the output is a stream, or has a name that tells another format.
-func (c *embedCommand) wantsModel() bool {
-	format := graphio.FormatOf(c.Output)
-	text := c.Output == "" || c.Output == "-" || slices.Contains([]string{".tsv", ".txt", ".gz", ".zst"}, strings.ToLower(filepath.Ext(c.Output)))
-	return (format == graphio.NPZ || format == graphio.TSV) && !text
-}
-
-// modelSize is about the bytes of a model's file.
-func modelSize(model *recommend.Recommender) int {
-	values := model.Graph.NumEdges() + len(model.Graph.Rows().Weights)
-	if vectors, err := model.Vectors(); err == nil {
-		values += len(vectors.Top.Data) + len(vectors.Bottom.Data)
-	}
-	return 4*values + 24*(model.Graph.NumTop()+model.Graph.NumBottom())
 }

@@ -135,20 +135,3 @@ func (f *modelFlags) model(ctx context.Context, con *console, usual string, node
 	}
 	return model, nil
 }
-
-// load is recommend.Load that Ctrl-C does not wait for, as a model can take gigabytes.
-func load(ctx context.Context, path string) (*recommend.Recommender, error) {
-	var model *recommend.Recommender
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		model, err = recommend.Load(path)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return model, cmp.Or(ctx.Err(), err)
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}

@@ -40,11 +40,10 @@ func (n positive) Validate() error {
 }
 
 func (c *recommendCommand) Run(ctx context.Context, con *console) (err error) {
-	save := embedCommand{Output: c.Save}
 	switch {
 	case len(c.For) > 0 && len(c.Has) > 0:
 		return errors.New("--has describes a newcomer and --for names a known node: use one of them")
-	case c.Save != "" && !save.wantsModel():
+	case c.Save != "" && !namesModel(c.Save):
 		return errors.New("--save keeps the model, so end its name in .npz; -o writes the lists")
 	}
 	if err := c.checkTable(ctx); err != nil {
@@ -63,7 +62,7 @@ func (c *recommendCommand) Run(ctx context.Context, con *console) (err error) {
 		return err
 	}
 	if c.Save != "" {
-		if err := save.write(ctx, con, model); err != nil {
+		if err := save(ctx, con, model, c.Save); err != nil {
 			return err
 		}
 	}

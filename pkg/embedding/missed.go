@@ -80,7 +80,7 @@ func (b *batch) patch(ctx context.Context, scorer Patched, side bigraph.Side, al
 		}
 		list.offer(row.Scores, row.Nodes)
 		for _, node := range order() {
-			outsider := Scored{int(node), row.Factor * values[node]}
+			outsider := keyOf(node, row.Factor*values[node])
 			if !list.admits(outsider) {
 				break
 			}

@@ -36,7 +36,7 @@ func shelve(vectors Matrix) []shelf {
 // isBeyond reports whether no node from this shelf on can enter the list of a vector of this length.
 func (s *shelf) isBeyond(list *shortlist, length float64) bool {
 	if s.longest == 0 { // all that are left score 0, and come in node order
-		return !list.admits(Scored{Node: int(s.nodes[0])})
+		return !list.admits(keyOf(s.nodes[0], 0))
 	}
 	return length*s.longest <= float64(list.bar)
 }

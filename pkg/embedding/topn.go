@@ -34,7 +34,7 @@ func TopN(ctx context.Context, scorer Scorer, g *bigraph.Graph, tops []int32, op
 		return nil, fmt.Errorf("%d nodes are marked allowed or not, and there are %d", len(options.Allowed), g.NumBottom())
 	}
 	n := min(cmp.Or(options.N, DefaultN), g.NumBottom())
-	const bytesAnEntry = 16
+	const bytesAnEntry = 24
 	if err := memory.Check(fmt.Sprintf("ranking %d nodes for each of %d", n, len(tops)), bytesAnEntry*float64(n)*float64(len(tops))); err != nil {
 		return nil, err
 	}

@@ -90,20 +90,6 @@ func (r *Recommender) newQuery(options Options) (*query, error) {
 	return q, nil
 }
 
-// Find returns the nodes of a side that have these names or labels. A caller can
-// use it to learn of a mistyped name before a long fit.
-func Find(g *bigraph.Graph, side bigraph.Side, names ...string) ([]int32, error) {
-	nodes := make([]int32, len(names))
-	for i, name := range names {
-		node, err := g.Names(side).Find(name)
-		if err != nil {
-			return nil, fmt.Errorf("among the %v nodes, %w", side, err)
-		}
-		nodes[i] = int32(node)
-	}
-	return nodes, nil
-}
-
 // deliver hands over each node's list, with its reasons, or the most popular nodes if it has no edge.
 func (q *query) deliver(ctx context.Context, nodes []int32, lists [][]embedding.Scored, use func(Recommendation) error) error {
 	reasons, err := q.reasonsForAll(ctx, nodes, lists)

@@ -144,6 +144,7 @@ func TestErrorsNameTheRemedy(t *testing.T) {
 	for want, got := range map[string]string{
 		`top nodes, no node is named "alise": the nearest names are "alice"`:  failure(r.For(t.Context(), Options{}, "alise")),
 		`bottom nodes, no node is named "heat": the nearest names are "Heat"`: failure(r.For(t.Context(), Options{Deny: []string{"heat"}})),
+		`"Heat" is a bottom node`: failure(r.For(t.Context(), Options{}, "Heat")),
 		"cannot give reasons":     failure(r.For(t.Context(), Options{Reasons: 1})),
 		"cannot score a newcomer": failure(r.ForNewcomer(t.Context(), Options{}, "new", "Heat")),
 	} {

@@ -39,8 +39,8 @@ const Lists = 1000
 // A Job is one thing that users do. Its name is also that of its peer in peer.py.
 type Job struct {
 	Name    string
-	Kernels bool // whether it spends its time in assembly
-	Command func(in Input) []string
+	Kernels bool                    // whether it spends its time in assembly
+	Command func(in Input) []string // nil if it is no command of its own
 	// start does what comes before the job, such as reading, and returns the job itself.
 	start func(ctx context.Context, in Input) func() error
 }
@@ -68,25 +68,21 @@ var All = []Job{
 	project("project", projection.Options{MinCommon: 2}, "--min-common", "2"),
 	project("backbone", projection.Options{Backbone: projection.Hypergeometric}, "--backbone", "hypergeometric"),
 	embed(10), embed(gebe.DefaultDim), embed(500),
+	{"load", false, nil, func(_ context.Context, in Input) func() error {
+		return func() error { return errorOf(recommend.Load(in.Model)) }
+	}},
 	{"similar", true, func(in Input) []string { return []string{"similar", in.Model, "--to", in.Tops[0]} },
-		func(ctx context.Context, in Input) func() error {
-			return func() error {
-				model := harness.Must(embedding.Load(in.Model))
-				return errorOf(model.Similar(ctx, bigraph.Top, 0, 0))
-			}
-		}},
-	{"rank", true, func(in Input) []string { return append([]string{"recommend", in.Model}, in.forFlags()...) },
-		func(ctx context.Context, in Input) func() error {
-			model := harness.Must(recommend.Load(in.Model))
-			return func() error { return errorOf(model.For(ctx, recommend.Options{}, FirstTops(model.Graph)...)) }
-		}},
+		onModel(func(ctx context.Context, model *recommend.Recommender) error {
+			return errorOf(model.Similar(ctx, bigraph.Top, model.Graph.TopNames().Name(0), 0))
+		})},
+	{"rank", true, func(in Input) []string { return append([]string{"recommend", in.Model}, in.forFlags()...) }, onModel(list)},
 	{"recommend", true, func(in Input) []string { return append([]string{"recommend", in.Edges}, in.forFlags()...) },
 		onGraph(func(ctx context.Context, _ Input, g *bigraph.Graph) error {
 			model, err := recommend.Fit(ctx, g, nil)
 			if err != nil {
 				return err
 			}
-			return errorOf(model.For(ctx, recommend.Options{}, FirstTops(g)...))
+			return list(ctx, model)
 		})},
 	{"evaluate", false, func(in Input) []string { return []string{"evaluate", in.Edges, "--method", "popularity"} },
 		onGraph(func(ctx context.Context, _ Input, g *bigraph.Graph) error {
@@ -126,6 +122,17 @@ func onGraph(work func(context.Context, Input, *bigraph.Graph) error) func(conte
 		g := harness.Must(read(ctx, in))
 		return func() error { return work(ctx, in, g) }
 	}
+}
+
+func onModel(work func(context.Context, *recommend.Recommender) error) func(context.Context, Input) func() error {
+	return func(ctx context.Context, in Input) func() error {
+		model := harness.Must(recommend.Load(in.Model))
+		return func() error { return work(ctx, model) }
+	}
+}
+
+func list(ctx context.Context, model *recommend.Recommender) error {
+	return errorOf(model.For(ctx, recommend.Options{}, FirstTops(model.Graph)...))
 }
 
 func read(ctx context.Context, in Input) (*bigraph.Graph, error) {

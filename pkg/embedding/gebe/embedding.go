@@ -62,7 +62,11 @@ func prepare(g *bigraph.Graph, vectors embedding.Embedding, how settings) *Embed
 func (e *Embedding) String() string {
 	c := e.Convergence
 	text := fmt.Sprintf("%d dimensions, relative error at most %.1e after %d block products", e.Dim(), c.Error, c.Products)
-	if c.Error > c.Tolerance {
+	switch last := len(e.SingularValues) - 1; {
+	case c.Error <= c.Tolerance:
+	case last >= 0 && c.Error <= 2*spectral.RoundingError(e.SingularValues[last]):
+		text += ", which is float32's limit for the smallest singular value"
+	default:
 		text += fmt.Sprintf(", short of the tolerance of %.1e", c.Tolerance)
 	}
 	var missed [2]int

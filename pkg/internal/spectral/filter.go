@@ -18,6 +18,9 @@ var noFilter = filter{degree: 1, top: 1}
 // roundoff is the error of an eigenvalue in float32, as a share of the largest.
 const roundoff = 2e-7
 
+// RoundingError is the relative error that float32 leaves in a singular value that is this share of the largest.
+func RoundingError(share float64) float64 { return noFilter.relativeError(share*share, roundoff) }
+
 // newFilter has the highest degree, up to the one wanted, that does not lift the top
 // of the spectrum so far that rounding spoils singular values near the cut.
 func newFilter(degree int, cut, top, tolerance float64) filter {

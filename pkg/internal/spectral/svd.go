@@ -135,7 +135,7 @@ func directly(ctx context.Context, m *Matrix, options Options) (*SVD, error) {
 	svd.Left = m.newVectors(len(svd.Values))
 	copy(svd.Left.Data, linalg.Transposed(e.Vectors(len(svd.Values))).Slice(own.lo, own.hi).Data)
 	if rank := len(svd.Values); rank > 0 {
-		svd.Error = noFilter.relativeError(e.Values[rank-1], roundoff*e.Values[0])
+		svd.Error = RoundingError(svd.Values[rank-1] / svd.Values[0])
 	}
 	return svd, nil
 }

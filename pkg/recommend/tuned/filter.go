@@ -113,8 +113,9 @@ func (v *sieve) terms(q query, bottoms []int32, w walked) linalg.Matrix {
 		}
 		vector, sum, done := v.basis.Row(int(bottom)), float32(0), 0
 		for stair, rank := range stairs {
-			rank = min(rank, len(vector))
-			sum, done = sum+kernel.Dot(q.vector[done:rank], vector[done:]), rank
+			if rank = min(rank, len(vector)); rank > done {
+				sum, done = sum+kernel.Dot(q.vector[done:rank], vector[done:]), rank
+			}
 			terms.Row(walkOrders + stair)[i] = sum
 		}
 	}

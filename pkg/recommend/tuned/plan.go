@@ -9,6 +9,7 @@ const (
 	usualRank    = 512
 	leastRank    = 64
 	mostTrials   = 10
+	trialEdges   = 1000  // a graph has this many for each trial, or the best trial is only the luckiest
 	searchUsers  = 2500  // choose the filter
 	checkUsers   = 2500  // judge it, and are used for nothing else
 	mostLearners = 10000 // teach the ranker
@@ -52,7 +53,7 @@ func newPlan(g *bigraph.Graph, dim int, budget float64) plan {
 		return p
 	}
 	p.users = min(g.NumTop(), searchUsers+checkUsers+mostLearners, max(2*leastUsers, int(spare/3/p.row)))
-	p.trials = max(1, min(mostTrials, int(spare/4/p.trial())))
+	p.trials = max(1, min(mostTrials, g.NumEdges()/trialEdges, int(spare/4/p.trial())))
 	return p
 }
 

@@ -36,6 +36,6 @@ func (r Report) String() string {
 	if r.Validation.Users == 0 {
 		return "starting values, as the graph is too small or too large to tune on: " + text.String()
 	}
-	return fmt.Sprintf("%s; on held-out edges of %d top nodes, recall@%d %.3f and NDCG %.3f, where popularity has %.3f and %.3f",
-		&text, r.Validation.Users, eval.DefaultN, r.Validation.Recall, r.Validation.NDCG, r.Popularity.Recall, r.Popularity.NDCG)
+	return fmt.Sprintf("on held-out edges of %d top nodes, recall@%d %.3f and NDCG %.3f, where popularity has %.3f and %.3f; it chose %s",
+		r.Validation.Users, eval.DefaultN, r.Validation.Recall, r.Validation.NDCG, r.Popularity.Recall, r.Popularity.NDCG, &text)
 }

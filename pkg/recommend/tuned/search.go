@@ -24,14 +24,27 @@ type pool struct {
 const poolBest, poolPopular = 144, 48
 
 func (t *tuner) pools(ctx context.Context, v *sieve, tops []int32) ([]pool, error) {
-	pools := make([]pool, len(tops))
+	pools, longest := make([]pool, len(tops)), 0
+	for _, top := range tops {
+		longest = max(longest, v.graph.Degree(int(top)))
+	}
+	popular := embedding.NodesOf(embedding.Best(v.counts, poolPopular+longest, nil, nil))
 	return pools, t.sift(ctx, v, tops, func(i int, q query, scores []float32, w walked) {
-		bottoms := embedding.NodesOf(slices.Concat(embedding.Best(scores, poolBest, q.bottoms, nil), embedding.Best(v.counts, poolPopular, q.bottoms, nil)))
-		slices.Sort(bottoms)
-		bottoms = slices.Compact(bottoms)
-		p := pool{terms: v.terms(q, bottoms, w), truth: t.truthOf(tops[i], bottoms)}
+		bottoms := append(make([]int32, 0, poolBest+poolPopular), embedding.NodesOf(embedding.Best(scores, poolBest, q.bottoms, nil))...)
+		taken := float32(math.Inf(1))
 		for _, bottom := range bottoms {
-			p.logDegrees, p.popularity = append(p.logDegrees, log(v.degrees[bottom])), append(p.popularity, q.sum*v.counts[bottom])
+			scores[bottom] = taken
+		}
+		for at, unseen := 0, 0; at < len(popular) && unseen < poolPopular; at++ {
+			if _, seen := slices.BinarySearch(q.bottoms, popular[at]); !seen {
+				if unseen++; scores[popular[at]] != taken {
+					bottoms = append(bottoms, popular[at])
+				}
+			}
+		}
+		p := pool{v.terms(q, bottoms, w), make([]float32, len(bottoms)), make([]float32, len(bottoms)), t.truthOf(tops[i], bottoms)}
+		for j, bottom := range bottoms {
+			p.logDegrees[j], p.popularity[j] = log(v.degrees[bottom]), q.sum*v.counts[bottom]
 		}
 		pools[i] = p
 	})

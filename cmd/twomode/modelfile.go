@@ -1,0 +1,50 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/twomode-go/twomode/pkg/graphio"
+	"github.com/twomode-go/twomode/pkg/progress"
+	"github.com/twomode-go/twomode/pkg/recommend"
+)
+
+// namesModel is true unless an output is a stream, or has a name that tells another format.
+func namesModel(path string) bool {
+	format := graphio.FormatOf(path)
+	text := path == "" || path == "-" || slices.Contains([]string{".tsv", ".txt", ".gz", ".zst"}, strings.ToLower(filepath.Ext(path)))
+	return (format == graphio.NPZ || format == graphio.TSV) && !text
+}
+
+// save is the model's Save, with progress and Ctrl-C.
+func save(ctx context.Context, con *console, model *recommend.Recommender, path string) error {
+	values := model.Graph.NumEdges() + len(model.Graph.Rows().Weights)
+	if vectors, err := model.Vectors(); err == nil {
+		values += len(vectors.Top.Data) + len(vectors.Bottom.Data)
+	}
+	roughSize := 4*values + 24*(model.Graph.NumTop()+model.Graph.NumBottom())
+	return graphio.WriteFile(path, func(w io.Writer) error {
+		return model.Encode(progress.Func(con.progress).Writer(ctx, w, roughSize))
+	})
+}
+
+// load is recommend.Load that Ctrl-C does not wait for, as a model can take gigabytes.
+func load(ctx context.Context, path string) (*recommend.Recommender, error) {
+	var model *recommend.Recommender
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		model, err = recommend.Load(path)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return model, cmp.Or(ctx.Err(), err)
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
