@@ -9,7 +9,10 @@ import (
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
-const cycleStage = "counting 4-cycles"
+const (
+	cycleStage = "counting 4-cycles"
+	rankSteps  = 10 // what it costs, for each edge, to rank a graph
+)
 
 // CycleWork bounds the steps that Cycles takes: it is Σ min(k, ℓ) over the edges.
 func CycleWork(g *bigraph.Graph) float64 {
@@ -42,9 +45,9 @@ func Cycles(ctx context.Context, g *bigraph.Graph, budget float64, report progre
 	}
 	side := one(wedges[1] < wedges[0])
 	work, ranked := wedges[side], false
-	if work > min(setUpSteps*edges, budget) {
+	if work > min(rankSteps*edges, budget) {
 		bound := CycleWork(g)
-		work, ranked = min(work, bound), bound/2+setUpSteps*edges < work || work > budget
+		work, ranked = min(work, bound), bound/2+rankSteps*edges < work || work > budget
 	}
 	if work > 4*setUpSteps*edges {
 		indexes := [2]*Index{NewIndex(g, Query{Least: 2}), NewIndex(views[1], Query{Least: 2})}
