@@ -54,7 +54,7 @@ func gallery() []*Figure {
 		return func(x float64) float64 { return math.Pow(x, -exponent) }
 	}
 	tails := LogLog("a. Common neighbors", "m", "P(m)").
-		Points("Condmat", Over(xs, law(3))).Points("randomized", Over(xs[:5], law(7))).Like("Condmat").Hollow().
+		Points("Condmat", Over(xs, law(3))).LinePoints("randomized", Over(xs[:5], law(7))).Like("Condmat").Hollow().
 		Points("β = 2", Over(xs, law(2))).Slope("m⁻²", -2).Slope("m⁻²·⁵", -2.5)
 	lines := Plot("b. Lines and error bars", "Δθ", "⟨k⟩ κ₁κ₂ ℓ").
 		LinePoints("measured", Ranked([]float64{0.2, 0.9, 1.3, 1.2, 1.7})).Errors([]float64{0.1, 0.2, 0.1, 0.3, 0.1}).

@@ -40,7 +40,7 @@ func font(size int) *opts.TextStyle {
 
 func newChart(p scene.Panel, l scene.Layout) chart {
 	c := chart{Width: p.Width, Layout: l, X: newAxis(p.X), Y: newAxis(p.Y), Tags: p.Tags, Legend: map[string]string{}}
-	names := []map[string]string{}
+	names := []map[string]any{}
 	for _, entry := range l.Legend {
 		names, c.Legend[entry.Name] = append(names, legendItem(entry)), entry.Label
 	}
@@ -80,11 +80,13 @@ func newChart(p scene.Panel, l scene.Layout) chart {
 	return c
 }
 
-// legendItem draws an entry's sample. ECharts would put a dot on every line, and stretch symbols.
-func legendItem(entry scene.Entry) map[string]string {
-	item, mark := map[string]string{"name": entry.Name}, entry.Marks[0]
-	switch {
-	case slices.ContainsFunc(entry.Marks, func(m scene.Mark) bool { return m.Kind == scene.Dots }):
+// legendItem draws an entry's sample. ECharts would put a dot on every line, stretch
+// symbols, and fill the hollow ones of a line.
+func legendItem(entry scene.Entry) map[string]any {
+	item, mark := map[string]any{"name": entry.Name}, entry.Marks[0]
+	switch dots := slices.IndexFunc(entry.Marks, func(m scene.Mark) bool { return m.Kind == scene.Dots }); {
+	case dots >= 0:
+		item["itemStyle"] = itemStyle(entry.Marks[dots])
 		item["icon"] = [scene.NumShapes]string{"circle", "path://M0 0h9v9h-9z", "path://M0 9h10l-5-9z", "path://M0 5l5-5l5 5l-5 5z"}[mark.Shape]
 	case mark.Kind == scene.Path && mark.Dashed:
 		item["icon"] = "path://M0 0h4v1.6h-4zM7 0h4v1.6h-4zM14 0h4v1.6h-4z"
@@ -115,11 +117,18 @@ func colorBar(l scene.Layout) opts.VisualMap {
 
 var symbols = [scene.NumShapes]string{"circle", "rect", "triangle", "diamond"}
 
+func itemStyle(mark scene.Mark) *opts.ItemStyle {
+	color := scene.Hex(mark.Color)
+	if mark.Kind == scene.Dots && mark.Hollow {
+		return &opts.ItemStyle{Color: "rgba(255,255,255,0)", BorderColor: color, BorderWidth: 1.1, Opacity: opts.Float(1)}
+	}
+	return &opts.ItemStyle{Color: color, Opacity: opts.Float(1)}
+}
+
 // series converts a mark. Rows of data are [x, y, size, label] for points and
 // [x0, y0, x1, y1, value, text, label, text color] for boxes.
 func series(p scene.Panel, mark scene.Mark) []charts.SingleSeries {
-	color := scene.Hex(mark.Color)
-	s := charts.SingleSeries{Name: mark.Name, ItemStyle: &opts.ItemStyle{Color: color, Opacity: opts.Float(1)}}
+	s := charts.SingleSeries{Name: mark.Name, ItemStyle: itemStyle(mark)}
 	x, y := rounder(p.X), rounder(p.Y)
 	rows := func(points []scene.Point) [][]any {
 		data := make([][]any, len(points))
@@ -138,9 +147,6 @@ func series(p scene.Panel, mark scene.Mark) []charts.SingleSeries {
 	switch mark.Kind {
 	case scene.Dots:
 		s.Type, s.Symbol, s.SymbolSize = "scatter", symbols[mark.Shape], mark.Size
-		if mark.Hollow {
-			s.ItemStyle = &opts.ItemStyle{Color: "rgba(255,255,255,0)", BorderColor: color, BorderWidth: 1.1, Opacity: opts.Float(1)}
-		}
 		if len(mark.Points) <= crowd {
 			s.Data = rows(mark.Points)
 			break
@@ -155,7 +161,7 @@ func series(p scene.Panel, mark scene.Mark) []charts.SingleSeries {
 		return []charts.SingleSeries{many, s}
 	case scene.Path:
 		s.Type, s.Symbol, s.Data = "line", "none", rows(mark.Points)
-		s.LineStyle = &opts.LineStyle{Color: color, Width: float32(mark.Size)}
+		s.LineStyle = &opts.LineStyle{Color: scene.Hex(mark.Color), Width: float32(mark.Size)}
 		if mark.Dashed {
 			s.LineStyle.Type = "dashed"
 		}
