@@ -145,7 +145,7 @@ func (c *Chart) Grouped(groups []string) *Chart {
 }
 
 // Sized makes the symbols of the last series grow with the logarithm of values,
-// such as degrees.
+// such as degrees. All the series of a chart share the scale.
 func (c *Chart) Sized(values []float64) *Chart {
 	c.lastOf("Sized", len(values)).sizes = values
 	return c

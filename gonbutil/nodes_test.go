@@ -38,6 +38,14 @@ func TestTagsGoToTheLargestAndDoNotOverlap(t *testing.T) {
 	}
 }
 
+func TestSeriesShareOneScaleOfSizes(t *testing.T) {
+	data := Ranked([]int{1, 2})
+	marks := panelOf(t, Plot("", "", "").Points("a", data).Sized([]float64{1, 5}).Points("b", data).Sized([]float64{5, 90})).Marks
+	if a, b := marks[0].Points, marks[1].Points; a[0].Size >= a[1].Size || a[1].Size != b[0].Size || b[0].Size >= b[1].Size {
+		t.Errorf("the points are %v and %v", a, b)
+	}
+}
+
 func TestHubsAndSomeEdges(t *testing.T) {
 	g := Must(dataset.Load(t.Context(), "languages"))
 	if got := fmt.Sprint(Hubs(g.Transpose(), 2)); got != "[English (153) French (64)]" {

@@ -63,6 +63,7 @@ func (c *Chart) resolve(width, height float64, styles *stylist) (scene.Panel, er
 		c.addCells(&p, cells)
 	}
 	styles.startChart()
+	size := symbolSizes(c.layers)
 	for _, l := range c.layers {
 		switch {
 		case l.unseen:
@@ -71,7 +72,7 @@ func (c *Chart) resolve(width, height float64, styles *stylist) (scene.Panel, er
 		case l.bars:
 			addBars(&p, l, styles)
 		default:
-			lost += addSeries(&p, l, styles)
+			lost += addSeries(&p, l, styles, size)
 		}
 	}
 	if lost > 0 {
@@ -184,8 +185,7 @@ func addCurve(p *scene.Panel, l *layer, styles *stylist) {
 }
 
 // addSeries adds the marks of a series, and counts its lost points.
-func addSeries(p *scene.Panel, l *layer, styles *stylist) (lost int) {
-	size := symbolSizes(l)
+func addSeries(p *scene.Panel, l *layer, styles *stylist, size func(float64) float64) (lost int) {
 	for _, group := range l.split() {
 		var path, dots, whiskers []scene.Point
 		for _, i := range group.members {
@@ -210,7 +210,10 @@ func addSeries(p *scene.Panel, l *layer, styles *stylist) (lost int) {
 				whiskers = append(whiskers, scene.Point{X: point.X, Y: low}, scene.Point{X: point.X, Y: high}, scene.Gap)
 			}
 			if l.dots {
-				if point.Size = size(i); l.label != nil {
+				if l.sizes != nil {
+					point.Size = size(l.sizes[i])
+				}
+				if l.label != nil {
 					point.Label = l.label(i)
 				}
 				dots = append(dots, point)

@@ -101,19 +101,23 @@ func symbolSize(points int) float64 {
 	return math.Round(10*min(6.5, max(2, 11-2.2*math.Log10(float64(points))))) / 10
 }
 
-// symbolSizes gives the size of each point of a layer, or 0 if all are alike.
-func symbolSizes(l *layer) func(i int) float64 {
-	logs, axis := emptySpan(), scene.Axis{Log: true}
-	for _, value := range l.sizes {
-		logs.see(axis.Plotted(value))
+// symbolSizes turns a value given to Sized into a size, on one scale for all the
+// layers of a chart. The size is 0, for the usual one, if all values are alike.
+func symbolSizes(layers []*layer) func(value float64) float64 {
+	logs, axis, points := emptySpan(), scene.Axis{Log: true}, 0
+	for _, l := range layers {
+		for _, value := range l.sizes {
+			logs.see(axis.Plotted(value))
+		}
+		points += len(l.sizes)
 	}
 	if !(logs.high > logs.low) {
-		return func(int) float64 { return 0 }
+		return func(float64) float64 { return 0 }
 	}
-	usual := symbolSize(len(l.sizes))
+	usual := symbolSize(points)
 	least, largest := max(1.5, 0.6*usual), min(14, 2+3*usual)
-	return func(i int) float64 {
-		share := (axis.Plotted(l.sizes[i]) - logs.low) / (logs.high - logs.low)
+	return func(value float64) float64 {
+		share := (axis.Plotted(value) - logs.low) / (logs.high - logs.low)
 		if math.IsNaN(share) {
 			return least
 		}
