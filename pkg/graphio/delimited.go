@@ -68,8 +68,6 @@ func (e *textEncoder) appendRows(text []byte, b *block, numbers *numberCache) []
 				continue
 			case textCell:
 				text = appendField(text, b.texts[c.value], e.delimiter)
-			case intCell:
-				text = strconv.AppendInt(text, int64(c.value), 10)
 			default:
 				number := numbers.spell(c)
 				text = appendPadded(text, number.text[:], int(number.length))
@@ -111,7 +109,7 @@ func (e *textEncoder) finish() (err error) {
 	return err
 }
 
-// A numberCache has the digits of recent numbers. Weights repeat, and finding the shortest digits is slow.
+// A numberCache has the digits of recent numbers. They repeat, and finding the shortest digits of a fraction is slow.
 type numberCache [1 << 12]spelledNumber
 
 type spelledNumber struct {
@@ -131,6 +129,8 @@ func (n *numberCache) spell(c cell) *spelledNumber {
 
 func appendNumber(buffer []byte, c cell) []byte {
 	switch x := c.float(); {
+	case c.kind == intCell:
+		return strconv.AppendInt(buffer, int64(c.value), 10)
 	case math.Abs(x) < 1e15 && x == math.Trunc(x):
 		return strconv.AppendInt(buffer, int64(x), 10)
 	case c.kind == float32Cell:

@@ -10,8 +10,9 @@ import (
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
-// heldEdges is the most listed edges that stay in memory. Tests lower it.
-var heldEdges = 1 << 23
+// heldEdges is the most listed edges that stay in memory: a few hundred megabytes. The
+// temporary file halves the memory, and adds up to half to the time. Tests lower it.
+var heldEdges = 1 << 25
 
 // edgeLists are the edges that have been read: in memory, or once they are many in a temporary file.
 type edgeLists struct {

@@ -44,7 +44,7 @@ func Open(r io.ReaderAt, size int64) (*Archive, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the archive is damaged or cut off: %w", err)
 	}
-	directory.RegisterDecompressor(zip.Deflate, flate.NewReader)
+	directory.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser { return flate.NewReader(bufio.NewReaderSize(r, 1<<16)) })
 	return &Archive{members: directory.File, file: r, size: size}, nil
 }
 
