@@ -18,7 +18,7 @@ func descend(ctx context.Context, p *bigraph.Graph, options Options) ([]kernel.P
 	random := rand.New(rand.NewPCG(options.Seed, 0))
 	jitter := func() float32 { return float32(1e-3 * random.NormFloat64()) }
 	for step := 0; step < steps && n > 1; step++ {
-		exaggeration, momentum := float32(1), float32(0.8)
+		exaggeration, momentum := float32(1), float32(0.93)
 		if step < earlySteps {
 			exaggeration, momentum = 4, 0.5
 			// Without fresh noise, nodes would be drawn so close that float32 could never part them again.
