@@ -154,6 +154,20 @@ func writePage(t *testing.T, html string) string {
 	return "file://" + path
 }
 
+func TestACrowdOfHollowPointsShows(t *testing.T) {
+	b := openTab(t)
+	xs, ys := draws(9000, 1, angle), draws(9000, 2, angle)
+	var page strings.Builder
+	for _, n := range []int{1000, 9000} {
+		page.WriteString(shown(t, Plot("", "", "").Points("", XY(xs[:n], ys[:n])).Hollow().Show)[0].Data[protocol.MIMETextHTML].(string))
+	}
+	b.visit(writePage(t, page.String()+live.Script()))
+	b.expectLive(2)
+	if pixels := evaluate[[]int](b, "charts().map(colored)"); pixels[1] < pixels[0] {
+		t.Errorf("1,000 and 9,000 points color %v pixels", pixels)
+	}
+}
+
 func TestGalleryInBrowser(t *testing.T) {
 	b := openTab(t)
 	figures := gallery()

@@ -154,9 +154,9 @@ func series(p scene.Panel, mark scene.Mark) []charts.SingleSeries {
 		// ECharts draws a crowd fast only at one size, so the largest points go in a series of their own.
 		points := slices.Clone(mark.Points)
 		slices.SortStableFunc(points, func(a, b scene.Point) int { return cmp.Compare(b.Size, a.Size) })
-		many := s
-		many.Large, many.LargeThreshold = opts.Bool(true), 1
-		many.SymbolSize = cmp.Or(points[(crowd+len(points))/2].Size, mark.Size)
+		many, size := s, cmp.Or(points[(crowd+len(points))/2].Size, mark.Size)
+		mark.Hollow = mark.Hollow && size >= leastOutlined
+		many.Large, many.LargeThreshold, many.SymbolSize, many.ItemStyle = opts.Bool(true), 1, size, itemStyle(mark)
 		s.Data, many.Data = rows(points[:crowd]), rows(points[crowd:])
 		return []charts.SingleSeries{many, s}
 	case scene.Path:
@@ -178,8 +178,10 @@ func series(p scene.Panel, mark scene.Mark) []charts.SingleSeries {
 	return []charts.SingleSeries{s}
 }
 
-// crowd is the most points of a mark that are drawn each at its own size.
-const crowd = 1000
+const (
+	crowd         = 1000 // the most points of a mark that are drawn each at its own size
+	leastOutlined = 4    // ECharts only fills a crowd's smaller symbols, so hollow ones would not show
+)
 
 // rounder keeps of a position the digits that zooming in can show.
 func rounder(a scene.Axis) func(float64) float64 {
