@@ -89,6 +89,17 @@ func TestTheSidesHaveTheirOwnNames(t *testing.T) {
 	}
 }
 
+func TestIndexFindsEveryNameAndNoOther(t *testing.T) {
+	for _, n := range []int{0, 1, 50_000} {
+		names := bigraph.Numbered("n", n)
+		for i := range n + 20 {
+			if node, found := names.Index(fmt.Sprint("n", i)); found != (i < n) || found && node != i {
+				t.Fatalf("name %d of %d: got %d, %v", i, n, node, found)
+			}
+		}
+	}
+}
+
 func TestFind(t *testing.T) {
 	names, err := bigraph.NewNames([]string{"1", "2", "3", "Up", "Up "}).WithLabels([]string{"Up", "Heat (1995)", "Emma", "Emma", ""})
 	if err != nil {

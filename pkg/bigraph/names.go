@@ -3,6 +3,8 @@ package bigraph
 import (
 	"errors"
 	"fmt"
+	"hash/maphash"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,8 +22,8 @@ type Names struct {
 	offsets    []int64 // name i is text[offsets[i]:offsets[i+1]]
 	labels     []string
 	attributes []Attribute
-	index      func() map[string]int32
-	scans      *atomic.Int32 // searches made without the index
+	index      func() []int32 // see hashNames
+	scans      *atomic.Int32  // searches made without the index
 	byLabel    func() map[string][]int32
 }
 
@@ -66,15 +68,28 @@ func spans(offsets []int64, length int) bool {
 
 func packed(text string, offsets []int64) *Names {
 	n := &Names{text: text, offsets: offsets, scans: new(atomic.Int32)}
-	n.index = sync.OnceValue(func() map[string]int32 {
-		index := make(map[string]int32, n.Len())
-		for node := n.Len() - 1; node >= 0; node-- {
-			index[n.Name(node)] = int32(node)
-		}
-		return index
-	})
-	n.byLabel = sync.OnceValue(n.groupByLabel)
+	n.index, n.byLabel = sync.OnceValue(n.hashNames), sync.OnceValue(n.groupByLabel)
 	return n
+}
+
+var nameSeed = maphash.MakeSeed()
+
+// hashNames makes a table, with linear probing, of each node + 1. A map takes several times the time and the memory.
+func (n *Names) hashNames() []int32 {
+	slots, firsts := memory.Make[int32](2<<bits.Len(uint(n.Len()))), memory.Make[uint32](n.Len())
+	parallel.Do(n.Len(), 1<<14, func(_, lo, hi int) {
+		for node := lo; node < hi; node++ {
+			firsts[node] = uint32(maphash.String(nameSeed, n.Name(node)))
+		}
+	})
+	mask := uint32(len(slots) - 1)
+	for node, at := range firsts {
+		for slots[at&mask] != 0 {
+			at++
+		}
+		slots[at&mask] = int32(node + 1)
+	}
+	return slots
 }
 
 func (n *Names) groupByLabel() map[string][]int32 {
@@ -126,7 +141,7 @@ func (n *Names) Attributes() []Attribute { return n.attributes }
 // Index returns the node with exactly this name, and whether there is one.
 func (n *Names) Index(name string) (int, bool) {
 	// A few names are found sooner by looking through all than by building the index.
-	const mostScans = 8
+	const mostScans = 4
 	if n.scans.Load() < mostScans {
 		n.scans.Add(1)
 		for node := range n.Len() {
@@ -136,8 +151,13 @@ func (n *Names) Index(name string) (int, bool) {
 		}
 		return 0, false
 	}
-	node, found := n.index()[name]
-	return int(node), found
+	slots := n.index()
+	for at := uint32(maphash.String(nameSeed, name)); ; at++ {
+		node := int(slots[at&uint32(len(slots)-1)]) - 1
+		if node < 0 || n.Name(node) == name {
+			return max(node, 0), node >= 0
+		}
+	}
 }
 
 // subset keeps the given nodes, in the given order.

@@ -24,6 +24,7 @@ type Table struct {
 	encoder encoder
 	columns int
 	rowEnd  int // the number of cells once the current row is whole
+	limit   int // the number of cells at which the block must grow, or is full
 	size    int // the number of cells at which a block is full
 
 	block
@@ -141,28 +142,32 @@ func (t *Table) Float32(x float32) *Table { return t.add(float32Cell, math.Float
 func (t *Table) node(node int) *Table { return t.add(nodeCell, uint64(node)) }
 
 func (t *Table) add(kind cellKind, value uint64) *Table {
-	if len(t.cells) == cap(t.cells) {
-		t.grow()
-	}
-	t.cells = t.cells[:len(t.cells)+1]
-	t.cells[len(t.cells)-1] = cell{kind, value}
+	t.cells = append(t.cells, cell{kind, value})
 	return t
-}
-
-// grow takes a few large steps, where append would copy a block several times over.
-func (t *Table) grow() {
-	t.cells = append(memory.Make[cell](max(len(t.cells)+1, min(24*len(t.cells)+4096, t.size+t.columns)))[:0], t.cells...)
 }
 
 // End ends a row. It fails if the file cannot be written or the context is done.
 func (t *Table) End() error {
+	if len(t.cells) != t.rowEnd || t.rowEnd >= t.limit {
+		return t.endAtLimit()
+	}
+	t.rowEnd += t.columns
+	return nil
+}
+
+func (t *Table) endAtLimit() error {
 	if len(t.cells) != t.rowEnd || t.columns == 0 {
 		return fmt.Errorf("a row has %d cells for %d columns", len(t.cells)-t.rowEnd+t.columns, t.columns)
 	}
-	if t.rowEnd += t.columns; len(t.cells) < t.size {
-		return nil
+	if t.rowEnd += t.columns; len(t.cells) >= t.size {
+		t.limit = 0
+		return t.flush()
 	}
-	return t.flush()
+	// A few large steps, where append would copy a block several times over.
+	if t.limit = min(24*len(t.cells)+4096, t.size); cap(t.cells) < t.limit+t.columns {
+		t.cells = append(memory.Make[cell](t.limit + t.columns)[:0], t.cells...)
+	}
+	return nil
 }
 
 // maxPending is enough blocks to keep the writing busy.
