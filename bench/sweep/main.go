@@ -79,7 +79,7 @@ func main() {
 					return t
 				}
 				cell := timed("library")
-				if slices.Contains(routeList, "peer") {
+				if cell.finished() && slices.Contains(routeList, "peer") {
 					row = append(row, cell.beside(timed("peer")))
 				} else {
 					row = append(row, cell)

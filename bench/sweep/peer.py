@@ -76,8 +76,22 @@ def measure(a: Any) -> float:
     return each_common(a, tally) + each_common(a.T.tocsr(), tally)
 
 
+def fit_tail(degrees: Any) -> None:
+    """Fit a power law from the best start, by the continuous approximation, and again on 64 resamples."""
+    values, counts = np.unique(degrees, return_counts=True)
+    starts = np.unique(np.searchsorted(values, np.geomspace(1, values[-1], 50) - 1e-9))
+    for weights in RANDOM.poisson(counts, (65, len(counts))) + 1e-9:
+        above, logs = np.cumsum([weights[::-1], (weights * np.log(values))[::-1]], axis=1)[:, ::-1]
+        lows = values[starts, None] - 0.5
+        slopes = above[starts, None] / (logs[starts, None] - above[starts, None] * np.log(lows))
+        gaps = np.abs(above / above[starts, None] - np.maximum(1, (values - 0.5) / lows) ** -slopes)
+        np.argmin((gaps * (values > lows)).max(axis=1))
+
+
 def stats(a: Any) -> float:
     csgraph.connected_components(sparse.block_array([[None, a], [sparse.csr_array(a.shape[::-1]), None]]), False)
+    fit_tail(np.diff(a.indptr))
+    fit_tail(np.bincount(a.indices))
     return measure(binary(a))
 
 
@@ -131,31 +145,17 @@ def lists(tops: Any, bottoms: Any, seen: Any) -> Any:
     return np.concatenate(found)
 
 
-def split(a: Any, share: float) -> tuple[Any, Any]:
-    edges, held = a.tocoo(), RANDOM.random(a.nnz) < share
-    train, test = (sparse.csr_array((edges.data[i], (edges.row[i], edges.col[i])), a.shape) for i in (~held, held))
-    return train, test
-
-
-def recommend(a: Any) -> float:
-    """Choose the rank of a truncated SVD on held-out edges. The second fit would cost as much as the first."""
-    train, test = split(a, 0.1)
+def recommend(a: Any, dim: int, trials: int) -> float:
+    """Do the low-rank part alone: fit and list for each trial and at last for good. All cost alike, so one is run."""
     start = time.perf_counter()
-    tops, bottoms = vectors(train, 128)
-    fit = time.perf_counter() - start
-
-    def hits(dim: int) -> float:
-        best = lists(tops[:, :dim], bottoms[:, :dim], train)
-        return float(test[np.arange(len(best))[:, None], best].count_nonzero())
-
-    dim = max((8, 32, 128), key=hits)
-    lists(tops[:, :dim], bottoms[:, :dim], a)
-    return fit
+    lists(*vectors(a, dim), a)
+    return trials * (time.perf_counter() - start)
 
 
 def evaluate(a: Any) -> float:
     """Score each top node's twenty most popular unseen bottom nodes by recall and NDCG."""
-    train, test = split(binary(a), 0.4)
+    edges, out = binary(a).tocoo(), RANDOM.random(a.nnz) < 0.4
+    train, test = (sparse.csr_array((edges.data[i], (edges.row[i], edges.col[i])), a.shape) for i in (~out, out))
     popular = np.argsort(-train.sum(axis=0), kind="stable")[: 20 + np.diff(train.indptr).max()]
     start, discounts = time.perf_counter(), 1 / np.log2(np.arange(2, 22))
     together = 1 + 2**22 // len(popular)
@@ -216,9 +216,12 @@ def prepare(name: str, given: dict[str, str], bmercator: str = "") -> Job:
         (scratch / "peer.edge").write_text("".join(f"t{i} b{j}\n" for i, j in zip(*a.nonzero(), strict=True)))
         command = [bmercator, "-d", "1", "-x", "-s", "1", "-m", "peer.edge"]
         return whole(subprocess.run, command, cwd=scratch, check=True, capture_output=True, timeout=60)
+    if name == "recommend":
+        report = json.loads((scratch / "report.json").read_text())
+        return partial(recommend, a, report["rank"], report["trials"])
     if name.startswith("embed-"):
         return whole(vectors, a, int(name.removeprefix("embed-")))
-    jobs = {job.__name__: job for job in (stats, geometry, project, backbone, recommend, evaluate)}
+    jobs = {job.__name__: job for job in (stats, geometry, project, backbone, evaluate)}
     return partial(jobs[name], a)
 
 

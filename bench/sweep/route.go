@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"sync"
 	"time"
@@ -72,7 +73,9 @@ func attempt(program harness.Program) (harness.Process, timing) {
 		return process, timing{Seconds: limit.Seconds(), stopped: true}
 	case err != nil:
 		log.Print(err)
-		return process, timing{Seconds: process.Seconds, failed: true}
+		exit, exited := errors.AsType[*exec.ExitError](err)
+		refused := exited && exit.ExitCode() == 1 // a panic gives 2
+		return process, timing{Seconds: process.Seconds, refused: refused, failed: !refused}
 	}
 	return process, timing{Seconds: process.Seconds}
 }

@@ -12,10 +12,10 @@ type timing struct {
 	Seconds float64
 	Scaled  bool // from the share of the work that a peer did in its time
 
-	stopped, failed bool
+	stopped, refused, failed bool
 }
 
-func (t timing) finished() bool { return !t.stopped && !t.failed }
+func (t timing) finished() bool { return !t.stopped && !t.refused && !t.failed }
 
 func slower(a, b timing) timing {
 	if !a.finished() || b.finished() && a.Seconds >= b.Seconds {
@@ -26,6 +26,8 @@ func slower(a, b timing) timing {
 
 func (t timing) String() string {
 	switch {
+	case t.refused:
+		return "refused"
 	case t.failed:
 		return "fails"
 	case t.Seconds == 0:
@@ -51,7 +53,7 @@ func (t timing) beside(peer timing) string {
 	switch {
 	case !t.finished() || peer.Seconds == 0:
 		return t.String()
-	case peer.failed:
+	case peer.refused || peer.failed:
 		return t.String() + ", peer fails"
 	}
 	return fmt.Sprintf("%v, %s%sx", t, peer.mark(), digits(2, peer.Seconds/t.Seconds))

@@ -23,6 +23,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/metric/geometry"
 	"github.com/twomode-go/twomode/pkg/projection"
 	"github.com/twomode-go/twomode/pkg/recommend"
+	"github.com/twomode-go/twomode/pkg/recommend/tuned"
 )
 
 // An Input is one graph, in the forms that jobs start from.
@@ -77,11 +78,13 @@ var All = []Job{
 		})},
 	{"rank", true, func(in Input) []string { return append([]string{"recommend", in.Model}, in.forFlags()...) }, onModel(list)},
 	{"recommend", true, func(in Input) []string { return append([]string{"recommend", in.Edges}, in.forFlags()...) },
-		onGraph(func(ctx context.Context, _ Input, g *bigraph.Graph) error {
+		onGraph(func(ctx context.Context, in Input, g *bigraph.Graph) error {
 			model, err := recommend.Fit(ctx, g, nil)
 			if err != nil {
 				return err
 			}
+			// The peer is given as many trials, at the same rank.
+			harness.Check(os.WriteFile(in.out("report.json"), harness.Must(json.Marshal(model.Scorer.(*tuned.Scorer).Report)), 0o600))
 			return list(ctx, model)
 		})},
 	{"evaluate", false, func(in Input) []string { return []string{"evaluate", in.Edges, "--method", "popularity"} },

@@ -1,4 +1,4 @@
-// Package kernel holds the hot loops, on float32.
+// Package kernel holds the hot loops.
 //
 // Each has a plain Go twin, and assembly for AVX2 and AVX-512 that the program in
 // gen writes. The widest that the processor has is picked at start-up; the noasm

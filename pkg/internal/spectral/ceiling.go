@@ -36,18 +36,12 @@ func (c *ceiling) fallsTo(lowEnough func(square float64) bool, tops, bottoms []i
 func (c *ceiling) step(tops, bottoms []int32) (least, most float64) {
 	for _, top := range tops {
 		neighbors, weights, sum := c.graph.Neighbors(int(top)), c.graph.Weights(int(top)), 0.0
-		weight := func(i int) float64 {
-			if weights == nil {
-				return 1
-			}
-			return float64(weights[i])
-		}
 		for i, bottom := range neighbors {
-			sum += weight(i) * c.x[bottom]
+			sum += weightAt(weights, i) * c.x[bottom]
 		}
 		sum *= square(c.top.factors[top])
 		for i, bottom := range neighbors {
-			c.image[bottom] += weight(i) * sum
+			c.image[bottom] += weightAt(weights, i) * sum
 		}
 	}
 	for i, bottom := range bottoms {

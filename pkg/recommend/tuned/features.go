@@ -104,7 +104,9 @@ func (d *describer) describe(q query, head []embedding.Scored, w walked) linalg.
 			t.logDegree, log(t.inverse), t.logActivity, t.liking,
 			terms.Row(termCount - 1)[i]*inverse*t.inverse, kernel.Dot(coarse(q.vector), vector)*coarseInverse*t.coarseInverse)
 		row = appendNearest(appendNearest(row, fine.Row(i)), rough.Row(i))
-		d.appendNeighbors(row, bottom, unit*unit, w)
+		if w.near.Rows > 0 {
+			d.appendNeighbors(row, bottom, unit*unit, w)
+		}
 	}
 	return features
 }

@@ -49,13 +49,16 @@ type sieve struct {
 	parts *spectral.Parts
 }
 
-func newSieve(s *space, f Filter, walks bool) *sieve {
+func newSieve(s *space, f Filter, terms Terms) *sieve {
 	v := &sieve{space: s, Filter: f, gains: f.gains(s.vectors.Dim()), boosts: make([]float32, len(s.degrees))}
 	for bottom, degree := range s.degrees {
 		v.boosts[bottom] = float32(math.Pow(float64(degree), float64(f.Exponent)))
 	}
-	if walks {
-		v.walks = &sync.Pool{New: func() any { return newWalk(s.matrix()) }}
+	switch {
+	case terms.Formed:
+		v.walks = &sync.Pool{New: func() any { return walkByPowers(s.powers()) }}
+	case terms.Walks:
+		v.walks = &sync.Pool{New: func() any { return walkOn(s.matrix()) }}
 	}
 	return v
 }

@@ -32,7 +32,7 @@ func (v *sieve) within(part *spectral.Part, queries []query) linalg.Matrix {
 		}
 	}
 	size := cmp.Or(v.Walks[0], 1)
-	return newWalk(part.Matrix).run(inside, [walkOrders]float32{size, size / 2})
+	return walkOn(part.Matrix).run(inside, [walkOrders]float32{size, size / 2})
 }
 
 // patch rewrites a query's row of the filter in each missed component that it has an edge in.

@@ -1,6 +1,8 @@
 package tuned
 
 import (
+	"math"
+
 	"github.com/twomode-go/twomode/pkg/bigraph"
 )
 
@@ -8,6 +10,8 @@ const (
 	mostRank     = 4096
 	usualRank    = 512
 	leastRank    = 64
+	mostFormed   = 4096 // bottom nodes, for P to be a matrix
+	mostForming  = 1.5  // core-seconds for that, as it cannot be cancelled
 	mostTrials   = 10
 	trialEdges   = 1000  // a graph has this many for each trial, or the best trial is only the luckiest
 	searchUsers  = 2500  // choose the filter
@@ -19,9 +23,9 @@ const (
 // A plan divides the budget. It rests on counts, so that it is the same on any machine.
 type plan struct {
 	rank   int
-	walks  bool // whether the filter has the terms in P
-	trials int  // of weighings
-	users  int  // whose edges are held out; 0 for no tuning
+	terms  Terms
+	trials int // of weighings
+	users  int // whose edges are held out; 0 for no tuning
 
 	decomposition, row float64 // core-seconds for one
 }
@@ -45,8 +49,11 @@ func newPlan(g *bigraph.Graph, dim int, budget float64) plan {
 
 	// Walks cost every list a share of a pass over the graph, so they stay only if
 	// the lists of all top nodes would then take no more than ten budgets.
-	if walk := 2e-10 * passes; tops*walk <= 10*budget && 2*searchUsers*walk <= budget {
-		p.walks, p.row = true, p.row+walk+1e-4
+	if forming, pays := formingWork(g); pays && forming <= min(budget/8, mostForming) {
+		p.terms, p.decomposition = Terms{Walks: true, Formed: true}, p.decomposition+forming
+		p.row += 2e-10*bottoms*edges/tops + 5e-5
+	} else if walk := 2e-10 * passes; tops*walk <= 10*budget && 2*searchUsers*walk <= budget {
+		p.terms.Walks, p.row = true, p.row+walk+1e-4
 	}
 	spare := budget - p.decomposition
 	if spare < p.decomposition+2*leastUsers*p.row {
@@ -55,6 +62,18 @@ func newPlan(g *bigraph.Graph, dim int, budget float64) plan {
 	p.users = min(g.NumTop(), searchUsers+checkUsers+mostLearners, max(2*leastUsers, int(spare/3/p.row)))
 	p.trials = max(1, min(mostTrials, g.NumEdges()/trialEdges, int(spare/4/p.trial())))
 	return p
+}
+
+// formingWork is the cost of P and P² as matrices. They pay where a few bottom nodes have very many top nodes each.
+func formingWork(g *bigraph.Graph) (work float64, pays bool) {
+	if g.NumBottom() > mostFormed || g.NumEdges() < mostVisited*g.NumBottom() || g.NumTop() < 4*g.NumBottom() {
+		return 0, false
+	}
+	for top := range g.NumTop() {
+		degree := float64(g.Degree(top))
+		work += 2e-8*degree + 1e-9*degree*degree
+	}
+	return work + 2e-11*math.Pow(float64(g.NumBottom()), 3), true
 }
 
 func (p plan) trial() float64 {

@@ -43,7 +43,7 @@ type lesson struct {
 // does no better than the filter on lessons that it was not taught.
 func (t *tuner) learnRanker(ctx context.Context, v *sieve, tops []int32) (*ranker, error) {
 	const leastLessons = 300
-	if !t.walks || len(tops) < leastLessons {
+	if !t.terms.Walks || len(tops) < leastLessons {
 		return nil, nil
 	}
 	d, lessons := newDescriber(v), make([]lesson, len(tops))

@@ -11,15 +11,24 @@ import (
 type Report struct {
 	Weighing Weighing `json:"weighing"`
 	Filter   Filter   `json:"filter"`
-	Rank     int      `json:"rank"`     // the number of eigenvectors
-	Walks    bool     `json:"walks"`    // false if the budget left only the low-rank term
-	Reranked bool     `json:"reranked"` // whether the learned ranker helped
+	Rank     int      `json:"rank"`   // the number of eigenvectors
+	Trials   int      `json:"trials"` // the number of weighings tried
+	Terms
+	Reranked bool `json:"reranked"` // whether the learned ranker helped
 
 	// Validation and Popularity are the full-ranking figures at 20 of the recommender and
 	// of popularity, on the held-out edges of top nodes that no choice was made on. They
 	// have no Users if the graph was too small or too large to tune on.
 	Validation eval.Metrics `json:"validation"`
 	Popularity eval.Metrics `json:"popularity"`
+}
+
+// Terms say whether the filter has the terms in P, and how they are found.
+type Terms struct {
+	Walks bool `json:"walks"` // false if the budget left only the low-rank term
+	// Formed is true if the bottom nodes are so few that P is kept as a matrix. The
+	// ranker then does not see which top nodes are near.
+	Formed bool `json:"formed"`
 }
 
 func (r Report) String() string {

@@ -19,7 +19,7 @@ type Scorer struct {
 }
 
 func newScorer(space *space, report Report, ranker *ranker) *Scorer {
-	s := &Scorer{Report: report, sieve: newSieve(space, report.Filter, report.Walks), ranker: ranker}
+	s := &Scorer{Report: report, sieve: newSieve(space, report.Filter, report.Terms), ranker: ranker}
 	s.sieve.parts = spectral.NewParts(space.matrix)
 	if s.Report.Rank = space.vectors.Dim(); ranker != nil {
 		s.describer = newDescriber(s.sieve)
@@ -96,14 +96,14 @@ func (s *Scorer) ScoreColumns(dst []float32, bottoms []int32) {
 
 func (s *Scorer) columns(dst []float32, bottoms []int32) {
 	v := s.sieve
-	panel, product := linalg.NewMatrix(v.graph.NumBottom(), lanes), linalg.NewMatrix(v.graph.NumTop(), lanes)
+	kernels, product := panel(v.graph.NumBottom()), panel(v.graph.NumTop())
 	s.eachKernelRow(bottoms, func(i int, adds []float32) {
 		popularity, lane := v.popularity(v.counts[bottoms[i]]), i%lanes
 		for bottom, add := range adds {
-			panel.Row(bottom)[lane] = add + popularity*v.pull(bottom)
+			kernels.Row(bottom)[lane] = add + popularity*v.pull(bottom)
 		}
 		if lane == lanes-1 || i == len(bottoms)-1 {
-			multiply(v.matrix(), product, panel)
+			multiply(v.matrix(), product, kernels)
 			kernel.Transpose(dst[(i-lane)*product.Rows:], product.Rows, product.Data, lanes, product.Rows, lane+1)
 		}
 	})

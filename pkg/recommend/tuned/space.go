@@ -38,7 +38,8 @@ type space struct {
 
 	// Made on first use.
 	matrix func() *spectral.Matrix
-	sums   func() []float32 // by top node, the sum of its query
+	powers func() [walkOrders]linalg.Matrix // P and P²
+	sums   func() []float32                 // by top node, the sum of its query
 }
 
 func newSpace(g *bigraph.Graph, weighing Weighing) *space {
@@ -49,6 +50,11 @@ func newSpace(g *bigraph.Graph, weighing Weighing) *space {
 	s.scaler = spectral.NewScaler(s.weighed, spectral.Scaling{Top: weighing.Top, Bottom: weighing.Bottom, Share: weighing.Share})
 	s.degrees, s.counts = shares(s.weighed.Transpose()), shares(s.weighed.Transpose().Unweighted())
 	s.matrix = sync.OnceValue(func() *spectral.Matrix { return s.scaler.Matrix().Times(1 / s.largest) })
+	s.powers = sync.OnceValue(func() [walkOrders]linalg.Matrix {
+		p, squared := s.matrix().T().FormGram(), linalg.NewMatrix(g.NumBottom(), g.NumBottom())
+		linalg.Mul(squared, p, p)
+		return [walkOrders]linalg.Matrix{p, squared}
+	})
 	s.sums = sync.OnceValue(func() []float32 {
 		pulls, sums := linalg.NewMatrix(g.NumBottom(), 1), linalg.NewMatrix(g.NumTop(), 1)
 		for bottom := range pulls.Data {

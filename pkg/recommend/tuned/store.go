@@ -40,7 +40,8 @@ func restore(a *embedding.Archive, g *bigraph.Graph) (embedding.Scorer, error) {
 	if a.Err() != nil {
 		return nil, a.Err()
 	}
-	if settings.Largest <= 0 || len(vectors.SingularValues) != vectors.Dim() || settings.Reranked && !settings.Walks || g.NumEdges() == 0 {
+	needsWalks, tooWide := settings.Reranked || settings.Formed, settings.Formed && g.NumBottom() > mostFormed
+	if settings.Largest <= 0 || len(vectors.SingularValues) != vectors.Dim() || needsWalks && !settings.Walks || tooWide || g.NumEdges() == 0 {
 		return nil, errors.New("its settings contradict each other")
 	}
 	s := newSpace(g.Positive(), settings.Weighing)

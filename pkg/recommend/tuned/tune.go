@@ -16,6 +16,7 @@ type tuner struct {
 	Method
 	plan
 	whole, held *bigraph.Graph
+	tried       int // weighings
 }
 
 // A choice is a weighing with its best filter.
@@ -27,7 +28,7 @@ type choice struct {
 
 // tune chooses the settings, and learns a ranker if one helps.
 func (t *tuner) tune(ctx context.Context, g *bigraph.Graph) (Report, *ranker, error) {
-	report := Report{Weighing: Weighing{Top: 0.35, Bottom: 0.35}, Filter: firstFilter(), Walks: t.walks, Rank: t.rank}
+	report := Report{Weighing: Weighing{Top: 0.35, Bottom: 0.35}, Filter: firstFilter(), Terms: t.terms, Rank: t.rank}
 	if t.users == 0 {
 		return report, nil, nil
 	}
@@ -46,8 +47,8 @@ func (t *tuner) tune(ctx context.Context, g *bigraph.Graph) (Report, *ranker, er
 	if err != nil {
 		return report, nil, err
 	}
-	report.Weighing, report.Filter = best.space.weighing, best.filter
-	ranker, err := t.learnRanker(ctx, newSieve(best.space, best.filter, t.walks), learners)
+	report.Weighing, report.Filter, report.Trials = best.space.weighing, best.filter, t.tried
+	ranker, err := t.learnRanker(ctx, newSieve(best.space, best.filter, t.terms), learners)
 	if err != nil {
 		return report, nil, err
 	}
@@ -77,12 +78,11 @@ func firstFilter() (f Filter) {
 
 // chooseWeighing changes one setting at a time, and goes on along it for as long as that helps.
 func (t *tuner) chooseWeighing(ctx context.Context, train *bigraph.Graph, first Weighing, tops []int32) (best choice, err error) {
-	trials := 0
 	improves := func(weighing Weighing) bool {
-		if trials == t.trials || err != nil {
+		if t.tried == t.trials || err != nil {
 			return false
 		}
-		trials++
+		t.tried++
 		var tried choice
 		if tried, err = t.chooseFilter(ctx, train, weighing, tops); best.space == nil || tried.quality > 1.002*best.quality {
 			best = tried
@@ -122,11 +122,11 @@ func (t *tuner) chooseFilter(ctx context.Context, train *bigraph.Graph, weighing
 	}
 	first := firstFilter()
 	first.Exponent = float32(0.6 * weighing.Bottom)
-	pools, err := t.pools(ctx, newSieve(s, first, t.walks), tops)
+	pools, err := t.pools(ctx, newSieve(s, first, t.terms), tops)
 	if err != nil {
 		return choice{}, err
 	}
-	filter, quality := search(ctx, pools, first, t.walks)
+	filter, quality := search(ctx, pools, first, t.terms.Walks)
 	return choice{s, filter, quality}, ctx.Err()
 }
 

@@ -23,6 +23,8 @@ import (
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
+var walks = Terms{Walks: true}
+
 func fit(t *testing.T, m Method, g *bigraph.Graph) *Scorer {
 	t.Helper()
 	return fixture.Must(m.Fit(t.Context(), g)).(*Scorer)
@@ -55,7 +57,7 @@ func TestScoresAreTheFormula(t *testing.T) {
 	f := Filter{0.01, [walkOrders]float32{1, -0.3}, [len(stairs)]float32{0.5, 0.25, 0.125}, 0.3}
 	tuner := &tuner{plan: plan{rank: 12}}
 	space := fixture.Must(tuner.decompose(t.Context(), g, Weighing{Power: 0.5, Top: 0.35, Bottom: 0.2}))
-	s := newScorer(space, Report{Filter: f, Walks: true}, nil)
+	s := newScorer(space, Report{Filter: f, Terms: walks}, nil)
 
 	w := mat.NewDense(g.NumTop(), g.NumBottom(), nil)
 	for _, edge := range g.Edges() {
@@ -92,6 +94,9 @@ func TestScoresAreTheFormula(t *testing.T) {
 	columns := allScores(embedding.Transpose(s, g), g.Transpose())
 	if !mat.EqualApprox(allScores(s, g), &want, 1e-4) || !mat.EqualApprox(columns.T(), &want, 1e-4) {
 		t.Error("the rows or the columns differ from the dense formula")
+	}
+	if formed := newScorer(space, Report{Filter: f, Terms: Terms{Walks: true, Formed: true}}, nil); !mat.EqualApprox(allScores(formed, g), &want, 1e-4) {
+		t.Error("with P as a matrix, the rows differ from the dense formula")
 	}
 	popular := 0.01 * mat.Sum(a.RowView(3)) * float64(space.counts[5])
 	if sum := mat.Sum(s.Explain(embedding.HistoryOf(g, 3), []int32{5})); math.Abs(sum+popular-want.At(3, 5)) > 1e-4 {
@@ -138,6 +143,19 @@ func TestARerankedModelIsTheSameOnAnyThreadsAndFromItsFile(t *testing.T) {
 	}
 }
 
+func TestFewBottomNodesGetPAsAMatrix(t *testing.T) {
+	g := fixture.Blocks(16000, 130, 10, 6, 1)
+	fitted := fixture.Must(embedding.Fit(t.Context(), Method{Dim: 16, Budget: 2}, g))
+	var file bytes.Buffer
+	if err := fitted.Encode(&file); err != nil {
+		t.Fatal(err)
+	}
+	loaded := fixture.Must(embedding.Decode(bytes.NewReader(file.Bytes()), int64(file.Len()))).Scorer.(*Scorer)
+	if r := loaded.Report; !r.Formed || r.Validation.Recall < 2*r.Popularity.Recall || loaded.Score(7, 17) != fitted.Scorer.Score(7, 17) {
+		t.Errorf("the report is %+v, and a score %v for %v", r, loaded.Score(7, 17), fitted.Scorer.Score(7, 17))
+	}
+}
+
 func TestASmallBudgetLeavesTheLowRankTerm(t *testing.T) {
 	g := withSmallComponent(ring(t))
 	s := fit(t, Method{Budget: 1e-3}, g)
@@ -159,7 +177,7 @@ func TestASmallComponentComesFirstUnderAnyWalks(t *testing.T) {
 	g := withSmallComponent(fixture.Blocks(70, 40, 4, 6, 1))
 	space := fixture.Must((&tuner{plan: plan{rank: 12}}).decompose(t.Context(), g, Weighing{Top: 0.35, Bottom: 0.35}))
 	p, v := g.NumTop()-3, int32(g.NumBottom()-2)
-	for _, report := range []Report{{Filter: firstFilter()}, {Filter: firstFilter(), Walks: true}, {Walks: true}, {Filter: Filter{Popularity: 10}, Walks: true}} {
+	for _, report := range []Report{{Filter: firstFilter()}, {Filter: firstFilter(), Terms: walks}, {Terms: walks}, {Filter: Filter{Popularity: 10}, Terms: walks}} {
 		list := embedding.Best(allScores(newScorer(space, report, nil), g).Row(p), 2, g.Neighbors(p), nil)
 		if !reflect.DeepEqual(embedding.NodesOf(list), []int32{v, v + 1}) {
 			t.Errorf("under %+v, p gets %v, want v and w", report, list)
@@ -228,11 +246,11 @@ func TestTheSearchScoresAsTheFilterDoes(t *testing.T) {
 	f := Filter{0.01, [walkOrders]float32{1, -0.3}, [len(stairs)]float32{0.5, 0.25}, 0.4}
 	tuner := &tuner{plan: plan{rank: 12}, whole: g, held: g}
 	space := fixture.Must(tuner.decompose(t.Context(), g, Weighing{Top: 0.35, Bottom: 0.35}))
-	p := fixture.Must(tuner.pools(t.Context(), newSieve(space, f, true), []int32{3}))[0]
+	p := fixture.Must(tuner.pools(t.Context(), newSieve(space, f, walks), []int32{3}))[0]
 	searched := make([]float32, p.terms.Cols)
 	p.score(searched, make([]float32, len(searched)), &f)
 
-	served := embedding.Best(allScores(newScorer(space, Report{Filter: f, Walks: true}, nil), g).Row(3), 5, g.Neighbors(3), nil)
+	served := embedding.Best(allScores(newScorer(space, Report{Filter: f, Terms: walks}, nil), g).Row(3), 5, g.Neighbors(3), nil)
 	for place, entry := range embedding.Best(searched, 5, nil, nil) {
 		if want := served[place].Score; math.Abs(float64(entry.Score/want-1)) > 0.01 {
 			t.Errorf("place %d scores %v in the search, and %v when served", place, entry.Score, want)

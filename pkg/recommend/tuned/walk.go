@@ -10,11 +10,11 @@ import (
 
 // A walk multiplies 16 rows by P. It has a lane for each, and a row for each node.
 type walk struct {
-	matrix *spectral.Matrix
-	near   linalg.Matrix             // A·x: how near each top node is
+	near   linalg.Matrix             // A·x: how near each top node is; empty if P is formed
 	orders [walkOrders]linalg.Matrix // P·x and P²·x
 
-	tops, bottoms, sums linalg.Matrix // scratch
+	step       func(queries []query) // sets those
+	blend, sum linalg.Matrix         // scratch: a panel, and its transpose
 }
 
 // walked is one query's lane of a walk, which is nil if the filter has none.
@@ -23,30 +23,58 @@ type walked struct {
 	lane int
 }
 
-func newWalk(m *spectral.Matrix) *walk {
-	tops, bottoms := m.Dims()
-	panel := func(rows int) linalg.Matrix { return linalg.NewMatrix(rows, lanes) }
-	return &walk{m, panel(tops), [walkOrders]linalg.Matrix{panel(bottoms), panel(bottoms)}, panel(tops), panel(bottoms), linalg.NewMatrix(lanes, bottoms)}
+func panel(rows int) linalg.Matrix { return linalg.NewMatrix(rows, lanes) }
+
+func newWalk(bottoms int) *walk {
+	return &walk{orders: [walkOrders]linalg.Matrix{panel(bottoms), panel(bottoms)}, blend: panel(bottoms), sum: linalg.NewMatrix(lanes, bottoms)}
+}
+
+// walkOn passes over the edges of A four times.
+func walkOn(a *spectral.Matrix) *walk {
+	rows, columns := a.Dims()
+	w, tops := newWalk(columns), panel(rows)
+	w.near = panel(rows)
+	w.step = func(queries []query) {
+		bottoms := w.blend
+		clear(bottoms.Data)
+		for lane, q := range queries {
+			for i, bottom := range q.bottoms {
+				bottoms.Row(int(bottom))[lane] = q.x[i]
+			}
+		}
+		multiply(a, w.near, bottoms)
+		copy(tops.Data, w.near.Data)
+		multiply(a.T(), w.orders[0], tops)
+		copy(bottoms.Data, w.orders[0].Data)
+		multiply(a, tops, bottoms)
+		multiply(a.T(), w.orders[1], tops)
+	}
+	return w
+}
+
+// walkByPowers adds up rows of P and P², at a cost that does not grow with the top side.
+func walkByPowers(powers [walkOrders]linalg.Matrix) *walk {
+	w := newWalk(powers[0].Rows)
+	w.step = func(queries []query) {
+		for order, power := range powers {
+			clear(w.sum.Data)
+			for lane, q := range queries {
+				for i, bottom := range q.bottoms {
+					kernel.Axpy(q.x[i], power.Row(int(bottom)), w.sum.Row(lane))
+				}
+			}
+			kernel.Transpose(w.orders[order].Data, lanes, w.sum.Data, w.sum.Cols, lanes, w.sum.Cols)
+		}
+	}
+	return w
 }
 
 // run returns x·(c₁P + c₂P²), a row for each query, which holds until the next run.
 func (w *walk) run(queries []query, coefficients [walkOrders]float32) linalg.Matrix {
-	clear(w.bottoms.Data)
-	for lane, q := range queries {
-		for i, bottom := range q.bottoms {
-			w.bottoms.Row(int(bottom))[lane] = q.x[i]
-		}
-	}
-	multiply(w.matrix, w.near, w.bottoms)
-	copy(w.tops.Data, w.near.Data)
-	multiply(w.matrix.T(), w.orders[0], w.tops)
-	copy(w.bottoms.Data, w.orders[0].Data)
-	multiply(w.matrix, w.tops, w.bottoms)
-	multiply(w.matrix.T(), w.orders[1], w.tops)
-
-	kernel.Blend(w.bottoms.Data, w.orders[0].Data, w.orders[1].Data, coefficients[0], coefficients[1])
-	kernel.Transpose(w.sums.Data, w.sums.Cols, w.bottoms.Data, lanes, w.bottoms.Rows, len(queries))
-	return w.sums.Slice(0, len(queries))
+	w.step(queries)
+	kernel.Blend(w.blend.Data, w.orders[0].Data, w.orders[1].Data, coefficients[0], coefficients[1])
+	kernel.Transpose(w.sum.Data, w.sum.Cols, w.blend.Data, lanes, w.blend.Rows, len(queries))
+	return w.sum.Slice(0, len(queries))
 }
 
 // multiply overwrites src. One panel is too short to cancel, and a product fails for no other reason.
