@@ -40,7 +40,7 @@ type Method interface {
 	embedding.Method
 	// Work estimates the core-seconds that Fit takes on g, on a core with AVX-512,
 	// from the size of g, the length of a vector and the length of training. It is
-	// good to a factor of about three.
+	// good to a factor of about three, unless training stops very early.
 	Work(g *bigraph.Graph) float64
 }
 
