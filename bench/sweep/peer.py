@@ -133,23 +133,35 @@ def vectors(a: Any, dim: int) -> tuple[Any, Any]:
     return left * values, right.T
 
 
-def lists(tops: Any, bottoms: Any, seen: Any) -> Any:
-    """List ten unseen bottom nodes for each of the first top nodes."""
+def lists(tops: Any, bottoms: Any, seen: Any, length: int = 10) -> Any:
+    """List the best unseen bottom nodes for each of the first top nodes."""
     found, together, count = [], 100, min(LISTS, len(tops))
     for first in range(0, count, together):
         rows = slice(first, min(first + together, count))
         costs = -tops[rows] @ bottoms.T
         costs[seen[rows].nonzero()] = np.inf
-        best = np.argpartition(costs, min(10, len(bottoms) - 1))[:, :10]
+        best = np.argpartition(costs, min(length, len(bottoms) - 1))[:, :length]
         found.append(np.take_along_axis(best, np.argsort(np.take_along_axis(costs, best, 1)), 1))
     return np.concatenate(found)
 
 
 def recommend(a: Any, dim: int, trials: int) -> float:
-    """Do the low-rank part alone: fit and list for each trial and at last for good. All cost alike, so one is run."""
+    """Do the arithmetic of the low-rank terms alone: a fit and its lists, and a search for each trial.
+
+    Each trial has a fit of its own, and all cost alike, so one is run.
+    """
     start = time.perf_counter()
-    lists(*vectors(a, dim), a)
-    return trials * (time.perf_counter() - start)
+    tops, bottoms = vectors(a, dim)
+    pools = lists(tops, bottoms, a, 192)
+    fitted = time.perf_counter()
+    if trials == 0:
+        return 0
+    terms = np.cumsum(bottoms[pools] * tops[: len(pools), None], axis=2)
+    terms = np.ascontiguousarray(terms[:, :, np.minimum([2, 8, 32, 128, 256, 512], terms.shape[2]) - 1])
+    for coefficients in RANDOM.random((200, 6), np.float32):
+        scores = terms @ coefficients
+        np.mean(1 / np.log2(1 + (scores >= scores[:, :1]).sum(axis=1)))
+    return trials * (fitted - start) + (trials - 1) * (time.perf_counter() - fitted)
 
 
 def evaluate(a: Any) -> float:
