@@ -39,6 +39,10 @@ def binary(a: Any) -> Any:
     return sparse.csr_array((np.ones(a.nnz, np.float32), a.indices, a.indptr), a.shape)
 
 
+def is_dense(a: Any) -> bool:
+    return bool(a.nnz > 0.05 * a.shape[0] * a.shape[1])
+
+
 def blocks(a: Any, back: Any) -> Iterator[tuple[slice, float]]:
     """Cut the rows, in random order, into blocks of about 2e7 wedges, each with its share of them."""
     wedges = np.concatenate([[0], np.cumsum(a @ np.diff(back.indptr).astype(float))])
@@ -51,7 +55,7 @@ def blocks(a: Any, back: Any) -> Iterator[tuple[slice, float]]:
 
 def each_common(a: Any, use: Callable[[slice, Any], object]) -> float:
     """Hand use the counts of common neighbors, a block of rows at a time."""
-    if a.nnz > 0.05 * a.shape[0] * a.shape[1]:
+    if is_dense(a):
         full = a.toarray()
         use(slice(None), sparse.csr_array(full @ full.T))
         return 0
@@ -126,10 +130,12 @@ def backbone(a: Any) -> float:
 
 def vectors(a: Any, dim: int) -> tuple[Any, Any]:
     tops, bottoms = (np.maximum(a.sum(axis=axis), 1) for axis in (1, 0))
-    scaled = (
-        sparse.diags_array((tops + tops.mean()) ** -0.5) @ a @ sparse.diags_array((bottoms + bottoms.mean()) ** -0.5)
-    )
-    left, values, right = randomized_svd(scaled.astype(np.float32), dim, random_state=0)
+    rows, columns = (tops + tops.mean()) ** -0.5, (bottoms + bottoms.mean()) ** -0.5
+    if is_dense(a):
+        scaled = a.toarray() * rows[:, None] * columns
+    else:
+        scaled = sparse.csr_array((a.data * rows.repeat(np.diff(a.indptr)) * columns[a.indices], a.indices, a.indptr))
+    left, values, right = randomized_svd(scaled, dim, random_state=0)
     return left * values, right.T
 
 

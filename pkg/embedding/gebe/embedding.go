@@ -53,7 +53,7 @@ func newEmbedding(g *bigraph.Graph, d *spectral.Decomposition, how settings, tol
 func prepare(g *bigraph.Graph, vectors embedding.Embedding, how settings) *Embedding {
 	e := &Embedding{Embedding: vectors, graph: g, settings: how}
 	e.scaler = sync.OnceValue(func() *spectral.Scaler { return spectral.NewScaler(g, how.Scaling) })
-	e.parts = spectral.NewParts(sync.OnceValue(func() *spectral.Matrix { return e.scaler().Matrix().Times(1 / how.Largest) }))
+	e.parts = spectral.NewParts(g, func() *spectral.Matrix { return e.scaler().Matrix().Times(1 / how.Largest) })
 	e.inverseSquares = sync.OnceValue(e.findInverseSquares)
 	return e
 }

@@ -23,9 +23,14 @@ type Part struct {
 	Members [2][]int32 // by side, the nodes of its rows and columns
 }
 
-// NewParts calls whole only once a part is needed.
-func NewParts(whole func() *Matrix) *Parts {
-	return &Parts{whole: whole, components: sync.OnceValue(func() *bigraph.Components { return whole().graph.Components() })}
+// NewParts calls whole, which must return a matrix of g, only once a part is needed.
+func NewParts(g *bigraph.Graph, whole func() *Matrix) *Parts {
+	p := &Parts{whole: sync.OnceValue(whole)}
+	p.components = sync.OnceValue(func() *bigraph.Components {
+		go p.whole() // each takes a pass over the graph
+		return g.Components()
+	})
+	return p
 }
 
 func (p *Parts) componentOf(side bigraph.Side, node int32) int32 {

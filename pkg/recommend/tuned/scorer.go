@@ -20,7 +20,7 @@ type Scorer struct {
 
 func newScorer(space *space, report Report, ranker *ranker) *Scorer {
 	s := &Scorer{Report: report, sieve: newSieve(space, report.Filter, report.Terms), ranker: ranker}
-	s.sieve.parts = spectral.NewParts(space.matrix)
+	s.sieve.parts = spectral.NewParts(space.graph, space.matrix)
 	if s.Report.Rank = space.vectors.Dim(); ranker != nil {
 		s.describer = newDescriber(s.sieve)
 	}
