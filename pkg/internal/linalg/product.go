@@ -39,15 +39,19 @@ func Reduce(dst Matrix, rows int, add func(sum Matrix, lo, hi int)) {
 		add(Matrix{dst.Rows, dst.Cols, *sum}, lo, hi)
 		sums[lo/grain] = sum
 	})
-	totals := make([]float64, len(dst.Data))
-	for _, sum := range sums {
-		for i, v := range *sum {
-			totals[i] += float64(v)
+	parallel.Do(len(dst.Data), 1<<13, func(_, lo, hi int) {
+		totals := make([]float64, hi-lo)
+		for _, sum := range sums {
+			for i, v := range (*sum)[lo:hi] {
+				totals[i] += float64(v)
+			}
 		}
+		for i, total := range totals {
+			dst.Data[lo+i] = float32(total)
+		}
+	})
+	for _, sum := range sums {
 		scratch.Put(sum)
-	}
-	for i, total := range totals {
-		dst.Data[i] = float32(total)
 	}
 }
 

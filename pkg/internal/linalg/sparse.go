@@ -27,8 +27,20 @@ func (s Sparse) Mul(dst, src Matrix) { _ = s.MulThen(context.Background(), dst, 
 // MulThen is Mul that can be cancelled. Unless then is nil, it is called on each
 // band of rows of dst as soon as that is set, while it is in cache.
 func (s Sparse) MulThen(ctx context.Context, dst, src Matrix, then func(lo, hi int)) error {
+	if 1 < src.Cols && src.Cols < lanes { // the vector loops need a whole panel
+		narrow := src
+		src = NewMatrix(src.Rows, lanes)
+		ForRows(src, func(lo, hi int) { viewOf(narrow.Slice(lo, hi)).copyTo(src.Slice(lo, hi).Data, lanes) })
+	}
 	return s.Bands(ctx, src.Cols, func(_, lo, hi int) {
-		s.MulRows(dst.Slice(lo, hi), src, lo)
+		if band := dst.Slice(lo, hi); band.Cols == src.Cols {
+			s.MulRows(band, src, lo)
+		} else {
+			wide := borrow(band.Rows * lanes)
+			s.MulRows(Matrix{band.Rows, lanes, *wide}, src, lo)
+			view{*wide, band.Rows, band.Cols, lanes, 1}.copyTo(band.Data, band.Cols)
+			scratch.Put(wide)
+		}
 		if then != nil {
 			then(lo, hi)
 		}

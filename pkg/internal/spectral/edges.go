@@ -25,6 +25,7 @@ type edges struct {
 
 	preparing sync.Mutex
 	prepared  *linalg.Stream
+	dense     [2]linalg.Matrix // by the side of the rows
 }
 
 func newEdges(g *bigraph.Graph, team cluster.Team) *edges {

@@ -27,9 +27,12 @@ type bandFunc func(band []float32, lo, hi int)
 // Gram returns the Gram matrix of m's rows.
 func (m *Matrix) Gram() *Gram {
 	g := &Gram{factors: m.own().of(m.top.factors), inverses: m.own().of(m.top.inverses())}
-	if m.streamed() {
+	switch {
+	case m.isDense():
+		g.times = m.denseGram()
+	case m.streamed():
 		g.times = m.streamedGram()
-	} else {
+	default:
 		g.times = m.copiedGram()
 	}
 	return g

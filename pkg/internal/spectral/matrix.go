@@ -5,8 +5,9 @@
 // component at a time. The solver is block Lanczos on the Gram matrix of the
 // smaller side (lanczos.go), sped up by a Chebyshev filter (filter.go).
 //
-// A large graph is multiplied from its one copy (product.go). A team of processes runs
-// the same solver: each has some of the graph's rows and of the basis's (edges.go).
+// A large graph is multiplied from its one copy (product.go), and a dense one as an
+// array (dense.go). A team of processes runs the same solver: each has some of the
+// graph's rows and of the basis's (edges.go).
 package spectral
 
 import (

@@ -101,6 +101,9 @@ func (m *Matrix) Mul(ctx context.Context, dst, src linalg.Matrix) error {
 // mulScaled is Mul for a src that has the columns' factors in it already. Unless then
 // is nil, it is called on each band of rows of dst that is finished.
 func (m *Matrix) mulScaled(ctx context.Context, dst, src linalg.Matrix, report progress.Func, then func(lo, hi int)) error {
+	if m.isDense() {
+		return m.mulDense(ctx, dst, src, then)
+	}
 	const cachedRows = 1 << 17 // with more, all columns at once are slower than a panel at a time
 	if !m.streamed() || m.team.Size() == 1 && m.side == bigraph.Top && src.Rows < cachedRows {
 		return m.sparse(m.top.factors).MulThen(ctx, dst, src, then)

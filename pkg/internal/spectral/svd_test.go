@@ -74,6 +74,7 @@ func TestHardSpectra(t *testing.T) {
 		"groups":      {fixture.Blocks(500, 400, 10, 8, 1), 40},
 		"flat":        {fixture.Blocks(400, 500, 1, 4, 2), 20},
 		"dense":       {fixture.Blocks(300, 300, 3, 200, 3), 17},
+		"dense, tall": {fixture.Blocks(1100, 210, 1, 150, 5).Reweighted(func(e bigraph.Edge) float32 { return float32(1 + e.Top*e.Bottom%5) }), 10},
 		"one value":   {fixture.Blocks(300, 400, 2, 3, 4), 1},
 		"a long ring": {listed(800, func(i int) string { return fmt.Sprint("t", i/2, " b", (i+1)/2%400) }), 32},
 		"rank 5":      {listed(300*120, func(i int) string { return fmt.Sprint("t", i/120, " b", (i/120%5*60+i%120)%300) }), 32},
