@@ -15,7 +15,7 @@ const sortGrain = 1 << 14
 // sort orders each row by neighbor, keeping repeats in their order, and reports whether there are any.
 func (r Rows) sort(ctx context.Context, columns int) (repeats bool, err error) {
 	var found atomic.Bool
-	sorters := make([]rowSorter, parallel.Workers())
+	sorters := parallel.PerWorker[rowSorter]()
 	err = parallel.For(ctx, len(r.Neighbors), sortGrain, func(worker, lo, hi int) {
 		offsets := r.Offsets[r.rowFrom(lo) : r.rowFrom(hi)+1]
 		if !r.rise(offsets) {

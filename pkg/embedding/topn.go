@@ -114,7 +114,7 @@ func RowsAtOnce(bottoms int) int {
 // scan fills the lists from whole rows of scores.
 func (b *batch) scan(ctx context.Context, scorer Scorer, bottoms int, done *progress.Counter) error {
 	rows := max(1, min(RowsAtOnce(bottoms), len(b.tops)))
-	buffers := make([][]float32, parallel.Workers())
+	buffers := parallel.PerWorker[[]float32]()
 	return parallel.For(ctx, len(b.tops), rows, func(worker, lo, hi int) {
 		if buffers[worker] == nil {
 			buffers[worker] = make([]float32, rows*bottoms)

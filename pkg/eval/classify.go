@@ -78,7 +78,7 @@ func ownScores(ctx context.Context, dst []float32, scorer embedding.Scorer, pair
 	_, byRow := scorer.(rowScorer)
 	tops, bottoms := linked(pairs), pairs.NumBottom()
 	rowsAtOnce := embedding.RowsAtOnce(bottoms)
-	buffers := make([][]float32, parallel.Workers())
+	buffers := parallel.PerWorker[[]float32]()
 	return parallel.For(ctx, len(tops), rowsAtOnce, func(worker, lo, hi int) {
 		if byRow {
 			if buffers[worker] == nil {

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"context"
+	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
@@ -104,9 +105,10 @@ func (x hadamard) apply(dst, w []float32) {
 
 func (x hadamard) sum(r []float32) []float64 {
 	rows, dim := x.pairs.Rows(), x.Dim()
-	buffers := make([]float32, parallel.Workers()*nodesAtOnce*dim)
+	buffers := parallel.PerWorker[[]float32]()
 	return x.sumChunks(x.Top.Rows, dim, func(sum []float32, worker, lo, hi int) {
-		gathered := buffers[worker*nodesAtOnce*dim:][:(hi-lo)*dim]
+		buffers[worker] = slices.Grow(buffers[worker], nodesAtOnce*dim)
+		gathered := buffers[worker][:(hi-lo)*dim]
 		kernel.Gather(gathered, x.Bottom.Data, dim, rows.Offsets[lo:hi+1], rows.Neighbors, r, nil)
 		kernel.Multiply(x.Top.Data[lo*dim:hi*dim], gathered)
 		for row := range hi - lo {

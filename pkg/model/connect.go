@@ -27,7 +27,7 @@ func (r *Ring) Connect(ctx context.Context, options Options) (*bigraph.Graph, er
 	}
 
 	tasks, curve := r.plan(tops, bottoms), newCurve(r.Beta)
-	walkers := make([]*walker, parallel.Workers())
+	walkers := parallel.PerWorker[*walker]()
 	edges := r.newEdgeSet(len(tasks))
 	done := options.Progress.Counter("connecting", len(tasks))
 	err := parallel.For(ctx, len(tasks), 1, func(worker, i, _ int) {

@@ -31,7 +31,7 @@ type piece struct {
 func (r *Ring) newEdgeSet(pieces int) *edgeSet {
 	tops := len(r.Top.Kappa)
 	blockBits := max(0, bits.Len(uint(tops))-min(9, bits.Len(uint(pieces))))
-	return &edgeSet{tops, len(r.Bottom.Kappa), blockBits, make([]piece, pieces), make([][]uint64, parallel.Workers())}
+	return &edgeSet{tops, len(r.Bottom.Kappa), blockBits, make([]piece, pieces), parallel.PerWorker[[]uint64]()}
 }
 
 func (s *edgeSet) blocks() int { return parallel.Chunks(s.tops, 1<<s.blockBits) }
@@ -95,7 +95,7 @@ func (s *edgeSet) graph(ctx context.Context) (*bigraph.Graph, error) {
 		keys  [2][]uint64
 		ends  []int
 	}
-	scratches := make([]scratch, parallel.Workers())
+	scratches := parallel.PerWorker[scratch]()
 	err := parallel.For(ctx, s.tops, 1<<s.blockBits, func(worker, lo, hi int) {
 		b, own := lo>>s.blockBits, &scratches[worker]
 		own.lists, own.ends = own.lists[:0], slices.Grow(own.ends, 1<<max(digitBits, s.blockBits))

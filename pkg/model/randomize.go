@@ -82,7 +82,7 @@ type round struct {
 func newMarket(g *bigraph.Graph) *market {
 	m := &market{
 		offsets: g.Rows().Offsets, neighbors: memory.Make[int32](g.NumEdges()), seated: make([]bool, g.NumTop()),
-		places: make([][]int32, parallel.Workers()), partners: g.NumBottom(),
+		places: parallel.PerWorker[[]int32](), partners: g.NumBottom(),
 		cursors: [2][]int64{memory.Make[int64](g.NumTop()), memory.Make[int64](g.NumTop())},
 	}
 	copy(m.neighbors, g.Rows().Neighbors)

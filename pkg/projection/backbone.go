@@ -72,7 +72,7 @@ func newBackbone(ctx context.Context, g *bigraph.Graph, options Options) (*backb
 		return nil, err
 	}
 	n := len(top.Degrees)
-	testers, byClass := make([]*tester, parallel.Workers()), make([][]outcome, n)
+	testers, byClass := parallel.PerWorker[*tester](), make([][]outcome, n)
 	done := options.Progress.Counter("testing pairs", n)
 	err := parallel.For(ctx, n, 1, func(worker, class, _ int) {
 		if testers[worker] == nil {

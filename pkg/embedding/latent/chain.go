@@ -40,7 +40,7 @@ type side struct {
 func (s *side) neighborsOf(node int32) []int32 { return s.neighbors[s.offsets[node]:s.offsets[node+1]] }
 
 func newChain(ctx context.Context, g *bigraph.Graph, positions []uint32, priors [2]*prior, seed uint64) (*chain, error) {
-	c := &chain{rng: rand.NewPCG(seed, 0), walkers: make([]walker, parallel.Workers())}
+	c := &chain{rng: rand.NewPCG(seed, 0), walkers: parallel.PerWorker[walker]()}
 	c.nodes = make([]kernel.Source, len(positions))
 	views := [2]*bigraph.Graph{g, g.Transpose()}
 	var ranks [2][]int32

@@ -8,7 +8,6 @@ func init() {
 	provide(&dot, dotAVX2, dotAVX512)
 	provide(&axpy, axpyAVX2, axpyAVX512)
 	provide(&scale, scaleAVX2, scaleAVX512)
-	provide(&multiply, multiplyAVX2, multiplyAVX512)
 	provide(&scaleRows, scaleRowsAVX2, scaleRowsAVX512)
 	provide(&rotate, rotateAVX2, rotateAVX512)
 	provide(&firstAbove, firstAboveAVX2, firstAboveAVX512)

@@ -12,7 +12,7 @@ func Axpy(a float32, x, y []float32) { axpy(a, x, y[:len(x)]) }
 func Scale(a float32, x, y []float32) { scale(a, x, y[:len(x)]) }
 
 // Multiply is y[i] *= x[i].
-func Multiply(x, y []float32) { multiply(x, y[:len(x)]) }
+func Multiply(x, y []float32) { Times(y[:len(x)], x, y) }
 
 // ScaleRows cuts src and dst into one row for each of scales, and is dst[r] = scales[r]·src[r].
 func ScaleRows(dst, src, scales []float32) {
@@ -52,13 +52,6 @@ var scale = func(a float32, x, y []float32) {
 	y = y[:len(x)]
 	for i, v := range x {
 		y[i] = a * v
-	}
-}
-
-var multiply = func(x, y []float32) {
-	y = y[:len(x)]
-	for i, v := range x {
-		y[i] *= v
 	}
 }
 

@@ -14,9 +14,6 @@ func axpyAVX2(a float32, x []float32, y []float32)
 func scaleAVX2(a float32, x []float32, y []float32)
 
 //go:noescape
-func multiplyAVX2(x []float32, y []float32)
-
-//go:noescape
 func scaleRowsAVX2(y []float32, x []float32, scales []float32, cols int)
 
 //go:noescape
@@ -36,9 +33,6 @@ func axpyAVX512(a float32, x []float32, y []float32)
 
 //go:noescape
 func scaleAVX512(a float32, x []float32, y []float32)
-
-//go:noescape
-func multiplyAVX512(x []float32, y []float32)
 
 //go:noescape
 func scaleRowsAVX512(y []float32, x []float32, scales []float32, cols int)

@@ -12,9 +12,14 @@ import (
 	"sync/atomic"
 )
 
-// Workers bounds the worker numbers that a loop passes to its body. GOMAXPROCS must
-// not rise between this call and the loop.
-func Workers() int { return runtime.GOMAXPROCS(0) }
+// mostWorkers is fixed, as GOMAXPROCS can rise between the making of scratch space and its use.
+var mostWorkers = max(16, runtime.NumCPU(), runtime.GOMAXPROCS(0))
+
+// Workers is the number of threads that a loop would use now.
+func Workers() int { return min(mostWorkers, runtime.GOMAXPROCS(0)) }
+
+// PerWorker has a zero value for each worker number that a loop can pass to its body. Many may stay unused.
+func PerWorker[T any]() []T { return make([]T, mostWorkers) }
 
 // Chunks is the number of chunks that [0, n) is cut into. Chunk c starts at c*grain.
 func Chunks(n, grain int) int { return (n + grain - 1) / grain }

@@ -136,7 +136,7 @@ func (b *basis) combine(ctx context.Context, mix linalg.Matrix, use func(band li
 	const rows = 4 * lanes
 	mix = linalg.Transposed(mix)
 	width := b.width() | lanes // an odd number of cache lines, so that rows do not share cache sets
-	buffers := make([][2]linalg.Matrix, parallel.Workers())
+	buffers := parallel.PerWorker[[2]linalg.Matrix]()
 	return parallel.For(ctx, b.panels[0].Rows, rows, func(worker, lo, hi int) {
 		if buffers[worker][0].Data == nil {
 			buffers[worker] = [2]linalg.Matrix{linalg.NewMatrix(rows, width), linalg.NewMatrix(rows, mix.Cols)}

@@ -46,7 +46,7 @@ func (s scales) squares() []float32 {
 
 func (m *Matrix) copiedGram() func(context.Context, linalg.Matrix, bandFunc) error {
 	there, back := m.T().sparse(m.bottom.squares()), m.sparse(m.top.squares())
-	middle, bands := linalg.NewMatrix(len(m.bottom.factors), lanes), make([][]float32, parallel.Workers())
+	middle, bands := linalg.NewMatrix(len(m.bottom.factors), lanes), parallel.PerWorker[[]float32]()
 	return func(ctx context.Context, x linalg.Matrix, use bandFunc) error {
 		if err := there.MulThen(ctx, middle, x, nil); err != nil {
 			return err

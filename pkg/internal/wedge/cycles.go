@@ -114,7 +114,7 @@ func add(sums, values []int64) {
 func findCycles(ctx context.Context, rows [2]bigraph.Rows, sides []int, report progress.Func) (cycles [2][]int64, err error) {
 	nodes := [2]int{len(rows[0].Offsets) - 1, len(rows[1].Offsets) - 1}
 	newCycles := func() [2][]int64 { return [2][]int64{memory.Make[int64](nodes[0]), memory.Make[int64](nodes[1])} }
-	workers := make([]*cycleCounter, parallel.Workers())
+	workers := parallel.PerWorker[*cycleCounter]()
 	done := report.Counter(cycleStage, len(sides)*len(rows[0].Neighbors))
 	for _, side := range sides {
 		offsets := rows[side].Offsets

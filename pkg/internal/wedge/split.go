@@ -85,7 +85,7 @@ func (r ranking) split(ctx context.Context, light []bool, budget float64, report
 		}
 		return ctx.Err() == nil
 	}
-	workers, back := make([]*splitter, parallel.Workers()), r.rows[1]
+	workers, back := parallel.PerWorker[*splitter](), r.rows[1]
 	starts := batches(bottoms, func(x int) int64 { return degree(back, int32(x)) * rowOverhead })
 	done := report.Counter(histogramStage, len(back.Neighbors))
 	_ = parallel.For(ctx, len(starts)-1, 1, func(worker, batch, _ int) {

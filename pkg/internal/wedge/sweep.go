@@ -38,7 +38,7 @@ func (s Sweep[Batch]) Run(ctx context.Context, x *Index) error {
 		counter *Counter
 		batch   Batch
 	}
-	workers, done := make([]*scratch, parallel.Workers()), s.Progress.Counter(s.Stage, len(starts)-1)
+	workers, done := parallel.PerWorker[*scratch](), s.Progress.Counter(s.Stage, len(starts)-1)
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	emit := func(w *scratch) {

@@ -133,7 +133,7 @@ func (t *tuner) chooseFilter(ctx context.Context, train *bigraph.Graph, weighing
 // sift scores each of tops, and hands use its place among them and what the sieve knows of it.
 func (t *tuner) sift(ctx context.Context, v *sieve, tops []int32, use func(i int, q query, scores []float32, w walked)) error {
 	rows := embedding.RowsAtOnce(len(v.boosts))
-	buffers, done := make([][]float32, parallel.Workers()), t.Progress.Counter("tuning", len(tops))
+	buffers, done := parallel.PerWorker[[]float32](), t.Progress.Counter("tuning", len(tops))
 	return parallel.For(ctx, len(tops), rows, func(worker, lo, hi int) {
 		if buffers[worker] == nil {
 			buffers[worker] = make([]float32, rows*len(v.boosts))

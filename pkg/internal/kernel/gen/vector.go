@@ -11,7 +11,6 @@ func init() {
 		s.dot()
 		s.axpy()
 		s.scale()
-		s.multiply()
 		s.scaleRows()
 		s.rotate()
 		s.firstAbove()
@@ -92,15 +91,6 @@ func (s isa) scaleRows() {
 		s.spans(x, y, i, end, s.scaleBy(a))
 	})
 	finish()
-}
-
-func (s isa) multiply() {
-	s.function("multiply", "(x, y []float32)")
-	s.elementwise(func(at span) {
-		x, y := s.load(at, at.x), s.load(at, at.y)
-		VMULPS(x, y, y)
-		at.move(y, at.y)
-	})
 }
 
 func (s isa) rotate() {
