@@ -75,7 +75,7 @@ func (m *matrix) divide(node int32, back bigraph.Rows, terms []kernel.BitTerm, m
 // tryBits gives to a matrix of bits the rows that are faster by it.
 //
 // Shares round differently by bits, and a pair's sum must be the same from either end and
-// under any query. So with shares it is all the rows or none, and the graph alone decides.
+// under any query. So with shares it is all the rows or none, and the query has no say.
 func (x *Index) tryBits() {
 	harvest := int64(4 * len(x.work) / nodesPerStep) // as much as four terms
 	work := x.TotalWork()
