@@ -152,7 +152,10 @@ const maxTitles = 20
 
 // heading divides the sample into titles, a header and the body.
 func (t *sheet) heading(d dialect, sample rows) heading {
-	if t.parquet != nil && len(sample) > 0 && sample[0].line == 1 {
+	if t.parquet != nil {
+		if len(sample) == 0 || sample[0].line > 1 { // the names of the columns are blank
+			return heading{body: sample}
+		}
 		return heading{names: sample[0].cells, body: sample[1:], above: sample[0]}
 	}
 	titles := 0

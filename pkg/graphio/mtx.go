@@ -38,7 +38,7 @@ type marketReader struct {
 }
 
 func (c *collector) readMatrixMarket(t *text) error {
-	m, d := &marketReader{weighted: c.options.needsWeights()}, dialect{" ", No, Yes}
+	m, d := &marketReader{weighted: c.options.needsWeights()}, dialect{delimiter: " ", quotes: No, comments: Yes}
 	t.comment = m.readComment
 	err := t.each(c.ctx, d, func(s *scanner) error { return cmp.Or(m.readSize(s), errEnough) })
 	if err != nil {

@@ -21,7 +21,7 @@ type pajekReader struct {
 
 func (c *collector) readPajek(t *text) error {
 	p := &pajekReader{labels: map[int]string{}, weighted: c.options.needsWeights()}
-	err := t.each(c.ctx, dialect{" ", Detect, Yes}, func(s *scanner) error {
+	err := t.each(c.ctx, dialect{delimiter: " ", comments: Yes}, func(s *scanner) error {
 		if s.fault != nil {
 			return c.tolerate(s.fault)
 		}

@@ -46,6 +46,7 @@ func TestParquetFollowsTheRulesForRows(t *testing.T) {
 		{"negative", with(rated("c", 6, -2)), none, "error: row 4…negative"},
 		{"too small", with(rated("c", 6, 1e-60)), none, "error: row 4…float32"},
 		{"not a number", with(rated("c", 6, math.NaN())), none, "error: row 4…not a number"},
+		{"below a name of three lines", parquetOf(rated("a\nb\nc", 7, 1), rated("c", 6, -2)), none, "error: row 2…negative"},
 		{"skipped", with(rated("c", 6, -2)), Options{SkipBadRows: true}, sound},
 	}...)
 }
@@ -67,6 +68,10 @@ func TestAParquetRowIsNeverAHeader(t *testing.T) {
 	var file strings.Builder
 	fixture.Must(0, parquet.Write(&file, []pair{{"user", "item"}, {"Wer", "Was"}}))
 	check(t, readCase{"names of columns as data", file.String(), none, "user item; Wer Was"})
+
+	file.Reset()
+	fixture.Must(0, WriteTable(t.Context(), &file, Parquet, []string{"", " "}, func(t *Table) error { return t.Text("item").Text("user").End() }))
+	check(t, readCase{"blank names of columns", file.String(), none, "item user"})
 }
 
 func TestAForgedParquetPageIsRefused(t *testing.T) {

@@ -71,7 +71,9 @@ func (s *scanner) unescape(start int, escape byte) quotation {
 // passLines counts the line ends within a row, and objects if they look like the
 // work of two stray quotes.
 func (s *scanner) passLines(row []byte) {
-	s.line += lineEnds(row)
+	if !s.countsRows {
+		s.line += lineEnds(row)
+	}
 	if s.quotes == Yes {
 		return
 	}

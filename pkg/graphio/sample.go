@@ -136,7 +136,7 @@ func (tr trial) explains(other string) bool {
 // dialect finds the delimiter that divides the first rows most evenly. If they are
 // meant to be ragged, it need only divide them.
 func (t *sheet) dialect(ragged bool) (dialect, error) {
-	d := dialect{t.options.Delimiter, t.options.Quotes, t.options.Comments}
+	d := dialect{t.options.Delimiter, t.options.Quotes, t.options.Comments, t.unit == "row"}
 	if len(t.head) > 5 && bytes.EqualFold(t.head[:4], []byte("sep=")) && t.head[4] < 0x80 && lineEnds(t.head[4:5]) == 0 && lineEnds(t.head[5:6]) == 1 {
 		if d.delimiter == "" && t.head[4] != '"' { // Excel's hint
 			d.delimiter = string(t.head[4])
@@ -147,7 +147,9 @@ func (t *sheet) dialect(ragged bool) (dialect, error) {
 	if d.delimiter != "" {
 		return d, nil
 	}
-	try := func(delimiter string) trial { return t.try(dialect{delimiter, d.quotes, d.comments}, ragged) }
+	try := func(delimiter string) trial {
+		return t.try(dialect{delimiter, d.quotes, d.comments, d.countsRows}, ragged)
+	}
 	best, rival := try("\t"), ""
 	for _, delimiter := range []string{"::", ";", "|", ","} {
 		switch next := try(delimiter); {

@@ -12,6 +12,7 @@ import (
 type dialect struct {
 	delimiter        string // " " stands for any run of spaces and tabs
 	quotes, comments Choice
+	countsRows       bool // as a binary table's errors do, so that a line end within a field is no new line
 }
 
 // A span is a field's place in a scanner's text.
