@@ -29,12 +29,16 @@ const helpers = `
 window.all = (selector) => [...document.querySelectorAll(selector)];
 window.charts = () => all(".twomode-figure [_echarts_instance_]").map(twomodeCharts.getInstanceByDom);
 window.stills = () => all("img").filter((img) => img.naturalWidth > 300);
-// colored counts a chart's pixels that are not gray, as axes and text are.
+// colored counts a chart's pixels that are not gray, as axes and text are, or are just the gray of its nodes.
 window.colored = (chart) => {
+  const grayNodes = chart.getOption().series.some((series) => series.type === "scatter" && series.itemStyle.color === "#777777");
   let count = 0;
   for (const canvas of chart.getDom().querySelectorAll("canvas")) {
     const rgba = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data;
-    for (let i = 0; i < rgba.length; i += 4) count += Math.max(Math.abs(rgba[i] - rgba[i + 1]), Math.abs(rgba[i] - rgba[i + 2])) > 60;
+    for (let i = 0; i < rgba.length; i += 4) {
+      const spread = Math.max(Math.abs(rgba[i] - rgba[i + 1]), Math.abs(rgba[i] - rgba[i + 2]));
+      count += spread > 60 || (grayNodes && spread === 0 && rgba[i] === 0x77 && rgba[i + 3] === 255);
+    }
   }
   return count;
 };
