@@ -36,6 +36,7 @@ var (
 	folder     = flag.String("folder", "", "keep the graphs here, and use those that are here")
 	papermill  = flag.String("papermill", ".tools/jupyter/bin/papermill", "as make setup installs it")
 	bmercator  = flag.String("bmercator", "", "the path of B-Mercator, the peer of map on small graphs")
+	solver     = flag.String("solver", "sklearn", "the peer of embed: sklearn, or propack, which meets our tolerance")
 	profile    = flag.String("profile", "", "write a CPU profile of the last library run to this file")
 )
 
@@ -110,7 +111,7 @@ func runOne(name, input string) {
 // prepare writes a graph and its model, unless they are there.
 func prepare(shape string, edges int, scratch string) job.Input {
 	ctx, stem := context.Background(), filepath.Join(*folder, fmt.Sprintf("%s-%d", shape, edges))
-	in := job.Input{Edges: stem + ".tsv", Model: stem + ".npz", Scratch: scratch}
+	in := job.Input{Edges: stem + ".tsv", Model: stem + ".npz", Scratch: scratch, Solver: *solver}
 	draw, known := shapes[shape]
 	if !known {
 		log.Fatalf("there is no shape %q", shape)

@@ -17,6 +17,7 @@ import pandas as pd
 import scipy.stats
 from scipy import sparse
 from scipy.sparse import csgraph
+from scipy.sparse.linalg import svds
 from sklearn.utils.extmath import randomized_svd
 
 LISTS = 1000
@@ -128,14 +129,17 @@ def backbone(a: Any) -> float:
     return each_common(a, test)
 
 
-def vectors(a: Any, dim: int) -> tuple[Any, Any]:
+def vectors(a: Any, dim: int, solver: str = "sklearn") -> tuple[Any, Any]:
     tops, bottoms = (np.maximum(a.sum(axis=axis), 1) for axis in (1, 0))
     rows, columns = (tops + tops.mean()) ** -0.5, (bottoms + bottoms.mean()) ** -0.5
     if is_dense(a):
         scaled = a.toarray() * rows[:, None] * columns
     else:
         scaled = sparse.csr_array((a.data * rows.repeat(np.diff(a.indptr)) * columns[a.indices], a.indices, a.indptr))
-    left, values, right = randomized_svd(scaled, dim, random_state=0)
+    if solver == "propack":
+        left, values, right = svds(scaled, dim, solver="propack", tol=1e-3, maxiter=1000 + 10 * dim, random_state=0)
+    else:
+        left, values, right = randomized_svd(scaled, dim, random_state=0)
     return left * values, right.T
 
 
@@ -238,7 +242,7 @@ def prepare(name: str, given: dict[str, str], bmercator: str = "") -> Job:
         report = json.loads((scratch / "report.json").read_text())
         return partial(recommend, a, report["rank"], report["trials"])
     if name.startswith("embed-"):
-        return whole(vectors, a, int(name.removeprefix("embed-")))
+        return whole(vectors, a, int(name.removeprefix("embed-")), given["Solver"])
     jobs = {job.__name__: job for job in (stats, geometry, project, backbone, evaluate)}
     return partial(jobs[name], a)
 

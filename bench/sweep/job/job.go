@@ -31,6 +31,7 @@ type Input struct {
 	Edges, Model string       // files; the model is GEBEᵖ's
 	Scratch      string       // a folder for results
 	Smaller      bigraph.Side // the side with fewer nodes
+	Solver       string       // the peer's, for embedding
 	Tops         []string     `json:"-"` // the first top nodes of the file, which lists are made for
 }
 
