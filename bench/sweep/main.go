@@ -27,11 +27,11 @@ import (
 )
 
 var (
-	sizes      = flag.String("edges", "1000,10000000", "the sizes of the graphs")
+	sizes      = flag.String("edges", "1e3,1e7", "the sizes of the graphs")
 	shapeNames = flag.String("shapes", "lopsided,hub,components,dense,names", "the shapes")
 	jobNames   = flag.String("jobs", "", "the jobs; all if empty")
 	routeNames = flag.String("routes", "peer,command,cell,avx2,noasm", "what to time besides the library")
-	seed       = flag.Uint64("seed", 1, "of the graphs")
+	seed       = flag.Uint64("seed", 2, "of the graphs")
 	limit      = flag.Duration("limit", 2*time.Minute, "the time after which a run is stopped")
 	folder     = flag.String("folder", "", "keep the graphs here, and use those that are here")
 	papermill  = flag.String("papermill", ".tools/jupyter/bin/papermill", "as make setup installs it")
@@ -41,6 +41,7 @@ var (
 )
 
 // On a graph with more edges, only the last shape goes through the routes other than library and peer.
+// It is also the only one to go through a cell, whose own cost is the same for all.
 const small = 100_000
 
 func main() {
@@ -86,7 +87,7 @@ func main() {
 					row = append(row, cell)
 				}
 				for r, route := range others {
-					if edges <= small || i == len(shapeList)-1 {
+					if edges <= small && route != "cell" || i == len(shapeList)-1 {
 						slowest[r] = slower(slowest[r], timed(route))
 					}
 				}
