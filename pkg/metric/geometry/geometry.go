@@ -13,6 +13,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/stat"
@@ -53,6 +54,9 @@ type Curves struct{ Observed, Randomized metric.Curve }
 // A Result is the outcome of Test.
 type Result struct {
 	Samples int
+	// Fragmented is true if no component has half of the edges. Randomizing joins the
+	// components, so an excess of clustering then says nothing of a geometry.
+	Fragmented bool
 
 	ClusteringTop, ClusteringBottom Comparison // the means of Eq. 35
 	ManyCommon                      Comparison // the pairs in the tail of P(m)
@@ -63,10 +67,8 @@ type Result struct {
 }
 
 const (
-	mostSamples  = 1_000_000
-	significance = 0.05
-	strongRatio  = 2
-	tailShare    = 0.01 // of the pairs with a common neighbor
+	mostSamples = 1_000_000
+	tailShare   = 0.01 // of the pairs with a common neighbor
 )
 
 // Test compares a network with an ensemble of random ones that have the same degrees.
@@ -112,6 +114,7 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 	}
 	return &Result{
 		Samples:            samples,
+		Fragmented:         isFragmented(g),
 		ClusteringTop:      compare("clustering of top nodes", top),
 		ClusteringBottom:   compare("clustering of bottom nodes", bottom),
 		ManyCommon:         compareTails(options.Side, common),
@@ -119,6 +122,15 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 		CommonNeighbors:    Curves{common[0].LogBinned(), metric.Pool(common[1:]...).LogBinned()},
 		ClusteringByDegree: Curves{byDegree[0].LogBinned(), metric.Merge(byDegree[1:]...).LogBinned()},
 	}, nil
+}
+
+func isFragmented(g *bigraph.Graph) bool {
+	components := g.Components()
+	edges := make([]int, components.Len()+1)
+	for top, component := range components.Top {
+		edges[component] += g.Degree(top)
+	}
+	return 2*slices.Max(edges) < g.NumEdges()
 }
 
 // atOnce is how many networks to measure side by side, within a gigabyte more than one takes.
@@ -160,40 +172,4 @@ func compare(statistic string, values []float64) Comparison {
 	}
 	c.PValue /= float64(len(values))
 	return c
-}
-
-// Comparisons lists the four statistics.
-func (r *Result) Comparisons() []Comparison {
-	return []Comparison{r.ClusteringTop, r.ClusteringBottom, r.ManyCommon, r.MostCommon}
-}
-
-// PValue is the larger of the two sides' p-values for clustering.
-func (r *Result) PValue() float64 { return max(r.ClusteringTop.PValue, r.ClusteringBottom.PValue) }
-
-// Ratio is the larger of the two sides' ratios for clustering. Hubs on one side
-// give the other a high clustering by chance alone, which hides the excess there.
-func (r *Result) Ratio() float64 { return max(r.ClusteringTop.Ratio, r.ClusteringBottom.Ratio) }
-
-// Geometric reports whether PValue is at most 0.05 and Ratio at least 2.
-func (r *Result) Geometric() bool { return r.PValue() <= significance && r.Ratio() >= strongRatio }
-
-// String gives the verdict in words.
-func (r *Result) String() string {
-	verdict := "No sign of a latent geometry"
-	switch {
-	case r.Geometric():
-		verdict = "Consistent with a latent geometry"
-	case r.PValue() <= significance:
-		verdict = "A weak sign of a latent geometry"
-	case float64(r.Samples+1)*significance < 1:
-		verdict = "Too few randomized networks to tell"
-	}
-	times := func(c Comparison) string {
-		if c.Ratio < strongRatio {
-			return fmt.Sprintf("%.2f", c.Ratio)
-		}
-		return fmt.Sprintf("%.1f", c.Ratio)
-	}
-	return fmt.Sprintf("%s: clustering is %s (top) and %s (bottom) times that of %d randomized networks, p = %.2g.",
-		verdict, times(r.ClusteringTop), times(r.ClusteringBottom), r.Samples, r.PValue())
 }

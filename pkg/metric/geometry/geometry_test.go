@@ -3,8 +3,10 @@ package geometry_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -45,6 +47,19 @@ func TestPValuesAreUniformWithoutGeometry(t *testing.T) {
 	}
 	if want, tolerance := 0.525, 3/math.Sqrt(12*trials); math.Abs(mean-want) > tolerance {
 		t.Errorf("the mean p-value is %.3f, want %.3f ± %.3f", mean, want, tolerance)
+	}
+}
+
+func TestSeparateRandomBlocksAreNotGeometric(t *testing.T) {
+	var b bigraph.Builder
+	for block := range uint64(40) {
+		for _, edge := range fixture.Blocks(12, 10, 1, 4, block).Edges() {
+			b.AddEdge(fmt.Sprint(block, "/", edge.Top), fmt.Sprint(block, "/", edge.Bottom), 1)
+		}
+	}
+	result := fixture.Must(geometry.Test(t.Context(), fixture.Must(b.Graph()), geometry.Options{Samples: 19}))
+	if result.Ratio() < 2 || result.Geometric() || !strings.HasPrefix(result.String(), "Too fragmented") {
+		t.Error(result)
 	}
 }
 
