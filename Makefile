@@ -18,7 +18,7 @@ files = git ls-files --cached --others --exclude-standard
 export JUPYTER_CONFIG_DIR := $(tools)/home/config
 export JUPYTER_DATA_DIR := $(tools)/home/data
 
-.PHONY: all help setup lab run reproduce notebook test test-mpi lint bench dist check-release image check-image lock clean
+.PHONY: all help setup lab run reproduce notebook test test-builds test-mpi lint bench dist check-release image check-image lock clean
 
 all: setup ## Put twomode, papermill, jupyter and twomode-batch in .tools/bin
 	GOBIN="$(tools)/bin" go install ./cmd/twomode
@@ -47,6 +47,11 @@ test: setup .tools/readers/.installed ## Run the Go and Python tests
 	go test -tags noasm ./pkg/internal/...
 	.tools/jupyter/bin/python -m unittest discover docker/tests
 
+test-builds: ## Run the Go tests under the race detector, in plain Go, and without AVX-512
+	TWOMODE_OFFLINE=1 go test -race -timeout 30m ./...
+	TWOMODE_OFFLINE=1 go test -tags noasm ./...
+	TWOMODE_OFFLINE=1 GODEBUG=cpu.avx512f=off go test -count 1 ./...
+
 test-mpi: .tools/lint/.installed ## Lint and test the build with MPI; needs Open MPI and a C compiler
 	go vet -tags mpi ./cmd/twomode ./pkg/cluster/...
 	.tools/lint/bin/golangci-lint run --build-tags mpi ./cmd/twomode ./pkg/cluster/...
@@ -64,7 +69,7 @@ lint: setup .tools/lint/.installed .tools/readers/.installed ## Run go vet, gola
 
 mypy = .tools/lint/bin/mypy --config-file docker/pyproject.toml --python-executable .tools/$(1)/bin/python
 
-bench: .tools/peers/.installed ## Time twomode beside its peers; TOPIC=… picks one of bench/
+bench: setup .tools/peers/.installed ## Time twomode beside its peers; TOPIC=… picks one of bench/
 	for topic in $(TOPIC); do PYTHON="$(tools)/peers/bin/python" go run ./bench/$$topic $(FLAGS) || exit; done
 
 dist: ## Build a release archive for each system in dist/; also PLATFORMS=linux/amd64

@@ -32,6 +32,7 @@ var (
 	jobNames   = flag.String("jobs", "", "the jobs; all if empty")
 	routeNames = flag.String("routes", "peer,command,cell,avx2,noasm", "what to time besides the library")
 	seed       = flag.Uint64("seed", 2, "of the graphs")
+	runs       = flag.Int("runs", 1, "the processes to take the best of")
 	limit      = flag.Duration("limit", 2*time.Minute, "the time after which a run is stopped")
 	folder     = flag.String("folder", "", "keep the graphs here, and use those that are here")
 	papermill  = flag.String("papermill", ".tools/jupyter/bin/papermill", "as make setup installs it")
@@ -77,6 +78,11 @@ func main() {
 				}
 				timed := func(route string) timing {
 					t := run.time(route, j, inputs[shape], edges <= small)
+					for again := 1; again < *runs && t.finished(); again++ {
+						if next := run.time(route, j, inputs[shape], edges <= small); next.Seconds < t.Seconds {
+							t = next
+						}
+					}
 					log.Printf("%s %s %s %s: %v", size, j.Name, shape, route, t)
 					return t
 				}
