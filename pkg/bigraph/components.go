@@ -65,3 +65,12 @@ func (c *Components) Members(component int) (tops, bottoms []int32) {
 	row := func(r Rows) []int32 { return r.Neighbors[r.Offsets[component]:r.Offsets[component+1]] }
 	return row(c.tops), row(c.bottoms)
 }
+
+// Edges counts the edges of each component of g, which must be the graph that they are of.
+func (c *Components) Edges(g *Graph) []int {
+	edges := make([]int, c.Len())
+	for top, component := range c.Top {
+		edges[component] += g.Degree(top)
+	}
+	return edges
+}

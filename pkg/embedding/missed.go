@@ -48,7 +48,9 @@ func ScorePatched(scorer Patched, side bigraph.Side, dst []float32, nodes []int3
 	}
 	all := Matrix{Rows: len(nodes), Cols: scorer.Vectors().Side(side.Other()).Rows, Data: dst}
 	for from, to := range slices.Backward(coveredRows) {
-		copy(all.Row(to), all.Row(from))
+		if from != to {
+			copy(all.Row(to), all.Row(from))
+		}
 	}
 	_ = scorer.ScoreMissed(context.Background(), side, missed, func(i int, row MissedRow) {
 		scores := all.Row(missedRows[i])

@@ -18,13 +18,10 @@ func blankMap(g *bigraph.Graph) (*Map, []part) {
 	components := g.Components()
 	m := &Map{Graph: g, Top: Coordinates{Component: components.Top}, Bottom: Coordinates{Component: components.Bottom}}
 	parts := make([]part, components.Len())
-	for number := range parts {
+	for number, edges := range components.Edges(g) {
 		p := &parts[number]
-		p.number = number
+		p.number, p.edges = number, edges
 		p.members[0], p.members[1] = components.Members(number)
-		for _, top := range p.members[0] {
-			p.edges += g.Degree(int(top))
-		}
 		m.Circumference = append(m.Circumference, float64(len(p.members[0])))
 	}
 	return m, parts

@@ -48,7 +48,7 @@ func gatherSpansGo(byRow, byColumn []float32, spans []Span, columns []int32, wei
 func scatterSpansGo(byRow, byColumn []float32, spans []Span, columns []int32, weights []float32) {
 	for _, span := range spans {
 		for e := span.Start; e < span.Start+int64(span.Count); e++ {
-			addLine(line(byColumn, columns[e]), weightAt(weights, int(e)), line(byRow, span.Row))
+			addLine(line(byColumn, columns[e]), WeightAt(weights, int(e)), line(byRow, span.Row))
 		}
 	}
 }
@@ -61,7 +61,8 @@ func addLine(sum *[Lanes]float32, weight float32, x *[Lanes]float32) {
 	}
 }
 
-func weightAt(weights []float32, e int) float32 {
+// WeightAt is weights[e], or 1 if there are no weights.
+func WeightAt(weights []float32, e int) float32 {
 	if len(weights) == 0 {
 		return 1
 	}

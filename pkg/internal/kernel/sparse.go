@@ -69,7 +69,7 @@ func addRows(sum, src []float32, stride int, columns []int32, weights []float32)
 		out := (*[8]float32)(sum[j:])
 		s0, s1, s2, s3, s4, s5, s6, s7 := out[0], out[1], out[2], out[3], out[4], out[5], out[6], out[7]
 		for e, column := range columns {
-			w, at := weightAt(weights, e), int(column)*stride+j
+			w, at := WeightAt(weights, e), int(column)*stride+j
 			x := src[at : at+8 : at+8]
 			s0, s1, s2, s3 = s0+w*x[0], s1+w*x[1], s2+w*x[2], s3+w*x[3]
 			s4, s5, s6, s7 = s4+w*x[4], s5+w*x[5], s6+w*x[6], s7+w*x[7]
@@ -78,7 +78,7 @@ func addRows(sum, src []float32, stride int, columns []int32, weights []float32)
 	}
 	for ; j < len(sum); j++ {
 		for e, column := range columns {
-			sum[j] += weightAt(weights, e) * src[int(column)*stride+j]
+			sum[j] += WeightAt(weights, e) * src[int(column)*stride+j]
 		}
 	}
 }

@@ -1,5 +1,11 @@
 package spectral
 
+import (
+	"math"
+
+	"github.com/twomode-go/twomode/pkg/internal/kernel"
+)
+
 // A ceiling lowers the bound on a component's σ₁, which spares solving most of thousands.
 // As G = AᵀA has no negative entry, σ₁² ≤ max (Gx)ᵢ/xᵢ for any positive x (Collatz and
 // Wielandt), and power iteration brings that down to σ₁².
@@ -9,7 +15,7 @@ type ceiling struct {
 }
 
 // fallsTo reports whether a few steps give a bound that is low enough.
-func (c *ceiling) fallsTo(lowEnough func(square float64) bool, tops, bottoms []int32) bool {
+func (c *ceiling) fallsTo(lowEnough func(sigma float64) bool, tops, bottoms []int32) bool {
 	const mostSteps = 30
 	if c.weigh != nil {
 		return false
@@ -22,10 +28,10 @@ func (c *ceiling) fallsTo(lowEnough func(square float64) bool, tops, bottoms []i
 	}
 	for range mostSteps {
 		least, most := c.step(tops, bottoms)
-		if lowEnough(most) {
+		if lowEnough(math.Sqrt(most)) {
 			return true
 		}
-		if !lowEnough(least) { // σ₁² lies between the two
+		if !lowEnough(math.Sqrt(least)) { // σ₁² lies between the two
 			break
 		}
 	}
@@ -37,11 +43,11 @@ func (c *ceiling) step(tops, bottoms []int32) (least, most float64) {
 	for _, top := range tops {
 		neighbors, weights, sum := c.graph.Neighbors(int(top)), c.graph.Weights(int(top)), 0.0
 		for i, bottom := range neighbors {
-			sum += weightAt(weights, i) * c.x[bottom]
+			sum += float64(kernel.WeightAt(weights, i)) * c.x[bottom]
 		}
 		sum *= square(c.top.factors[top])
 		for i, bottom := range neighbors {
-			c.image[bottom] += weightAt(weights, i) * sum
+			c.image[bottom] += float64(kernel.WeightAt(weights, i)) * sum
 		}
 	}
 	for i, bottom := range bottoms {

@@ -3,7 +3,6 @@ package spectral
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -54,11 +53,7 @@ func (m *Matrix) ByComponent(ctx context.Context, options Options, valueOf func(
 	if err != nil {
 		return nil, err
 	}
-	d := &Decomposition{Components: components}
-	d.Edges, d.Dimensions = make([]int, d.Components.Len()), make([]int, d.Components.Len())
-	for top, component := range d.Components.Top {
-		d.Edges[component] += m.graph.Degree(top)
-	}
+	d := &Decomposition{Components: components, Edges: components.Edges(m.graph), Dimensions: make([]int, components.Len())}
 	var large, small []int
 	most := slices.Max(append(d.Edges, 0))
 	for component, edges := range d.Edges {
@@ -98,12 +93,12 @@ func (m *Matrix) leading(d *Decomposition, components []int, rank int, valueOf f
 	// Values this near are a tie, which the larger component wins.
 	const tie = 1e-5
 	var best []triplet
-	loses := func(square float64) bool { return valueOf(math.Sqrt(square)) <= (1+tie)*best[rank-1].priority }
+	loses := func(sigma float64) bool { return valueOf(sigma) <= (1+tie)*best[rank-1].priority }
 	ceiling := &ceiling{Matrix: m}
 	for _, component := range components {
 		tops, bottoms := d.Components.Members(component)
 		bound, copied := m.bound(tops, bottoms), d.Edges[component] <= m.mostCopied()
-		if bound < 1e-15 || len(best) == rank && (loses(bound*bound) || copied && ceiling.fallsTo(loses, tops, bottoms)) {
+		if bound < 1e-15 || len(best) == rank && (loses(bound) || copied && ceiling.fallsTo(loses, tops, bottoms)) {
 			continue
 		}
 		p, part := &piece{component: component}, m

@@ -33,7 +33,7 @@ func (m *Matrix) cells() linalg.Matrix {
 		for top := lo; top < hi; top++ {
 			weights := m.graph.Weights(top)
 			for i, bottom := range m.graph.Neighbors(top) {
-				cells.Data[top*down+int(bottom)*across] = float32(weightAt(weights, i))
+				cells.Data[top*down+int(bottom)*across] = kernel.WeightAt(weights, i)
 			}
 		}
 	})

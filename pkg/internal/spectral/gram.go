@@ -109,9 +109,9 @@ func (m *Matrix) FormGram() linalg.Matrix {
 	parallel.Do(gram.Rows, 1, func(_, i, _ int) {
 		sums, weights := make([]float64, gram.Cols), rows.Weights(i)
 		for e, column := range rows.Neighbors(i) {
-			share, others := weightAt(weights, e)*square(m.bottom.factors[column]), columns.Weights(int(column))
+			share, others := float64(kernel.WeightAt(weights, e))*square(m.bottom.factors[column]), columns.Weights(int(column))
 			for f, j := range columns.Neighbors(int(column)) {
-				sums[j] += share * weightAt(others, f)
+				sums[j] += share * float64(kernel.WeightAt(others, f))
 			}
 		}
 		for j, sum := range sums {
@@ -119,11 +119,4 @@ func (m *Matrix) FormGram() linalg.Matrix {
 		}
 	})
 	return gram
-}
-
-func weightAt(weights []float32, i int) float64 {
-	if weights == nil {
-		return 1
-	}
-	return float64(weights[i])
 }

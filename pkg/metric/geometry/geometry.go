@@ -125,12 +125,7 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 }
 
 func isFragmented(g *bigraph.Graph) bool {
-	components := g.Components()
-	edges := make([]int, components.Len()+1)
-	for top, component := range components.Top {
-		edges[component] += g.Degree(top)
-	}
-	return 2*slices.Max(edges) < g.NumEdges()
+	return 2*slices.Max(append(g.Components().Edges(g), 0)) < g.NumEdges()
 }
 
 // atOnce is how many networks to measure side by side, within a gigabyte more than one takes.
