@@ -16,7 +16,7 @@ import (
 	"github.com/twomode-go/twomode/gonbutil/internal/fingerprint"
 	"github.com/twomode-go/twomode/pkg/dataset"
 	"github.com/twomode-go/twomode/pkg/embedding"
-	"github.com/twomode-go/twomode/pkg/graphio"
+	"github.com/twomode-go/twomode/pkg/safefile"
 )
 
 // Cached returns the result of compute, from disk if a cell has computed it before.
@@ -82,7 +82,7 @@ func store[T any](path string, result T) error {
 	if model, ok := any(result).(*embedding.Model); ok {
 		return model.Save(path)
 	}
-	return graphio.WriteFile(path, func(w io.Writer) error { return gob.NewEncoder(w).Encode(&entry[T]{result}) })
+	return safefile.Write(path, func(w io.Writer) error { return gob.NewEncoder(w).Encode(&entry[T]{result}) })
 }
 
 // prune removes results that have gone unused, and no other file.

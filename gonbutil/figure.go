@@ -15,7 +15,7 @@ import (
 	"github.com/twomode-go/twomode/gonbutil/internal/live"
 	"github.com/twomode-go/twomode/gonbutil/internal/scene"
 	"github.com/twomode-go/twomode/gonbutil/internal/still"
-	"github.com/twomode-go/twomode/pkg/graphio"
+	"github.com/twomode-go/twomode/pkg/safefile"
 )
 
 // A Figure is charts side by side.
@@ -71,7 +71,7 @@ func (f *Figure) Save(path string) error {
 	if err != nil {
 		return err
 	}
-	return graphio.WriteFile(path, func(w io.Writer) error {
+	return safefile.Write(path, func(w io.Writer) error {
 		_, err := w.Write(file)
 		return err
 	})

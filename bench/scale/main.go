@@ -22,7 +22,7 @@ import (
 
 	"github.com/twomode-go/twomode/bench/internal/harness"
 	"github.com/twomode-go/twomode/pkg/eval/study"
-	"github.com/twomode-go/twomode/pkg/graphio"
+	"github.com/twomode-go/twomode/pkg/safefile"
 )
 
 var (
@@ -83,7 +83,7 @@ func measure(r *study.LargeRun, s shape) {
 	stem := filepath.Join(*folder, strings.ReplaceAll(r.Shape, "/", "-"))
 	text, binary, model := stem+".tsv", stem+".bigraph", stem+".npz"
 	if wanted("generate") {
-		harness.Check(graphio.WriteFile(text, func(w io.Writer) error { return newGenerator(s).write(context.Background(), w) }))
+		harness.Check(safefile.Write(text, func(w io.Writer) error { return newGenerator(s).write(context.Background(), w) }))
 	}
 	if wanted("convert") {
 		p := harness.Run(*program, "convert", text, "-o", binary)

@@ -11,6 +11,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/graphio"
 	"github.com/twomode-go/twomode/pkg/progress"
 	"github.com/twomode-go/twomode/pkg/recommend"
+	"github.com/twomode-go/twomode/pkg/safefile"
 )
 
 // namesModel is true unless an output is a stream, or has a name that tells another format.
@@ -27,7 +28,7 @@ func save(ctx context.Context, con *console, model *recommend.Recommender, path 
 		values += len(vectors.Top.Data) + len(vectors.Bottom.Data)
 	}
 	roughSize := 4*values + 24*(model.Graph.NumTop()+model.Graph.NumBottom())
-	return graphio.WriteFile(path, func(w io.Writer) error {
+	return safefile.Write(path, func(w io.Writer) error {
 		return model.Encode(progress.Func(con.progress).Writer(ctx, w, roughSize))
 	})
 }

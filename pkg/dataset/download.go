@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/twomode-go/twomode/pkg/graphio"
 	"github.com/twomode-go/twomode/pkg/progress"
+	"github.com/twomode-go/twomode/pkg/safefile"
 )
 
 // patience is how long a server may stay silent.
@@ -25,7 +25,7 @@ func (src source) download(ctx context.Context, dir string, report progress.Func
 	}
 	if src.archive == notArchive {
 		f := src.files[0]
-		return graphio.WriteFile(filepath.Join(dir, f.name), func(w io.Writer) error {
+		return safefile.Write(filepath.Join(dir, f.name), func(w io.Writer) error {
 			if f.sum == "" && strings.HasSuffix(f.name, ".tar.gz") { // gzip has a checksum of its own
 				return src.fetchArchive(ctx, dir, report, func(archive *os.File) error {
 					return walkTar(ctx, io.TeeReader(fromStart(archive), w), tarGzip, func(string, io.Reader) error { return nil })
@@ -46,7 +46,7 @@ func (src source) download(ctx context.Context, dir string, report progress.Func
 
 // extract keeps the file only if the archive is sound to its end.
 func (f file) extract(ctx context.Context, archive *os.File, kind archiveKind, dir string) error {
-	return graphio.WriteFile(filepath.Join(dir, f.name), func(w io.Writer) error {
+	return safefile.Write(filepath.Join(dir, f.name), func(w io.Writer) error {
 		found := false
 		err := walk(ctx, archive, kind, func(name string, member io.Reader) error {
 			if found || name != f.name {

@@ -8,9 +8,9 @@ import (
 	"os"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/graphio"
 	"github.com/twomode-go/twomode/pkg/internal/graphnpz"
 	"github.com/twomode-go/twomode/pkg/internal/npz"
+	"github.com/twomode-go/twomode/pkg/safefile"
 )
 
 // The errors of Load.
@@ -44,7 +44,7 @@ func init() {
 }
 
 // Save writes the model as an .npz file, whole or not at all.
-func (m *Model) Save(path string) error { return graphio.WriteFile(path, m.Encode) }
+func (m *Model) Save(path string) error { return safefile.Write(path, m.Encode) }
 
 // Encode writes the bytes of the model's file.
 func (m *Model) Encode(w io.Writer) error {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
-	"github.com/twomode-go/twomode/pkg/graphio"
+	"github.com/twomode-go/twomode/pkg/safefile"
 )
 
 // A bench runs methods through the trials of one split, and caches the figures.
@@ -76,7 +76,7 @@ func (b *bench) run(ctx context.Context, method embedding.Method) ([]run, error)
 		if runs[i] = fit; path == "" {
 			continue
 		}
-		if err := graphio.WriteFile(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(runs[i]) }); err != nil {
+		if err := safefile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(runs[i]) }); err != nil {
 			return nil, err
 		}
 	}
