@@ -74,7 +74,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		con.note("twomode: interrupted")
 		return exitInterrupted
 	case err != nil:
-		con.note("twomode: %v", err)
+		con.note("twomode: %s", speller{parsed.Selected()}.message(err))
 		return exitFailed
 	}
 	con.endProgress()

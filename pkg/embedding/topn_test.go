@@ -73,7 +73,7 @@ func TestTopNRefusesListsThatCannotFit(t *testing.T) {
 		t.Skip("not every system tells how much memory is free")
 	}
 	const n = 1 << 20 // which makes 16 TiB of lists
-	if _, err := TopN(t.Context(), nil, fixture.Blocks(1, n, 1, 1, 1), make([]int32, n), TopNOptions{N: n}); !errors.Is(err, memory.ErrTooLarge) {
+	if _, err := TopN(t.Context(), nil, fixture.Blocks(1, n, 1, 1, 1), make([]int32, n), TopNOptions{N: n}); !memory.Refused(err) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -143,7 +143,7 @@ func openBinary(ctx context.Context, team cluster.Team, whole *io.SectionReader,
 		return nil, errors.New("the file has no times: convert it again with --times")
 	}
 	g, err := checkedGraph(ctx, team, archive, about, keepTimes)
-	if err != nil && ctx.Err() == nil && !errors.Is(err, memory.ErrTooLarge) {
+	if err != nil && ctx.Err() == nil && !memory.Refused(err) {
 		return nil, damaged(err)
 	}
 	return g, err

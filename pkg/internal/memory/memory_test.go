@@ -1,7 +1,6 @@
 package memory
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +11,7 @@ func TestCheck(t *testing.T) {
 		t.Error(err)
 	}
 	err := Check("a vast job", 1<<60)
-	if !errors.Is(err, ErrTooLarge) || !strings.Contains(err.Error(), "a vast job needs about 1073741824.0 GiB") {
+	if !Refused(err) || !strings.Contains(err.Error(), "a vast job needs about 1073741824.0 GiB") {
 		t.Errorf("got %v", err)
 	}
 }
