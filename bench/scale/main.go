@@ -21,7 +21,7 @@ import (
 	"strings"
 
 	"github.com/twomode-go/twomode/bench/internal/harness"
-	"github.com/twomode-go/twomode/pkg/eval/study"
+	"github.com/twomode-go/twomode/notebooks/gebe/study"
 	"github.com/twomode-go/twomode/pkg/safefile"
 )
 
@@ -30,7 +30,7 @@ var (
 	steps   = flag.String("steps", "generate,convert,embed", "some of generate, convert, embed and ranks")
 	folder  = flag.String("dir", "", "a folder that keeps the files, for later steps; by default they are removed")
 	program = flag.String("twomode", "", "the program; by default it is built")
-	results = flag.String("results", "", "a JSON file whose rows to update, such as pkg/eval/study/scale.json")
+	results = flag.String("results", "", "a JSON file whose rows to update, such as notebooks/gebe/study/scale.json")
 	mpirun  = flag.String("mpirun", "mpirun", "the command that starts ranks, with any flags")
 )
 

@@ -3,12 +3,12 @@ package study
 import (
 	"errors"
 	"math"
+	"os"
 	"slices"
 	"testing"
 
 	"github.com/twomode-go/twomode/pkg/dataset"
 	"github.com/twomode-go/twomode/pkg/eval"
-	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/method"
 )
 
@@ -92,7 +92,9 @@ func TestGrowth(t *testing.T) {
 }
 
 func TestGEBEPIsNearThePaperOnWikipedia(t *testing.T) {
-	fixture.DataDir(t)
+	if os.Getenv("TWOMODE_DATA") == "" {
+		t.Skip("set TWOMODE_DATA to a folder of real networks to run this test")
+	}
 	reports, err := cheap(t).Run(t.Context(), LinkPrediction, "wikipedia")
 	if err != nil {
 		t.Fatal(err)

@@ -6,8 +6,8 @@ import (
 	"log"
 	"os"
 
+	"github.com/twomode-go/twomode/notebooks/gebe/study"
 	"github.com/twomode-go/twomode/pkg/eval"
-	"github.com/twomode-go/twomode/pkg/eval/study"
 )
 
 // With next to no work allowed, only the methods that cost next to nothing run.
