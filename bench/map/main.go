@@ -21,7 +21,7 @@ import (
 	"strings"
 
 	"github.com/twomode-go/twomode/bench/internal/harness"
-	"github.com/twomode-go/twomode/pkg/embedding/latent/recovery"
+	"github.com/twomode-go/twomode/notebooks/geometry/recovery"
 	"github.com/twomode-go/twomode/pkg/model"
 )
 

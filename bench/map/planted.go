@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/twomode-go/twomode/bench/internal/harness"
+	"github.com/twomode-go/twomode/notebooks/geometry/recovery"
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/embedding/latent/recovery"
 	"github.com/twomode-go/twomode/pkg/graphio"
 	"github.com/twomode-go/twomode/pkg/model"
 )

@@ -6,9 +6,9 @@ import (
 	"log"
 	"math"
 
+	"github.com/twomode-go/twomode/notebooks/geometry/recovery"
 	"github.com/twomode-go/twomode/pkg/dataset"
 	"github.com/twomode-go/twomode/pkg/embedding/latent"
-	"github.com/twomode-go/twomode/pkg/embedding/latent/recovery"
 	"github.com/twomode-go/twomode/pkg/model"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/twomode-go/twomode/notebooks/geometry/recovery"
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding/latent"
-	"github.com/twomode-go/twomode/pkg/embedding/latent/recovery"
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/model"
 )

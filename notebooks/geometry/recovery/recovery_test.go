@@ -5,8 +5,8 @@ import (
 	"math"
 	"testing"
 
+	"github.com/twomode-go/twomode/notebooks/geometry/recovery"
 	"github.com/twomode-go/twomode/pkg/embedding/latent"
-	"github.com/twomode-go/twomode/pkg/embedding/latent/recovery"
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/model"
 	"github.com/twomode-go/twomode/pkg/model/experiment"
