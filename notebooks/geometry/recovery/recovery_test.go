@@ -6,11 +6,18 @@ import (
 	"testing"
 
 	"github.com/twomode-go/twomode/notebooks/geometry/recovery"
+	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding/latent"
-	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/model"
 	"github.com/twomode-go/twomode/pkg/model/experiment"
 )
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
 
 func ExampleAlign() {
 	truth := []float64{0.5, 1, 3, 6}
@@ -28,7 +35,9 @@ func ExampleAgreement() {
 }
 
 func TestLogLikelihoodCountsEveryPair(t *testing.T) {
-	got := recovery.LogLikelihood(fixture.Parse("a x; a y; b y"), func(_, _ int) float64 { return 0.25 })
+	edges := bigraph.EdgeList{Top: []int32{0, 0, 1}, Bottom: []int32{0, 1, 1}}
+	g := must(bigraph.FromEdges(bigraph.Numbered("t", 2), bigraph.Numbered("b", 2), edges))
+	got := recovery.LogLikelihood(g, func(_, _ int) float64 { return 0.25 })
 	if want := 3*math.Log(0.25) + math.Log(0.75); math.Abs(got-want) > 1e-12 {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -36,14 +45,14 @@ func TestLogLikelihoodCountsEveryPair(t *testing.T) {
 
 func TestTheMapBeatsCountsAndTheProjection(t *testing.T) {
 	ctx := t.Context()
-	network := fixture.Must(model.Model{N: 500, M: 500, Top: model.ScaleFree(2.5, 10), Bottom: model.Constant(10), Beta: 2}.Sample(ctx, model.Options{Seed: 1}))
-	direct := fixture.Must(latent.Infer(ctx, network.Graph, latent.Options{}))
-	projected := fixture.Must(recovery.InferProjected(ctx, network.Graph, latent.Options{}))
+	network := must(model.Model{N: 500, M: 500, Top: model.ScaleFree(2.5, 10), Bottom: model.Constant(10), Beta: 2}.Sample(ctx, model.Options{Seed: 1}))
+	direct := must(latent.Infer(ctx, network.Graph, latent.Options{}))
+	projected := must(recovery.InferProjected(ctx, network.Graph, latent.Options{}))
 	if e := recovery.TopAngles(projected, network.Ring).Error; e > 0.3 {
 		t.Errorf("the projection's map has error %.3f", e)
 	}
-	byMap := fixture.Must(recovery.PairsByMap(ctx, network, direct, 5)).Accuracy(5)
-	for _, rival := range []experiment.Inferences{fixture.Must(recovery.PairsByCount(ctx, network, 5)), fixture.Must(recovery.PairsByMap(ctx, network, projected, 5))} {
+	byMap := must(recovery.PairsByMap(ctx, network, direct, 5)).Accuracy(5)
+	for _, rival := range []experiment.Inferences{must(recovery.PairsByCount(ctx, network, 5)), must(recovery.PairsByMap(ctx, network, projected, 5))} {
 		if a := rival.Accuracy(5); a.Pairs != byMap.Pairs || !(a.MedianError > byMap.MedianError) || !(a.Correlation > 0.3) {
 			t.Errorf("a rival has %+v, and the map %+v", a, byMap)
 		}

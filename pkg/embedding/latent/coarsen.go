@@ -27,9 +27,13 @@ func (l *level) row(at int) []link { return l.links[l.offsets[at]:l.offsets[at+1
 // higher its ends' degrees, since those of hubs are long, and much less at a hub
 // that spans a good part of the circle, which would fold its arc around itself.
 func finestLevel(ctx context.Context, g *bigraph.Graph) (*level, error) {
-	const degreePower, wideShare = -0.2, 1.0 / 15
+	const degreePower, wideShare = -0.2, 1.0 / 15 // tuned on planted networks
 	n := g.NumTop() + g.NumBottom()
-	l := &level{offsets: make([]int64, 1, n+1), links: make([]link, 0, 2*g.NumEdges()), size: slices.Repeat([]int32{1}, n)}
+	l := &level{
+		offsets: make([]int64, 1, n+1),
+		links:   make([]link, 0, 2*g.NumEdges()),
+		size:    slices.Repeat([]int32{1}, n),
+	}
 	views := [2]*bigraph.Graph{g, g.Transpose()}
 	shares := make([]float32, 0, n)
 	for _, view := range views {
@@ -57,8 +61,9 @@ func finestLevel(ctx context.Context, g *bigraph.Graph) (*level, error) {
 const (
 	coarsest      = 24 // clusters, at most: few enough to order by search
 	firstLimit    = 64 // on the nodes in a cluster
-	limitGrowth   = 3
-	clusterPasses = 3
+	clusterPasses = 3  // over the nodes of a level; few move after that
+
+	leastGrowth, mostGrowth = 1.3, 3 // of the limit, from one try to the next
 )
 
 // coarsen merges the nodes of a connected graph into ever longer arcs of the
@@ -71,12 +76,13 @@ func coarsen(ctx context.Context, g *bigraph.Graph) (levels []*level, err error)
 	scratch := make([]link, len(l.links))
 	wide := float64(l.len()) / 8 // from here the limit grows slowly, so as not to overshoot
 	for limit := min(firstLimit, wide); ; {
-		if levels = append(levels, l); l.len() <= coarsest {
+		levels = append(levels, l)
+		if l.len() <= coarsest {
 			return levels, nil
 		}
 		clusters := l.len()
 		// A level is worth keeping only if it merges three nodes in ten.
-		for ; 10*clusters > 7*l.len(); limit = clamp(wide, 1.3*limit, limitGrowth*limit) {
+		for ; 10*clusters > 7*l.len(); limit = clamp(wide, leastGrowth*limit, mostGrowth*limit) {
 			if clusters, err = l.cluster(ctx, float32(limit)); err != nil {
 				return nil, err
 			}
@@ -90,17 +96,17 @@ func coarsen(ctx context.Context, g *bigraph.Graph) (levels []*level, err error)
 // cluster sets each node's parent and returns how many parents there are. A node
 // joins the cluster in which its share of link weight most exceeds size/limit,
 // much as in the Louvain method, which keeps sizes below the limit. It never joins
-// one far weaker than its strongest, which would be a distant arc that has room.
+// one far weaker than its strongest, which would be a distant arc that is merely small.
 func (l *level) cluster(ctx context.Context, limit float32) (int, error) {
 	l.parent = make([]int32, l.len())
 	clusters := make([]struct {
-		size int32
-		pull float32
+		size   int32
+		weight float32 // of the links from the node being visited
 	}, l.len())
 	for node := range l.parent {
 		l.parent[node], clusters[node].size = int32(node), l.size[node]
 	}
-	var met []int32
+	var candidates []int32
 	for pass := range clusterPasses {
 		for node, best := range l.parent {
 			if node%cancelEvery == 0 && ctx.Err() != nil {
@@ -109,24 +115,25 @@ func (l *level) cluster(ctx context.Context, limit float32) (int, error) {
 			if pass == 0 && clusters[best].size > l.size[node] {
 				continue // others have joined it; were it to leave, a chain might never merge
 			}
-			met = met[:0]
-			price, strongest := float32(0), float32(0)
+			candidates = candidates[:0]
+			penalty, strongest := float32(0), float32(0)
 			for _, link := range l.row(node) {
-				met = append(met, l.parent[link.to])
-				clusters[l.parent[link.to]].pull += link.weight
-				price += link.weight
-				if pull := clusters[l.parent[link.to]].pull; pull > strongest {
-					strongest = pull
+				candidates = append(candidates, l.parent[link.to])
+				clusters[l.parent[link.to]].weight += link.weight
+				penalty += link.weight
+				if weight := clusters[l.parent[link.to]].weight; weight > strongest {
+					strongest = weight
 				}
 			}
 			clusters[best].size -= l.size[node]
-			price /= limit
-			most := clusters[best].pull - price*float32(clusters[best].size)
-			for _, c := range met {
-				if gain := clusters[c].pull - price*float32(clusters[c].size); gain > most && clusters[c].pull >= strongest/2 {
+			penalty /= limit
+			most := clusters[best].weight - penalty*float32(clusters[best].size)
+			for _, c := range candidates {
+				gain := clusters[c].weight - penalty*float32(clusters[c].size)
+				if gain > most && clusters[c].weight >= strongest/2 {
 					best, most = c, gain
 				}
-				clusters[c].pull = 0
+				clusters[c].weight = 0
 			}
 			l.parent[node] = best
 			clusters[best].size += l.size[node]

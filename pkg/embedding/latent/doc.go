@@ -22,6 +22,6 @@
 // The order around the circle is found on a hierarchy of clusters, from the
 // coarsest down. A Gibbs sampler then moves every node under the whole likelihood,
 // non-edges included, while β and μ follow its samples. Far pairs are summed by
-// arcs, so a sweep costs O(E + N log N). Above β = 3, where nodes hold each other
-// fast, whole groups of them move too.
+// arcs, so a sweep costs O(E + N log N). Above β = 3, where a node
+// cannot leave its neighbors, whole groups of nodes move too.
 package latent

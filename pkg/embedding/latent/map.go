@@ -3,12 +3,12 @@ package latent
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/model"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
@@ -23,7 +23,8 @@ type Options struct {
 // Validate reports what is wrong with the options, if anything.
 func (o Options) Validate() error {
 	if o.Beta != 0 && !(o.Beta > 1 && o.Beta <= mostBeta) {
-		return fmt.Errorf("beta is %v: give a number above 1 and at most %d, or leave it to be inferred", o.Beta, mostBeta)
+		return fault.Errorf("%v is %v: give a number above 1 and at most %d, or leave it to be inferred",
+			fault.Setting{Option: "Beta"}, o.Beta, mostBeta)
 	}
 	return nil
 }
@@ -70,23 +71,24 @@ func (m *Map) Probability(top, bottom int) float64 {
 
 // distance is RΔθ, for two nodes of one component.
 func (m *Map) distance(top, bottom int) float64 {
-	return m.Circumference[m.Top.Component[top]] / (2 * math.Pi) * model.AngularDistance(m.Top.Theta[top], m.Bottom.Theta[bottom])
+	radius := m.Circumference[m.Top.Component[top]] / (2 * math.Pi)
+	return radius * model.AngularDistance(m.Top.Theta[top], m.Bottom.Theta[bottom])
 }
 
 // Infer maps a graph. Any graph with an edge gets a map, so look at [Map.Geometry].
 func Infer(ctx context.Context, g *bigraph.Graph, options Options) (*Map, error) {
-	s, err := newSurvey(ctx, g, options)
+	s, err := newInference(ctx, g, options)
 	if err != nil {
 		return nil, err
 	}
-	var weighing errgroup.Group // takes up the cores that the serial steps of the fit leave idle
-	weighing.Go(func() (err error) {
+	var clusteringTest errgroup.Group // takes up the cores that the serial steps of the fit leave idle
+	clusteringTest.Go(func() (err error) {
 		s.Geometry, err = s.evidence()
 		return err
 	})
 	err = s.locate(ctx)
 	options.Progress.Report("looking for a geometry", 0, 0)
-	if err := cmp.Or(err, weighing.Wait()); err != nil {
+	if err := cmp.Or(err, clusteringTest.Wait()); err != nil {
 		return nil, err
 	}
 	return s.Map, nil

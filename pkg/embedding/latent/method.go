@@ -18,9 +18,9 @@ type Method Options
 // Name is "latent".
 func (Method) Name() string { return "latent" }
 
-// Fit maps g, and returns a *[Scorer].
+// Fit maps g, and returns the map's [Map.Scorer].
 func (o Method) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error) {
-	s, err := newSurvey(ctx, g, Options(o))
+	s, err := newInference(ctx, g, Options(o))
 	if err != nil {
 		return nil, err
 	}
@@ -32,14 +32,11 @@ func (o Method) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, er
 
 // Work is about how many core-seconds Fit takes.
 func (Method) Work(g *bigraph.Graph) float64 {
-	return 1e-5*float64(g.NumTop()+g.NumBottom()) + 3e-6*float64(g.NumEdges())
+	const secondsANode, secondsAnEdge = 1e-5, 3e-6 // bench/map -nodes measures them
+	return secondsANode*float64(g.NumTop()+g.NumBottom()) + secondsAnEdge*float64(g.NumEdges())
 }
 
-// A Scorer scores a pair by its closeness in a map, μκλ/(d + blur). With no blur
-// the chance of an edge would be 1/(1 + score^−β). The blur is half the typical
-// length of the top node's edges: one whose edges stray far may lie anywhere among them.
-// A pair across components counts as lying on opposite sides of the largest circle.
-type Scorer struct {
+type scorer struct {
 	m       *Map
 	bottoms []site
 	blurs   []float32
@@ -51,9 +48,12 @@ type site struct {
 	component int32
 }
 
-// Scorer returns the map's Scorer.
-func (m *Map) Scorer() *Scorer {
-	s := &Scorer{m: m, bottoms: make([]site, len(m.Bottom.Kappa))}
+// Scorer scores a pair by its closeness in a map, μκλ/(d + blur). With no blur
+// the chance of an edge would be 1/(1 + score^−β). The blur is half the typical
+// length of the top node's edges: one whose edges stray far may lie anywhere among them.
+// A pair across components counts as lying on opposite sides of the largest circle.
+func (m *Map) Scorer() embedding.Scorer {
+	s := &scorer{m: m, bottoms: make([]site, len(m.Bottom.Kappa))}
 	for node := range s.bottoms {
 		s.bottoms[node] = m.Bottom.site(node)
 	}
@@ -65,7 +65,8 @@ func (m *Map) Scorer() *Scorer {
 	}
 	mean := floats.Sum(logs) / float64(max(1, m.Graph.NumEdges()))
 	for top, sum := range logs {
-		s.blurs = append(s.blurs, float32(math.Exp((sum+borrowed*mean)/float64(m.Graph.Degree(top)+borrowed))/2))
+		typical := math.Exp((sum + borrowed*mean) / float64(m.Graph.Degree(top)+borrowed))
+		s.blurs = append(s.blurs, float32(typical/2))
 	}
 	return s
 }
@@ -75,20 +76,20 @@ func (c Coordinates) site(node int) site {
 }
 
 // Score implements [embedding.Scorer].
-func (s *Scorer) Score(top, bottom int) float32 {
+func (s *scorer) Score(top, bottom int) float32 {
 	var score [1]float32
 	s.score(score[:], top, s.bottoms[bottom:bottom+1])
 	return score[0]
 }
 
 // ScoreRows implements [embedding.Scorer].
-func (s *Scorer) ScoreRows(dst []float32, tops []int32) {
+func (s *scorer) ScoreRows(dst []float32, tops []int32) {
 	for i, top := range tops {
 		s.score(dst[i*len(s.bottoms):], int(top), s.bottoms)
 	}
 }
 
-func (s *Scorer) score(dst []float32, top int, bottoms []site) {
+func (s *scorer) score(dst []float32, top int, bottoms []site) {
 	from := s.m.Top.site(top)
 	circle, far := float32(s.m.Circumference[from.component]), float32(s.m.Circumference[0])/2
 	scale, blur := float32(s.m.Mu)*from.kappa, s.blurs[top]
@@ -105,14 +106,14 @@ const kind = "latent"
 
 func init() { embedding.RegisterKind(kind, restore) }
 
-type storedShape struct {
+type storedParameters struct {
 	Beta float64 `json:"beta"`
 	Mu   float64 `json:"mu"`
 }
 
 // Store implements [embedding.Storer], with the arrays top_kappa, top_theta, bottom_kappa and bottom_theta.
-func (s *Scorer) Store(a *embedding.Archive) string {
-	a.PutSettings(storedShape{s.m.Beta, s.m.Mu})
+func (s *scorer) Store(a *embedding.Archive) string {
+	a.PutSettings(storedParameters{s.m.Beta, s.m.Mu})
 	for _, side := range []bigraph.Side{bigraph.Top, bigraph.Bottom} {
 		embedding.Put(a, side.String()+"_kappa", s.m.Of(side).Kappa)
 		embedding.Put(a, side.String()+"_theta", s.m.Of(side).Theta)
@@ -121,7 +122,7 @@ func (s *Scorer) Store(a *embedding.Archive) string {
 }
 
 func restore(a *embedding.Archive, g *bigraph.Graph) (embedding.Scorer, error) {
-	var stored storedShape
+	var stored storedParameters
 	a.Settings(&stored)
 	m, _ := blankMap(g)
 	m.Beta, m.Mu = stored.Beta, stored.Mu

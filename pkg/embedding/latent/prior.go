@@ -19,9 +19,15 @@ type prior struct {
 }
 
 const (
-	leastLogKappa = -2
+	leastLogKappa = -2 // a node of κ = ¼ seldom has an edge
+	hubOctaves    = 6  // how far the grid reaches above the largest degree
 	gridPerOctave = 8
-	priorRounds   = 100
+	priorRounds   = 100 // of expectation–maximization
+
+	widestPoisson  = 200 // the degree from which a Poisson law is narrower than a cell
+	negligibleNats = 16
+	smoothingNodes = 6 // the smoothing is an octave wide up to this number squared of nodes in an octave
+
 	// The share of the prior that is flat in log κ. It lets a hub's κ pass its degree,
 	// as it must when its edges reach around the whole circle.
 	flatShare = 1e-4
@@ -35,7 +41,7 @@ func newPrior(g *bigraph.Graph) *prior {
 		counts[g.Degree(node)]++
 	}
 	degrees := slices.Sorted(maps.Keys(counts))
-	cells := int(gridPerOctave * (math.Log2(float64(degrees[len(degrees)-1]+1)) + 6 - leastLogKappa))
+	cells := int(gridPerOctave * (math.Log2(float64(degrees[len(degrees)-1]+1)) + hubOctaves - leastLogKappa))
 
 	// Each degree's likelihood over the cells where it matters. A Poisson law
 	// narrower than a cell is widened, so that it cannot fall between two.
@@ -48,7 +54,8 @@ func newPrior(g *bigraph.Graph) *prior {
 		k, w := float64(degree), &windows[i]
 		for cell := range cells {
 			kappa := math.Exp2(gridLogKappa(cell))
-			if surprise := (kappa - k - k*math.Log(kappa/max(k, 1))) / (1 + k/200); surprise < 16 {
+			surprise := (kappa - k - k*math.Log(kappa/max(k, 1))) / (1 + k/widestPoisson)
+			if surprise < negligibleNats {
 				w.likelihood = append(w.likelihood, math.Exp(-surprise))
 				w.first = cell + 1 - len(w.likelihood)
 			}
@@ -92,7 +99,7 @@ func smoothed(density []float64, nodes int) []float64 {
 	result := make([]float64, len(density))
 	for cell, share := range density {
 		near := floats.Sum(density[max(0, cell-gridPerOctave):min(len(density), cell+gridPerOctave+1)])
-		decay := math.Exp(-math.Max(1, math.Sqrt(near*float64(nodes))/6) / gridPerOctave)
+		decay := math.Exp(-math.Max(1, math.Sqrt(near*float64(nodes))/smoothingNodes) / gridPerOctave)
 		share *= (1 - decay) / (1 + decay)
 		result[cell] += share
 		for apart := 1; apart < len(density) && share > 1e-12; apart++ {

@@ -102,6 +102,13 @@ func TestScoresSurviveTheModelFile(t *testing.T) {
 	}
 }
 
+func TestDistancesRefuseANegativeCount(t *testing.T) {
+	options := latent.DistanceOptions{MinCommon: -1}
+	if latent.Distances(t.Context(), fixture.Parse("a x; b x"), options, func(latent.Distance) {}) == nil {
+		t.Error("it was accepted")
+	}
+}
+
 func TestDistancesAreEquation52OnAPoissonSide(t *testing.T) {
 	g := plant(t, 2000, scaleFree, poisson, 2).Graph
 	compared := 0

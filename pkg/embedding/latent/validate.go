@@ -91,7 +91,9 @@ func (m *Map) Validate(ctx context.Context, options ValidateOptions) (*Validatio
 	add("4-cycles", func(p profile) float64 { return p.cycles.Count })
 	for _, side := range []bigraph.Side{bigraph.Top, bigraph.Bottom} {
 		add(fmt.Sprintf("largest %v degree", side), func(p profile) float64 { return float64(p.degrees[side].Max()) })
-		add(fmt.Sprintf("%v pairs with m ≥ 2", side), func(p profile) float64 { return float64(p.common[side].AtLeast(2).Total()) })
+		add(fmt.Sprintf("%v pairs with m ≥ 2", side), func(p profile) float64 {
+			return float64(p.common[side].AtLeast(2).Total())
+		})
 		add(fmt.Sprintf("%v clustering", side), func(p profile) float64 { return p.cycles.Of(side).Mean })
 	}
 	return &v, nil
@@ -135,7 +137,11 @@ func sideCurves(profiles []profile, side bigraph.Side) SideCurves {
 
 // connection counts pairs and edges in bins of x, two to an octave.
 func (m *Map) connection(ctx context.Context) (curves Curves, err error) {
-	const mostPairs, leastPairs, firstBin = 2e8, 10, -12 // bin b starts at x = 2^(b/2), and the first takes all below it
+	const (
+		mostPairs  = 2e8 // about a second's work
+		leastPairs = 10  // in a bin that is reported
+		firstBin   = -12 // bin b starts at x = 2^(b/2), and the first takes all below it
+	)
 	var pairs, edges [80]float64
 	tops, bottoms := m.Graph.Components().Members(0)
 	sites := make([]site, len(bottoms))

@@ -19,6 +19,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
 	"github.com/twomode-go/twomode/pkg/metric"
@@ -58,6 +59,12 @@ type Result struct {
 	// components, so an excess of clustering then says nothing of a geometry.
 	Fragmented bool
 
+	PValue float64 // the larger of the two sides' p-values for clustering
+	// Ratio is the larger of the two sides' ratios for clustering. Hubs on one side
+	// give the other a high clustering by chance alone, which hides the excess there.
+	Ratio     float64
+	Geometric bool // PValue is at most 0.05 and Ratio at least 2, in a network that is not Fragmented
+
 	ClusteringTop, ClusteringBottom Comparison // the means of Eq. 35
 	ManyCommon                      Comparison // the pairs in the tail of P(m)
 	MostCommon                      Comparison // the largest m
@@ -74,7 +81,11 @@ const (
 // Test compares a network with an ensemble of random ones that have the same degrees.
 func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, error) {
 	if options.Samples < 0 || options.Samples > mostSamples {
-		return nil, fmt.Errorf("the number of randomized networks is %d: it must be from 1 to %d", options.Samples, mostSamples)
+		return nil, fault.Errorf("%v is %d: the number of randomized networks must be from 1 to %d",
+			fault.Setting{Option: "Samples"}, options.Samples, mostSamples)
+	}
+	if options.Side != bigraph.Top && options.Side != bigraph.Bottom {
+		return nil, fault.Errorf("%v is neither top nor bottom", fault.Setting{Option: "Side"})
 	}
 	samples := cmp.Or(options.Samples, affordableSamples(g))
 	// Each list holds the real network and then the randomized ones.
@@ -98,7 +109,8 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 	}
 	var networks errgroup.Group
 	networks.SetLimit(atOnce(g))
-	seeds, done := rand.New(rand.NewPCG(options.Seed, 0)), options.Progress.Counter("comparing with randomized networks", samples+1)
+	seeds := rand.New(rand.NewPCG(options.Seed, 0))
+	done := options.Progress.Counter("comparing with randomized networks", samples+1)
 	for i := 0; i <= samples && ctx.Err() == nil; i++ {
 		counting, mixing := metric.Options{Budget: options.Budget, Seed: seeds.Uint64()}, model.RandomizeOptions{}
 		if i > 0 {
@@ -112,7 +124,7 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 	if err := cmp.Or(networks.Wait(), ctx.Err()); err != nil {
 		return nil, err
 	}
-	return &Result{
+	r := &Result{
 		Samples:            samples,
 		Fragmented:         isFragmented(g),
 		ClusteringTop:      compare("clustering of top nodes", top),
@@ -121,7 +133,11 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 		MostCommon:         compare(fmt.Sprintf("largest m of %v pairs", options.Side), most),
 		CommonNeighbors:    Curves{common[0].LogBinned(), metric.Pool(common[1:]...).LogBinned()},
 		ClusteringByDegree: Curves{byDegree[0].LogBinned(), metric.Merge(byDegree[1:]...).LogBinned()},
-	}, nil
+	}
+	r.PValue = max(r.ClusteringTop.PValue, r.ClusteringBottom.PValue)
+	r.Ratio = max(r.ClusteringTop.Ratio, r.ClusteringBottom.Ratio)
+	r.Geometric = !r.Fragmented && r.PValue <= significance && r.Ratio >= strongRatio
+	return r, nil
 }
 
 func isFragmented(g *bigraph.Graph) bool {
@@ -138,7 +154,9 @@ func atOnce(g *bigraph.Graph) int {
 func affordableSamples(g *bigraph.Graph) int {
 	const budget, wedgesPerEdge = 1e10, 300 // what it costs to randomize an edge
 	work := wedgesPerEdge*float64(g.NumEdges()+1) + 2*wedge.CycleWork(g)
-	return int(min(max(budget/work, 20), 100))/20*20 - 1
+	// The real network and the samples make a multiple of 20, so that a p-value can be exactly 0.05.
+	networks := int(min(max(budget/work, 20), 100))
+	return networks/20*20 - 1
 }
 
 // compareTails counts the pairs from a threshold up. The threshold treats all the

@@ -12,27 +12,15 @@ func (r *Result) Comparisons() []Comparison {
 	return []Comparison{r.ClusteringTop, r.ClusteringBottom, r.ManyCommon, r.MostCommon}
 }
 
-// PValue is the larger of the two sides' p-values for clustering.
-func (r *Result) PValue() float64 { return max(r.ClusteringTop.PValue, r.ClusteringBottom.PValue) }
-
-// Ratio is the larger of the two sides' ratios for clustering. Hubs on one side
-// give the other a high clustering by chance alone, which hides the excess there.
-func (r *Result) Ratio() float64 { return max(r.ClusteringTop.Ratio, r.ClusteringBottom.Ratio) }
-
-// Geometric reports whether PValue is at most 0.05 and Ratio at least 2, in a network that is not Fragmented.
-func (r *Result) Geometric() bool {
-	return !r.Fragmented && r.PValue() <= significance && r.Ratio() >= strongRatio
-}
-
 // String gives the verdict in words.
 func (r *Result) String() string {
 	verdict := "No sign of a latent geometry"
 	switch {
-	case r.Geometric():
+	case r.Geometric:
 		verdict = "Consistent with a latent geometry"
-	case r.PValue() <= significance && r.Fragmented:
+	case r.PValue <= significance && r.Fragmented:
 		verdict = "Too fragmented to tell, as no component has half of the edges"
-	case r.PValue() <= significance:
+	case r.PValue <= significance:
 		verdict = "A weak sign of a latent geometry"
 	case float64(r.Samples+1)*significance < 1:
 		verdict = "Too few randomized networks to tell"
@@ -44,5 +32,5 @@ func (r *Result) String() string {
 		return fmt.Sprintf("%.1f", c.Ratio)
 	}
 	return fmt.Sprintf("%s: clustering is %s (top) and %s (bottom) times that of %d randomized networks, p = %.2g.",
-		verdict, times(r.ClusteringTop), times(r.ClusteringBottom), r.Samples, r.PValue())
+		verdict, times(r.ClusteringTop), times(r.ClusteringBottom), r.Samples, r.PValue)
 }

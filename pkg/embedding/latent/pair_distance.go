@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/metric"
 	"github.com/twomode-go/twomode/pkg/model"
 	"github.com/twomode-go/twomode/pkg/model/theory"
@@ -29,6 +30,9 @@ type Distance struct {
 func Distances(ctx context.Context, g *bigraph.Graph, options DistanceOptions, visit func(Distance)) error {
 	if g.NumEdges() == 0 {
 		return errors.New("the network has no edges, so there are no distances to estimate")
+	}
+	if options.MinCommon < 0 {
+		return fault.Errorf("%v is %d: it cannot be negative", fault.Setting{Option: "MinCommon"}, options.MinCommon)
 	}
 	m := model.Model{
 		N: g.NumTop(), M: g.NumBottom(), Beta: cmp.Or(options.Beta, 2),

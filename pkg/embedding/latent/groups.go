@@ -6,9 +6,9 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/forest"
 )
 
-// Under a steep curve, nodes with short edges hold each other fast. If a few dozen
-// of them lie back to front, or on the wrong side of a hub, none can leave alone,
-// and their strained edges lower β. This file finds such groups; a mover moves them.
+// At a high β, a node with short edges cannot move away from its neighbors. If a few dozen
+// such nodes lie in reverse order, or on the wrong side of a hub, moves of single nodes never
+// mend it, and their long edges lower β. This file finds such groups, for a groupSampler to move.
 //
 // A grouping is a label for each node of the chain, the same within a group.
 
@@ -30,11 +30,11 @@ func (c *chain) sideOf(node int32) int {
 	return 1
 }
 
-// knots groups the nodes that are joined by edges whose κλ is at most
+// shortEdgeGroups groups the nodes that are joined by edges whose κλ is at most
 // the given number of octaves above the usual.
-func (c *chain) knots(octaves float32) []uint32 {
+func (c *chain) shortEdgeGroups(octaves float32) []uint32 {
 	trees := forest.New(len(c.sides[0].nodes), len(c.sides[1].nodes))
-	limit := octaves + log2(c.sides[0].telling*c.sides[1].telling)
+	limit := octaves + log2(c.sides[0].typicalKappa*c.sides[1].typicalKappa)
 	c.eachEdge(func(top, bottom int32) {
 		if c.nodes[top].LogScale+c.nodes[bottom].LogScale < limit {
 			trees.Unite(uint32(top), uint32(bottom))
@@ -43,18 +43,18 @@ func (c *chain) knots(octaves float32) []uint32 {
 	return trees.Roots()
 }
 
-// runs cuts the circle at each gap that is tied more weakly than any other within
+// arcGroups cuts the circle at each gap whose cut weight is less than any other within
 // reach ranks of it. A node whose edges are far longer than its run is wide stays
 // out of it, since its place is set from outside.
-func (c *chain) runs(reach int) []uint32 {
+func (c *chain) arcGroups(reach int) []uint32 {
 	const longest = 2 // in widths of the run
 	n := len(c.nodes)
 	order := c.sorter.sort(n, func(node int) uint32 { return c.nodes[node].Position })
-	ties := c.ties(order)
+	crossing := c.cutWeights(order)
 	var cuts []int
-	for gap, tie := range ties {
+	for gap, weight := range crossing {
 		apart := 1
-		for apart <= reach && tie < ties[(gap+apart)%n] && tie <= ties[(gap+n-apart%n)%n] {
+		for apart <= reach && weight < crossing[(gap+apart)%n] && weight <= crossing[(gap+n-apart%n)%n] {
 			apart++
 		}
 		if apart > reach {
@@ -70,7 +70,7 @@ func (c *chain) runs(reach int) []uint32 {
 		width := float32(order[(end+n-1)%n].position - order[first].position)
 		for rank := first; rank != end; rank = (rank + 1) % n {
 			node := order[rank].node
-			if roughExp2(c.logMu+c.nodes[node].LogScale)*c.sides[1-c.sideOf(node)].telling < longest*width {
+			if roughExp2(c.logMu+c.nodes[node].LogScale)*c.sides[1-c.sideOf(node)].typicalKappa < longest*width {
 				labels[node] = uint32(n + i)
 			}
 		}
@@ -78,9 +78,9 @@ func (c *chain) runs(reach int) []uint32 {
 	return labels
 }
 
-// ties is Σ 1/κλ over the edges that cross the gap before each rank, less a constant.
-func (c *chain) ties(order []place) []float64 {
-	ranks, ties := make([]int, len(order)), make([]float64, len(order)+1)
+// cutWeights is Σ 1/κλ over the edges that cross the gap before each rank, less a constant.
+func (c *chain) cutWeights(order []place) []float64 {
+	ranks, crossing := make([]int, len(order)), make([]float64, len(order)+1)
 	for rank, p := range order {
 		ranks[p.node] = rank
 	}
@@ -90,8 +90,8 @@ func (c *chain) ties(order []place) []float64 {
 		if to-from > len(order)/2 {
 			from, to = to, from // the edge goes the other way around
 		}
-		ties[from+1] += weight
-		ties[to+1] -= weight
+		crossing[from+1] += weight
+		crossing[to+1] -= weight
 	})
-	return floats.CumSum(ties, ties)[:len(order)]
+	return floats.CumSum(crossing, crossing)[:len(order)]
 }

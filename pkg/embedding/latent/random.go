@@ -18,37 +18,38 @@ var gumbels = sync.OnceValue(func() []float32 {
 	return noise
 })
 
-// dice make the random choices for one chunk of work.
-type dice struct {
-	hot bool
-	rng rand.PCG
+// A chooser picks among trials for one chunk of work.
+type chooser struct {
+	sampling bool // draw from the posterior, or else take the best trial
+	rng      rand.PCG
 }
 
-func (d *dice) seed(seed uint64, chunk int) { d.rng.Seed(seed, uint64(chunk)*0x9e3779b97f4a7c15) }
+func (c *chooser) seed(seed uint64, chunk int) { c.rng.Seed(seed, uint64(chunk)*0x9e3779b97f4a7c15) }
 
-// pick draws a lane with odds of 2^weight when hot, by the Gumbel trick, and takes the best when cold.
-func (d *dice) pick(weights *[lanes]float64) int {
+// pick draws a lane with odds of 2^weight, by the Gumbel-max trick, or else takes the best.
+func (c *chooser) pick(weights *[lanes]float64) int {
 	noise := &[lanes]float32{}
-	if d.hot {
-		noise = (*[lanes]float32)(gumbels()[d.rng.Uint64()%gumbelCount:])
+	if c.sampling {
+		noise = (*[lanes]float32)(gumbels()[c.rng.Uint64()%gumbelCount:])
 	}
 	best, most := 0, int64(math.MinInt64)
 	for lane, weight := range weights {
 		// Integers in the same order compare without a branch, which here is seldom predicted.
 		key := int64(math.Float64bits(weight + float64(noise[lane])))
-		if key ^= key >> 63 & math.MaxInt64; key > most {
+		key ^= key >> 63 & math.MaxInt64
+		if key > most {
 			best, most = lane, key
 		}
 	}
 	return best
 }
 
-const jumpBits = 10
+const quantileBits = 10
 
-// jumps are evenly spaced quantiles of an edge's signed length over μκλ, whose density is 1/(1 + |x|^β).
-type jumps [1 << jumpBits]float32
+// edgeLengths are evenly spaced quantiles of an edge's signed length over μκλ, whose density is 1/(1 + |x|^β).
+type edgeLengths [1 << quantileBits]float32
 
-func newJumps(beta float32) *jumps {
+func newEdgeLengths(beta float32) *edgeLengths {
 	// Integrate over log x, as far as the circle can be long.
 	const step, first, count = 1.0 / 4, -10.0, 4 * 34
 	var mass [count + 1]float64
@@ -56,7 +57,7 @@ func newJumps(beta float32) *jumps {
 		x := first + step*(float64(i)+0.5)
 		mass[i+1] = mass[i] + math.Exp2(x)/(1+math.Exp2(float64(beta)*x))
 	}
-	var lengths jumps
+	var lengths edgeLengths
 	half, i := len(lengths)/2, 0
 	for q := range half {
 		want := mass[count] * (float64(q) + 0.5) / float64(half)

@@ -1,12 +1,8 @@
 package latent
 
-import (
-	"math"
+import "github.com/twomode-go/twomode/pkg/internal/kernel"
 
-	"github.com/twomode-go/twomode/pkg/internal/kernel"
-)
-
-// lanes is how many trials the kernel weighs at once.
+// lanes is how many trials the kernel scores at once.
 const lanes = kernel.Lanes
 
 // trials are settings of one node, with room for the kernel's answer.
@@ -53,16 +49,4 @@ func (t *trials) edgeLikelihoods(neighbors []kernel.Source) (total [lanes]float6
 		}
 	}
 	return total
-}
-
-func abs(x float32) float32  { return math.Float32frombits(math.Float32bits(x) &^ (1 << 31)) }
-func log2(x float32) float32 { return float32(math.Log2(float64(x))) }
-func exp2(x float32) float32 { return float32(math.Exp(math.Ln2 * float64(x))) } // math.Exp2 has no assembly
-
-// roughExp2 is 2^x within 6%, for x within ±126.
-func roughExp2(x float32) float32 { return math.Float32frombits(uint32((x + 127) * (1 << 23))) }
-
-// roughLog2 is log₂ x within 0.09.
-func roughLog2(x float32) float32 {
-	return float32(int32(math.Float32bits(x)-127<<23)) * (1.0 / (1 << 23))
 }

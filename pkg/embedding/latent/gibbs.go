@@ -15,15 +15,15 @@ import (
 // A chain is a Gibbs sampler for the coordinates of one component. Given one
 // side, the nodes of the other are independent, so they all move at once.
 type chain struct {
-	nodes []kernel.Source // of the top side, then of the bottom
-	room  []float32       // for each of them, in proportion
-	sides [2]side
-	shape
-	jumps   *jumps
-	rng     *rand.PCG
-	field   field
-	sorter  sorter
-	walkers []walker // one for each worker
+	nodes    []kernel.Source // of the top side, then of the bottom
+	arcShare []float32       // the share of the circle that each should have, up to a factor
+	sides    [2]side
+	parameters
+	edgeLengths *edgeLengths
+	rng         *rand.PCG
+	tree        arcTree
+	sorter      sorter
+	samplers    []nodeSampler // one for each worker
 }
 
 // A side holds its nodes in the order in which they first lay around the circle,
@@ -34,13 +34,18 @@ type side struct {
 	offsets   []int64
 	neighbors []int32
 	prior     *prior
-	telling   float32 // the κ of this side's nodes, averaged by what their edges tell of a position
+
+	// typicalKappa is 1/√(mean 1/κ²) over the ends of edges on this side. An edge's Fisher
+	// information about the position of its other end goes as 1/κ².
+	typicalKappa float32
 }
 
 func (s *side) neighborsOf(node int32) []int32 { return s.neighbors[s.offsets[node]:s.offsets[node+1]] }
 
-func newChain(ctx context.Context, g *bigraph.Graph, positions []uint32, priors [2]*prior, seed uint64) (*chain, error) {
-	c := &chain{rng: rand.NewPCG(seed, 0), walkers: parallel.PerWorker[walker]()}
+func newChain(
+	ctx context.Context, g *bigraph.Graph, positions []uint32, priors [2]*prior, seed uint64,
+) (*chain, error) {
+	c := &chain{rng: rand.NewPCG(seed, 0), samplers: parallel.PerWorker[nodeSampler]()}
 	c.nodes = make([]kernel.Source, len(positions))
 	views := [2]*bigraph.Graph{g, g.Transpose()}
 	var ranks [2][]int32
@@ -55,7 +60,7 @@ func newChain(ctx context.Context, g *bigraph.Graph, positions []uint32, priors 
 			s.numbers[rank], ranks[i][p.node] = p.node, int32(rank)
 			information += float64(degree) * math.Exp2(-2*float64(s.nodes[rank].LogScale))
 		}
-		s.telling = float32(math.Sqrt(float64(g.NumEdges()) / information))
+		s.typicalKappa = float32(math.Sqrt(float64(g.NumEdges()) / information))
 	}
 	for i, view := range views {
 		s := &c.sides[i]
@@ -70,7 +75,7 @@ func newChain(ctx context.Context, g *bigraph.Graph, positions []uint32, priors 
 			s.offsets = append(s.offsets, int64(len(s.neighbors)))
 		}
 	}
-	c.measureRoom()
+	c.setArcShares()
 	return c, nil
 }
 
@@ -78,7 +83,7 @@ func newChain(ctx context.Context, g *bigraph.Graph, positions []uint32, priors 
 type pass struct {
 	side      bigraph.Side
 	precision precision
-	visit     func(w *walker, node int32)
+	visit     func(n *nodeSampler, node int32)
 }
 
 // chunk is how many nodes make a task: fewer where each has very many edges.
@@ -87,23 +92,23 @@ func (s *side) chunk() int {
 	return min(mostNodes, 1+mostEdges*len(s.nodes)/len(s.neighbors))
 }
 
-// run visits the nodes in order around the circle, so that runs of them share a
-// view of the field. It returns the sum of what the visits tally.
+// run visits the nodes in order around the circle, so that runs of them share an
+// interaction list. It returns the sum of the visits' log-likelihoods on the stencil of β and μ.
 func (c *chain) run(ctx context.Context, p pass) (tally [lanes]float64, err error) {
 	own, other := &c.sides[p.side], &c.sides[1-p.side]
-	c.field.build(other.nodes, c.beta)
+	c.tree.build(other.nodes, c.beta)
 	order := c.sorter.sort(len(own.nodes), func(node int) uint32 { return own.nodes[node].Position })
 	chunk := own.chunk()
 	tallies := make([][lanes]float64, parallel.Chunks(len(order), chunk))
 	seed := c.rng.Uint64()
 	err = parallel.For(ctx, len(order), chunk, func(worker, lo, hi int) {
-		w := &c.walkers[worker]
-		w.begin(c, p, seed, lo)
+		sampler := &c.samplers[worker]
+		sampler.begin(c, p, seed, lo)
 		for _, place := range order[lo:hi] {
-			w.gather(place.node)
-			p.visit(w, place.node)
+			sampler.gather(place.node)
+			p.visit(sampler, place.node)
 		}
-		tallies[lo/chunk] = w.tally
+		tallies[lo/chunk] = sampler.tally
 	})
 	for _, part := range tallies {
 		floats.Add(tally[:], part[:])

@@ -17,12 +17,12 @@ const (
 	chunkGroups  = 32
 )
 
-// moveGroups lets each group shift, turn back to front, or leap, as a rigid whole.
-// All move at once and leaps are greedy, so this is a search and not a sampler.
+// moveGroups lets each group shift, turn back to front, or jump, as a rigid whole.
+// All move at once and jumps are greedy, so this is a search and not a sampler.
 func (c *chain) moveGroups(ctx context.Context, labels []uint32) error {
-	var fields [2]field
-	for side := range fields {
-		fields[side].build(c.sides[side].nodes, c.beta)
+	var trees [2]arcTree
+	for side := range trees {
+		trees[side].build(c.sides[side].nodes, c.beta)
 	}
 	var groups [][]place
 	byLabel := c.sorter.sort(len(labels), func(node int) uint32 { return labels[node] })
@@ -36,10 +36,10 @@ func (c *chain) moveGroups(ctx context.Context, labels []uint32) error {
 	}
 	moved, seed := slices.Clone(c.nodes), c.rng.Uint64()
 	err := parallel.For(ctx, len(groups), chunkGroups, func(_, lo, hi int) {
-		m := mover{chain: c, fields: &fields, labels: labels, dice: dice{hot: true}}
+		m := groupSampler{chain: c, trees: &trees, labels: labels, chooser: chooser{sampling: true}}
 		m.seed(seed, lo)
 		for _, group := range groups[lo:hi] {
-			m.take(group)
+			m.load(group)
 			chosen := m.choose()
 			for _, member := range m.members {
 				moved[member.node].Position = chosen.apply(member.Position)
@@ -68,14 +68,14 @@ func (m motion) apply(position uint32) uint32 {
 	return m.shift + position
 }
 
-// A mover finds a place for one group at a time.
-type mover struct {
-	dice
+// A groupSampler finds a place for one group at a time.
+type groupSampler struct {
+	chooser
 	chain  *chain
-	fields *[2]field
+	trees  *[2]arcTree
 	labels []uint32
 	trials trials
-	view   view
+	list   interactionList
 
 	members            []member
 	outsiders          []kernel.Source // holds the members' neighbors
@@ -91,16 +91,18 @@ type member struct {
 	neighbors []kernel.Source // outside the group
 }
 
-// take makes a group the one in hand.
-func (m *mover) take(group []place) {
+// load reads the members of a group and their edges to the outside.
+func (m *groupSampler) load(group []place) {
 	c, tops := m.chain, int32(len(m.chain.sides[0].nodes))
-	m.members, m.outsiders, m.largest = m.members[:0], m.outsiders[:0], [2]float32{leastLogKappa, leastLogKappa}
+	m.members, m.outsiders = m.members[:0], m.outsiders[:0]
+	m.largest = [2]float32{leastLogKappa, leastLogKappa}
 	origin := c.nodes[group[0].node].Position
 	var least, most float32
 	for _, p := range group {
 		at, side, first := c.nodes[p.node], c.sideOf(p.node), len(m.outsiders)
 		for _, neighbor := range c.sides[side].neighborsOf(p.node - int32(side)*tops) {
-			if neighbor += int32(1-side) * tops; m.labels[neighbor] != m.labels[p.node] {
+			neighbor += int32(1-side) * tops
+			if m.labels[neighbor] != m.labels[p.node] {
 				m.outsiders = append(m.outsiders, c.nodes[neighbor])
 			}
 		}
@@ -114,19 +116,19 @@ func (m *mover) take(group []place) {
 }
 
 // choose returns the better of a motion near the group's place and one far from it.
-func (m *mover) choose() motion {
-	near, weight := m.settle(m.middle)
-	if middle, bound := m.leap(); bound > weight {
-		if far, farWeight := m.settle(middle); farWeight > weight {
+func (m *groupSampler) choose() motion {
+	near, weight := m.step(m.middle)
+	if middle, bound := m.jump(); bound > weight {
+		if far, farWeight := m.step(middle); farWeight > weight {
 			return far
 		}
 	}
 	return near
 }
 
-// settle draws one of the motions that bring the group's middle near a position,
+// step draws one of the motions that bring the group's middle near a position,
 // either way round, and returns its log-likelihood too.
-func (m *mover) settle(middle uint32) (motion, float64) {
+func (m *groupSampler) step(middle uint32) (motion, float64) {
 	const steps = lanes / 4 // to each side
 	var motions [lanes]motion
 	for lane := range motions {
@@ -134,18 +136,18 @@ func (m *mover) settle(middle uint32) (motion, float64) {
 	}
 	var weights [lanes]float64
 	for side, largest := range m.largest {
-		v := &m.view
-		v.middle, v.halfWidth, v.scale = middle, m.halfWidth+steps*m.spacing, exp2(m.chain.logMu+largest)
-		m.fields[1-side].look(v, rough)
+		list := &m.list
+		list.middle, list.halfWidth, list.scale = middle, m.halfWidth+steps*m.spacing, exp2(m.chain.logMu+largest)
+		m.trees[1-side].collect(list, rough)
 		for _, member := range m.members {
 			if member.side != side {
-				member.Weight = -1 // takes it out of the field
-				v.sources = append(v.sources, member.Source)
+				member.Weight = -1 // cancels its term in the list
+				list.sources = append(list.sources, member.Source)
 			}
 		}
 		for _, member := range m.members {
 			if member.side == side {
-				pairs := m.try(&motions, member).logLikelihoods(member.neighbors, v.sources)
+				pairs := m.try(&motions, member).logLikelihoods(member.neighbors, list.sources)
 				floats.Add(weights[:], pairs[:])
 			}
 		}
@@ -154,15 +156,16 @@ func (m *mover) settle(middle uint32) (motion, float64) {
 	return motions[lane], weights[lane]
 }
 
-// leap draws a far place for the group's middle, as [walker.jump] does for a node.
+// jump draws a far place for the group's middle, as [nodeSampler.jump] does for a node.
 // It returns the log-likelihood there of the edges alone, which non-edges can only lower.
-func (m *mover) leap() (middle uint32, bound float64) {
+func (m *groupSampler) jump() (middle uint32, bound float64) {
 	var motions [lanes]motion
 	for lane := range motions {
 		member := m.members[m.rng.Uint64()%uint64(len(m.members))]
 		if len(member.neighbors) > 0 {
 			around := member.neighbors[m.rng.Uint64()%uint64(len(member.neighbors))]
-			length := exp2(m.chain.logMu+member.LogScale+around.LogScale) * m.chain.jumps[m.rng.Uint64()>>(64-jumpBits)]
+			scale := exp2(m.chain.logMu + member.LogScale + around.LogScale)
+			length := scale * m.chain.edgeLengths[m.rng.Uint64()>>(64-quantileBits)]
 			motions[lane] = carrying(member.Position, shifted(around.Position, length), lane%2 == 1)
 		}
 	}
@@ -181,7 +184,7 @@ func (m *mover) leap() (middle uint32, bound float64) {
 }
 
 // try puts a member where each motion takes it.
-func (m *mover) try(motions *[lanes]motion, member member) *trials {
+func (m *groupSampler) try(motions *[lanes]motion, member member) *trials {
 	trials := m.trials.fill(0, m.chain.logMu+member.LogScale, m.chain.beta)
 	for lane, motion := range motions {
 		trials.Position[lane] = motion.apply(member.Position)

@@ -10,13 +10,13 @@ import (
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
-// arrange finds the order of a connected graph's nodes around the circle, and
+// circularOrder finds the order of a connected graph's nodes around the circle, and
 // returns evenly spaced positions: those of the top nodes, then of the bottom.
 //
 // Moving one node at a time cannot undo a fold in the circle, and the leading
-// eigenvectors of a large sparse graph drown among those of its dangling trees.
-// So the order is settled on a few dozen clusters and handed down, level by level.
-func arrange(ctx context.Context, g *bigraph.Graph, report progress.Func) ([]uint32, error) {
+// eigenvectors of a large sparse graph localize on its dangling trees. So this is a
+// multilevel method: a few dozen clusters are ordered, and each finer level refines that order.
+func circularOrder(ctx context.Context, g *bigraph.Graph, report progress.Func) ([]uint32, error) {
 	report.Report("ordering nodes", 0, 0)
 	levels, err := coarsen(ctx, g)
 	if err != nil {
@@ -36,7 +36,7 @@ func arrange(ctx context.Context, g *bigraph.Graph, report progress.Func) ([]uin
 			return nil, err
 		}
 		if i > 0 {
-			if err := l.unfold(ctx, 2); err != nil {
+			if err := l.unfold(ctx, reversalPasses); err != nil {
 				return nil, err
 			}
 		}
@@ -63,7 +63,8 @@ type scratch struct {
 // the model's, which long edges do not disturb.
 func (l *layout) refine(ctx context.Context) error {
 	const (
-		rounds              = 6
+		rounds              = 6 // these four were tuned on planted networks
+		relocateEvery       = 3
 		firstBlur, lastBlur = 16.0, 3.0 // in mean widths of a cluster
 		widestBlur          = turn / 16
 	)
@@ -80,9 +81,11 @@ func (l *layout) refine(ctx context.Context) error {
 	}
 	width := turn / float64(l.len())
 	for round := range rounds {
-		blur := float32(min(widestBlur, width*firstBlur*math.Pow(lastBlur/firstBlur, float64(round)/(rounds-1))))
-		if round%3 == 0 {
-			if err := sweep(func(node int, scratch *scratch) uint32 { return l.bestHome(node, blur, round, scratch) }); err != nil {
+		widths := firstBlur * math.Pow(lastBlur/firstBlur, float64(round)/(rounds-1))
+		blur := float32(min(widestBlur, width*widths))
+		if round%relocateEvery == 0 {
+			relocate := func(node int, scratch *scratch) uint32 { return l.relocated(node, blur, round, scratch) }
+			if err := sweep(relocate); err != nil {
 				return err
 			}
 		}
@@ -108,12 +111,13 @@ func (l *layout) centered(node int, blur float32) uint32 {
 	if total == 0 {
 		return position
 	}
-	return shifted(position, 0.8*sum/total)
+	const damping = 0.8 // all clusters move at once, and a full step would swap two neighbors back and forth
+	return shifted(position, damping*sum/total)
 }
 
-// bestHome tries a cluster at the places of some of its neighbors, which rescues
+// relocated tries a cluster at the places of some of its neighbors, which rescues
 // one that a long edge merged into the wrong arc.
-func (l *layout) bestHome(node int, blur float32, round int, scratch *scratch) uint32 {
+func (l *layout) relocated(node int, blur float32, round int, scratch *scratch) uint32 {
 	row := l.row(node)
 	if len(row) == 0 {
 		return l.positions[node]
@@ -128,7 +132,8 @@ func (l *layout) bestHome(node int, blur float32, round int, scratch *scratch) u
 	// With β = −2 the softplus is log(1 + d²/blur²). Neighbors are sampled evenly by weight.
 	trials := scratch.trials.fill(l.positions[node], roughLog2(blur), -2)
 	step := total / (lanes - 1)
-	lane, reached := 1, step*float32(round*5%8)/8
+	phase := float32(round*5%8) / 8 // differs by round, so that other neighbors are tried
+	lane, reached := 1, step*phase
 	for _, source := range sources {
 		for reached += source.Weight; reached >= step && lane < lanes; reached -= step {
 			trials.Position[lane] = source.Position

@@ -25,9 +25,9 @@ type Evidence struct {
 }
 
 const (
-	leastRatio  = 1.1
+	leastRatio  = 1.1 // on a large network, a smaller excess is significant and still trivial
 	strongRatio = 2
-	leastSigmas = 4.5
+	leastSigmas = 4.5 // wide, as the standard error comes from one randomized copy
 	wedgeBudget = 1e9 // beyond it, clustering is estimated from a sample of nodes
 )
 
@@ -39,17 +39,19 @@ func (e Evidence) String() string {
 	} else if e.Found {
 		verdict = "A weak sign of a latent geometry"
 	}
-	return fmt.Sprintf("%s: the clustering of %v nodes is %.2g, against %.2g when randomized.", verdict, e.Side, e.Clustering, e.Randomized)
+	return fmt.Sprintf("%s: the clustering of %v nodes is %.2g, against %.2g when randomized.",
+		verdict, e.Side, e.Clustering, e.Randomized)
 }
 
-func weighEvidence(ctx context.Context, g *bigraph.Graph, seed uint64) (Evidence, error) {
+func testClustering(ctx context.Context, g *bigraph.Graph, seed uint64) (Evidence, error) {
 	null, err := model.Randomize(ctx, g, model.RandomizeOptions{Seed: seed})
 	if err != nil {
 		return Evidence{}, err
 	}
 	var cycles [2]metric.Cycles
 	for i, network := range []*bigraph.Graph{g, null} {
-		if cycles[i], err = metric.Clustering(ctx, network, metric.Options{Budget: wedgeBudget, Seed: seed}); err != nil {
+		cycles[i], err = metric.Clustering(ctx, network, metric.Options{Budget: wedgeBudget, Seed: seed})
+		if err != nil {
 			return Evidence{}, err
 		}
 	}
@@ -57,7 +59,8 @@ func weighEvidence(ctx context.Context, g *bigraph.Graph, seed uint64) (Evidence
 	for _, side := range []bigraph.Side{bigraph.Top, bigraph.Bottom} {
 		observed, randomized := cycles[0].Of(side), cycles[1].Of(side)
 		e := Evidence{Side: side, Clustering: observed.Mean, Randomized: randomized.Mean}
-		e.Found = e.Clustering > leastRatio*e.Randomized && e.Clustering-e.Randomized > leastSigmas*noise(observed, randomized)
+		significant := e.Clustering-e.Randomized > leastSigmas*standardError(observed, randomized)
+		e.Found = significant && e.Clustering > leastRatio*e.Randomized
 		higher := e.Clustering*best.Randomized > best.Clustering*e.Randomized
 		if side == bigraph.Top || e.Found && !best.Found || e.Found == best.Found && higher {
 			best = e
@@ -66,9 +69,9 @@ func weighEvidence(ctx context.Context, g *bigraph.Graph, seed uint64) (Evidence
 	return best, nil
 }
 
-// noise is the standard error of the difference in mean clustering, were each node's
+// standardError is that of the difference in mean clustering, were each node's
 // difference as likely to have the other sign. It keeps a few lucky 4-cycles from counting.
-func noise(a, b metric.Coefficients) float64 {
+func standardError(a, b metric.Coefficients) float64 {
 	squares, nodes := 0.0, 0.0
 	for node, value := range a.ByNode {
 		if difference := value - b.ByNode[node]; !math.IsNaN(difference) {

@@ -1,0 +1,130 @@
+package latent
+
+import (
+	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/progress"
+)
+
+// The numbers of sweeps were tuned on planted networks.
+const (
+	leastSweeps, mostSweeps = 10, 30
+	cheapWork               = 2e5 // edges times sweeps that a small graph gets, as they take no time
+	sweepsPerBeta           = 8   // above 1: under a steep curve, nodes move slowly
+	climbSweeps             = 2
+	betaWindow              = 4   // β is the mean over this many sweeps
+	stencilEdges            = 1e6 // β and μ are fitted to a sample of about this many edges
+)
+
+// An ensemble is the chains of one or more components, which keep the same β and μ.
+type ensemble struct {
+	chains []*chain
+	edges  int
+	free   freedom
+	report progress.Func
+}
+
+func (e *ensemble) beta() float32 { return e.chains[0].beta }
+
+func (e *ensemble) setBeta(beta float64) {
+	for _, c := range e.chains {
+		c.beta = float32(beta)
+	}
+}
+
+// sample draws from the posterior. β comes from the samples alone: at a peak the positions
+// have been fitted to the very edges that would measure it, which makes it too high.
+func (e *ensemble) sample(ctx context.Context) error {
+	sweeps := leastSweeps
+	if e.free != fixedBoth {
+		sweeps = int(clamp(cheapWork/float64(e.edges), leastSweeps, mostSweeps))
+	}
+	var betas []float64
+	for sweep := 0; sweep < sweeps; sweep++ {
+		e.report.Report("fitting the map", sweep, sweeps)
+		if sweep%3 == 2 && sweep+2 < sweeps {
+			for _, c := range e.chains {
+				c.equalize()
+			}
+		}
+		if err := e.sweep(ctx, sweepKind{sampling: true, kappa: sweep%2 == 0, free: e.free}); err != nil {
+			return err
+		}
+		betas = append(betas, float64(e.beta()))
+		if e.free != fixedBoth {
+			sweeps = max(sweeps, min(mostSweeps, int(sweepsPerBeta*(e.beta()-1))))
+		}
+	}
+	e.setBeta(meanOfLast(betas, betaWindow))
+	return nil
+}
+
+// climb goes from a sample to the nearest peak.
+func (e *ensemble) climb(ctx context.Context) error {
+	for sweep := range climbSweeps {
+		e.report.Report("finishing the map", sweep, climbSweeps)
+		if err := e.sweep(ctx, sweepKind{kappa: true, free: min(e.free, freeMu)}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func meanOfLast(values []float64, count int) float64 {
+	return stat.Mean(values[len(values)-count:], nil)
+}
+
+// A sweepKind says what a sweep changes besides the angles, and how.
+type sweepKind struct {
+	sampling bool // draw from the posterior, or else climb it
+	kappa    bool // update κ too
+	narrow   bool // space the trials of κ closer, as its posterior narrows with √β
+	free     freedom
+}
+
+// sweep moves every node once, and then β and μ.
+func (e *ensemble) sweep(ctx context.Context, kind sweepKind) error {
+	stride, share := int32(1+e.edges/stencilEdges), float32(1)
+	if kind.narrow {
+		share = float32(math.Sqrt(2 / float64(e.beta())))
+	}
+	var stencil [lanes]float64
+	for _, side := range []bigraph.Side{bigraph.Bottom, bigraph.Top} {
+		measure := side == bigraph.Top && kind.free != fixedBoth
+		for _, c := range e.chains {
+			tally, err := c.run(ctx, pass{side, rough, func(n *nodeSampler, node int32) {
+				n.sampling = kind.sampling
+				n.step(node)
+				if kind.kappa {
+					n.sampleKappa(node, share)
+				}
+				if measure && node%stride == 0 {
+					n.addToStencil(node)
+				}
+				n.jump(node, c.edgeLengths)
+			}})
+			if err != nil {
+				return err
+			}
+			floats.Add(stencil[:], tally[:])
+		}
+	}
+	if kind.free != fixedBoth {
+		edgeLengths := newEdgeLengths(e.chains[0].newtonStep(stencil, kind.free).beta)
+		for _, c := range e.chains {
+			c.parameters, c.edgeLengths = c.newtonStep(stencil, kind.free), edgeLengths
+		}
+	}
+	return nil
+}
+
+// logLikelihood is the natural logarithm of the chance of exactly the component's edges.
+func (c *chain) logLikelihood(ctx context.Context) (float64, error) {
+	stencil, err := c.run(ctx, pass{bigraph.Top, fine, (*nodeSampler).addToStencil})
+	return stencil[stencilCenter] * math.Ln2, err
+}
