@@ -55,7 +55,13 @@ func coverBars(p *scene.Panel, l *layer) {
 	p.X.Min, p.X.Max = xs.low, xs.high
 }
 
-func addBars(p *scene.Panel, l *layer, styles *stylist) {
+// The proportions of a bar chart, in slots. A slot holds one bar.
+const (
+	barShare    = 0.9
+	categoryGap = 0.6
+)
+
+func addBars(p *scene.Panel, l *layer, styles *styleTable) {
 	// Each category has a slot for each of its own bars.
 	groups := l.split()
 	counts, taken, most := make([]int, len(p.Y.Categories)), make([]int, len(p.Y.Categories)), 1
@@ -64,7 +70,7 @@ func addBars(p *scene.Panel, l *layer, styles *stylist) {
 		counts[int(category)]++
 		most = max(most, counts[int(category)])
 	}
-	slot := 1 / (float64(most) + 0.6)
+	slot := 1 / (float64(most) + categoryGap)
 	p.Height = max(60, float64(len(counts))/slot*(11+4/float64(most)))
 	clamp := func(x float64) float64 { return min(max(x, p.X.Min), p.X.Max) }
 	base := p.X.Min
@@ -73,7 +79,7 @@ func addBars(p *scene.Panel, l *layer, styles *stylist) {
 	}
 	for _, group := range groups {
 		bars := scene.Mark{Kind: scene.Bars, Name: group.name, Style: styles.line(l, group.name)}
-		whiskers := scene.Mark{Kind: scene.Path, Name: group.name, Style: scene.Style{Color: scene.Ink, Size: 1}, Silent: true}
+		whiskers := errorBars(group.name, scene.Ink, nil)
 		for _, i := range group.members {
 			value, y := l.data.XY(i)
 			category := int(y)
@@ -83,14 +89,18 @@ func addBars(p *scene.Panel, l *layer, styles *stylist) {
 			if math.IsNaN(end) {
 				end = base
 			}
-			box := scene.Box{X0: min(base, end), X1: max(base, end), Y0: y - 0.45*slot, Y1: y + 0.45*slot, Text: scene.Number(value, 3)}
-			box.Value, box.Label = box.X1, p.Y.Categories[category]+": "+scene.Number(value, 4)
+			half := barShare * slot / 2
+			box := scene.Box{X0: min(base, end), X1: max(base, end), Y0: y - half, Y1: y + half}
+			box.Value = box.X1
+			box.Text = scene.Number(value, 3)
+			box.Label = p.Y.Categories[category] + ": " + scene.Number(value, 4)
 			if l.errors != nil {
 				if low, high := errorBar(p.X, l, i); !math.IsNaN(high) {
 					if math.IsNaN(low) {
 						low = base
 					}
-					whiskers.Points = append(whiskers.Points, scene.Point{X: low, Y: y}, scene.Point{X: high, Y: y}, scene.Gap)
+					from, to := scene.Point{X: low, Y: y}, scene.Point{X: high, Y: y}
+					whiskers.Points = append(whiskers.Points, from, to, scene.Gap)
 					box.Value = max(box.Value, clamp(high))
 				}
 			}

@@ -90,18 +90,22 @@ func prune(folder string) {
 	files, _ := os.ReadDir(folder) // what cannot be removed now may be next time
 	for _, file := range files {
 		info, err := file.Info()
-		if err == nil && resultName.MatchString(file.Name()) && time.Since(info.ModTime()) > 7*24*time.Hour {
+		if err == nil && resultName.MatchString(file.Name()) && time.Since(info.ModTime()) > keptUnused {
 			_ = os.Remove(filepath.Join(folder, file.Name()))
 		}
 	}
 }
+
+const keptUnused = 7 * 24 * time.Hour
 
 var resultName = regexp.MustCompile(`^[0-9a-f]{64}$`)
 
 // storable refuses a type of which gob would silently drop a part.
 func storable(t reflect.Type, seen map[reflect.Type]bool) error {
 	pointer := reflect.PointerTo(t)
-	if seen[t] || pointer.Implements(reflect.TypeFor[gob.GobEncoder]()) || pointer.Implements(reflect.TypeFor[encoding.BinaryMarshaler]()) {
+	encodesItself := pointer.Implements(reflect.TypeFor[gob.GobEncoder]()) ||
+		pointer.Implements(reflect.TypeFor[encoding.BinaryMarshaler]())
+	if seen[t] || encodesItself {
 		return nil
 	}
 	seen[t] = true
@@ -109,7 +113,8 @@ func storable(t reflect.Type, seen map[reflect.Type]bool) error {
 	case reflect.Struct:
 		for field := range t.Fields() {
 			if !field.IsExported() {
-				return fmt.Errorf("cannot cache %v: its field %s is not exported; cache the numbers that you need from it", t, field.Name)
+				const advice = "cache the numbers that you need from it"
+				return fmt.Errorf("cannot cache %v: its field %s is not exported; %s", t, field.Name, advice)
 			}
 			if err := storable(field.Type, seen); err != nil {
 				return err

@@ -24,19 +24,19 @@ type Chart struct {
 
 // A layer is one series, function or guide.
 type layer struct {
-	name, like     string
-	data           Series
-	curve          func(*scene.Panel) []scene.Point // in place of data, for what depends on the axes
-	dots, line     bool
-	bars, unseen   bool // an unseen layer only widens the axes
-	hollow, dashed bool
-	slope, nodes   bool         // it comes from Slope, or from Nodes
-	kinds          []string     // all the values of the attribute that colors its nodes
-	fixed          *scene.Style // of a guide or an edge
-	label          func(int) string
-	errors         func(int) (below, above float64)
-	groups         []string
-	sizes          []float64
+	name, like      string
+	data            Series
+	curve           func(*scene.Panel) []scene.Point // in place of data, for what depends on the axes
+	dots, line      bool
+	bars, rangeOnly bool // a rangeOnly layer only widens the axes
+	hollow, dashed  bool
+	slope, nodes    bool         // it comes from Slope, or from Nodes
+	kinds           []string     // all the values of the attribute that colors its nodes
+	fixed           *scene.Style // of a guide or an edge
+	label           func(int) string
+	errors          func(int) (below, above float64)
+	groups          []string
+	sizes           []float64
 }
 
 // Plot starts a chart with linear axes of the given names.

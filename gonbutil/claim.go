@@ -46,7 +46,8 @@ func (f *Finding) Near(paper, ours, tolerance float64) *Finding {
 // Within tests that ours differs from the paper's value by at most a share of it: 0.05 for 5%.
 func (f *Finding) Within(paper, ours, share float64) *Finding {
 	f.paper = number(paper)
-	return f.decide(ours, math.Abs(ours-paper) <= share*math.Abs(paper), "within "+number(100*share)+"% of "+number(paper))
+	holds := math.Abs(ours-paper) <= share*math.Abs(paper)
+	return f.decide(ours, holds, "within "+number(100*share)+"% of "+number(paper))
 }
 
 // AtLeast tests that ours ≥ bound. It is for a claim that the paper makes in
@@ -77,6 +78,9 @@ func (f *Finding) Note(format string, values ...any) *Finding {
 // Timing marks our number as a time, which differs from run to run.
 func (f *Finding) Timing() *Finding { f.timing = true; return f }
 
+const findingHTML = `<div style="border-left:4px solid %s;padding:2px 10px;margin:4px 0;white-space:pre-line">` +
+	`<b>%s:</b> %s<br>%s Verdict: <b style="color:%[1]s">%[5]s</b>.%s</div>`
+
 // Show displays the finding with its verdict.
 func (f *Finding) Show() {
 	if f.test == "" {
@@ -92,7 +96,10 @@ func (f *Finding) Show() {
 	if f.measure != "" {
 		ours += " (" + f.measure + ")"
 	}
-	record := map[string]any{"figure": f.figure, "claim": f.claim, "paper": paper, "ours": ours, "test": f.test, "verdict": verdict, "note": f.note}
+	record := map[string]any{
+		"figure": f.figure, "claim": f.claim, "paper": paper, "ours": ours,
+		"test": f.test, "verdict": verdict, "note": f.note,
+	}
 	if f.timing {
 		record["timing"] = true
 	}
@@ -103,8 +110,7 @@ func (f *Finding) Show() {
 	display(&protocol.DisplayData{Data: bundle{
 		claimMIME:              record,
 		protocol.MIMETextPlain: fmt.Sprintf("%s: %s\n%s Verdict: %s.%s", f.figure, f.claim, details, verdict, remark),
-		protocol.MIMETextHTML: fmt.Sprintf(`<div style="border-left:4px solid %s;padding:2px 10px;margin:4px 0;white-space:pre-line">`+
-			`<b>%s:</b> %s<br>%s Verdict: <b style="color:%[1]s">%[5]s</b>.%s</div>`,
+		protocol.MIMETextHTML: fmt.Sprintf(findingHTML,
 			scene.Hex(color), escape(f.figure), escape(f.claim), escape(details), verdict, escape(remark)),
 	}})
 }

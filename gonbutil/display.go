@@ -60,12 +60,6 @@ func Must[T any](value T, err error) T {
 	return value
 }
 
-// Must2 is Must for a call with two values.
-func Must2[T, U any](first T, second U, err error) (T, U) {
-	Check(err)
-	return first, second
-}
-
 // Scale returns paper or quick, as scale names it. Any other scale ends the cell.
 func Scale[T any](scale string, paper, quick T) T {
 	if scale == "quick" {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/twomode-go/twomode/gonbutil"
+	"github.com/twomode-go/twomode/pkg/fault"
 )
 
 func ExampleLogLog() {
@@ -40,4 +41,14 @@ func ExampleClaim() {
 	// Output:
 	// Eq. 34: P(m) falls as a power law
 	// Paper: 2.7. Ours: 2.27 (tail exponent). Test: within 0.2 of 2.7. Verdict: not reproduced.
+}
+
+func ExampleAsParameters() {
+	err := fault.Errorf("set %v, %v, %v or %v",
+		fault.Setting{Option: "Format", Value: "matrix"},
+		fault.Setting{Option: "Header", Value: false},
+		fault.Setting{Option: "Columns", Value: []string{"user", "film"}},
+		fault.Setting{Option: "SkipBadRows", Value: true})
+	fmt.Println(gonbutil.AsParameters(err))
+	// Output: set format = "matrix", header = "no", columns = "user,film" or skipBadRows = true
 }

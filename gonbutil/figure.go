@@ -42,7 +42,7 @@ func (f *Figure) sheet() (still.Sheet, error) {
 	}
 	columns := max(1, min(f.columns, len(f.charts), 3))
 	width, height := []float64{620, 425, 310}[columns-1], []float64{300, 260, 210}[columns-1]
-	panels, styles := make([]scene.Panel, len(f.charts)), newStylist(f.charts)
+	panels, styles := make([]scene.Panel, len(f.charts)), newStyleTable(f.charts)
 	for i, c := range f.charts {
 		panel, err := c.resolve(width, height, styles)
 		if err != nil {

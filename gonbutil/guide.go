@@ -33,14 +33,14 @@ func (c *Chart) Diagonal(name string) *Chart {
 
 // HLine draws a horizontal guide. The y axis grows to show it.
 func (c *Chart) HLine(name string, y float64) *Chart {
-	c.add(&layer{data: plotter.XYs{{X: math.NaN(), Y: y}}, unseen: true})
+	c.add(&layer{data: plotter.XYs{{X: math.NaN(), Y: y}}, rangeOnly: true})
 	c.Curve(name, func(float64) float64 { return y }).last().fixed = &guideStyle
 	return c
 }
 
 // VLine draws a vertical guide. The x axis grows to show it.
 func (c *Chart) VLine(name string, x float64) *Chart {
-	c.add(&layer{data: plotter.XYs{{X: x, Y: math.NaN()}}, unseen: true})
+	c.add(&layer{data: plotter.XYs{{X: x, Y: math.NaN()}}, rangeOnly: true})
 	return c.add(&layer{name: name, line: true, fixed: &guideStyle, curve: func(p *scene.Panel) []scene.Point {
 		return []scene.Point{{X: p.X.Plotted(x), Y: p.Y.Min}, {X: p.X.Plotted(x), Y: p.Y.Max}}
 	}})
@@ -52,7 +52,7 @@ func (c *Chart) VLine(name string, x float64) *Chart {
 func (c *Chart) Slope(name string, slope float64) *Chart {
 	var data Series = plotter.XYs{}
 	for _, l := range c.layers {
-		if l.data != nil && !l.unseen {
+		if l.data != nil && !l.rangeOnly {
 			data = l.data
 		}
 	}

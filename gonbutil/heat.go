@@ -29,7 +29,8 @@ func (c *Chart) Density(name string, data Series) *Chart {
 			if isLost(p, data, i) {
 				lost++
 			}
-			if point.Size = 1; point.IsGap() || !within(p.X, c.xRange, point.X) || !within(p.Y, c.yRange, point.Y) {
+			point.Size = 1 // how many times it counts
+			if point.IsGap() || !within(p.X, c.xRange, point.X) || !within(p.Y, c.yRange, point.Y) {
 				continue
 			}
 			if weighted, ok := data.(plotter.XYZer); ok {
@@ -134,17 +135,23 @@ func gridCells(xs, ys []float64, value func(column, row int) float64) []scene.Bo
 	return cells
 }
 
+// cellTextWidth is the least width of a column whose cells show their values.
+const cellTextWidth = 60
+
 // addCells colors the cells, labels them, and cuts them to the axes.
 func (c *Chart) addCells(p *scene.Panel, cells []scene.Box) {
 	color, values := c.color, emptySpan()
 	mark := scene.Mark{Kind: scene.Cells, Style: scene.Style{Color: scene.Ink}}
 	for _, cell := range cells {
-		cell.Label = cellRange(p.Y, cell.Y0, cell.Y1) + "\n" + cellRange(p.X, cell.X0, cell.X1) + "\n" + named(color, scene.Number(cell.Value, 4))
-		if n := len(p.X.Categories); n > 0 && p.Width/float64(n) > 60 {
+		row, column := cellRange(p.Y, cell.Y0, cell.Y1), cellRange(p.X, cell.X0, cell.X1)
+		cell.Label = row + "\n" + column + "\n" + named(color, scene.Number(cell.Value, 4))
+		if n := len(p.X.Categories); n > 0 && p.Width/float64(n) > cellTextWidth {
 			cell.Text = scene.Number(cell.Value, 3)
 		}
-		cell.X0, cell.X1, cell.Y0, cell.Y1 = max(cell.X0, p.X.Min), min(cell.X1, p.X.Max), max(cell.Y0, p.Y.Min), min(cell.Y1, p.Y.Max)
-		if cell.Value = color.Plotted(cell.Value); !math.IsNaN(cell.Value) && cell.X0 < cell.X1 && cell.Y0 < cell.Y1 {
+		cell.X0, cell.X1 = max(cell.X0, p.X.Min), min(cell.X1, p.X.Max)
+		cell.Y0, cell.Y1 = max(cell.Y0, p.Y.Min), min(cell.Y1, p.Y.Max)
+		cell.Value = color.Plotted(cell.Value)
+		if !math.IsNaN(cell.Value) && cell.X0 < cell.X1 && cell.Y0 < cell.Y1 {
 			values.see(cell.Value)
 			mark.Boxes = append(mark.Boxes, cell)
 		}

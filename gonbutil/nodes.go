@@ -22,7 +22,8 @@ func (c *Chart) Nodes(name string, g *bigraph.Graph, nodes []int32, at Series) *
 	c.last().nodes = true
 	for _, attribute := range names.Attributes() {
 		kinds := slices.Compact(slices.Sorted(slices.Values(attribute.Values)))
-		if kinds = slices.DeleteFunc(kinds, func(kind string) bool { return kind == "" }); len(kinds) > 1 && len(kinds) <= len(scene.Palette) {
+		kinds = slices.DeleteFunc(kinds, func(kind string) bool { return kind == "" })
+		if len(kinds) > 1 && len(kinds) <= len(scene.Palette) {
 			c.last().kinds = kinds
 			return c.Grouped(Map(nodes, func(node int32) string { return attribute.Values[node] }))
 		}
@@ -57,7 +58,7 @@ func addTags(p *scene.Panel, most int) {
 		half := scene.TextWidth(point.Label, scene.SmallSize)/2 + 4
 		x, y := min(max(p.X.Share(point.X)*width, half), width-half), p.Y.Share(point.Y)*height
 		box := scene.Box{X0: x - half, X1: x + half, Y0: y, Y1: y + scene.LineHeight}
-		if len(taken) < most && !slices.ContainsFunc(taken, func(b scene.Box) bool { return b.X0 < box.X1 && box.X0 < b.X1 && b.Y0 < box.Y1 && box.Y0 < b.Y1 }) {
+		if len(taken) < most && !slices.ContainsFunc(taken, box.Overlaps) {
 			point.X = p.X.Min + x/width*(p.X.Max-p.X.Min)
 			taken, p.Tags = append(taken, box), append(p.Tags, point)
 		}
@@ -91,7 +92,8 @@ func SomeEdges(g *bigraph.Graph, n int) []LabeledEdge {
 	var rows []LabeledEdge
 	for i, edge := range g.Edges() {
 		if len(rows) < n && i*n >= len(rows)*g.NumEdges() {
-			rows = append(rows, LabeledEdge{g.TopNames().Label(edge.Top), g.BottomNames().Label(edge.Bottom), edge.Weight})
+			top, bottom := g.TopNames().Label(edge.Top), g.BottomNames().Label(edge.Bottom)
+			rows = append(rows, LabeledEdge{top, bottom, edge.Weight})
 		}
 	}
 	return rows

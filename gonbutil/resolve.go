@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"image/color"
 	"math"
 	"slices"
 
@@ -46,7 +47,7 @@ func xSpan(p *scene.Panel, data Series) span {
 }
 
 // resolve makes every decision about a chart whose frame has the given height.
-func (c *Chart) resolve(width, height float64, styles *stylist) (scene.Panel, error) {
+func (c *Chart) resolve(width, height float64, styles *styleTable) (scene.Panel, error) {
 	p := scene.Panel{Title: c.title, X: c.x, Y: c.y, Width: width, Height: height}
 	if c.err != nil {
 		return p, c.err
@@ -66,7 +67,7 @@ func (c *Chart) resolve(width, height float64, styles *stylist) (scene.Panel, er
 	size := symbolSizes(c.layers)
 	for _, l := range c.layers {
 		switch {
-		case l.unseen:
+		case l.rangeOnly:
 		case l.curve != nil:
 			addCurve(&p, l, styles)
 		case l.bars:
@@ -76,7 +77,7 @@ func (c *Chart) resolve(width, height float64, styles *stylist) (scene.Panel, er
 		}
 	}
 	if lost > 0 {
-		p.Note = fmt.Sprintf("Points left out, being 0 or less on a log axis, or infinite: %s.", scene.Integer(int64(lost)))
+		p.Note = Text("Points left out, being 0 or less on a log axis, or infinite: %d.", lost)
 	}
 	if !slices.ContainsFunc(p.Marks, func(m scene.Mark) bool { return len(m.Points)+len(m.Boxes) > 0 }) {
 		p.Note = cmp.Or(p.Note, "There is nothing to draw.")
@@ -102,7 +103,7 @@ func (c *Chart) setRanges(p *scene.Panel, cells []scene.Box) error {
 	for _, l := range c.layers {
 		for i := 0; l.data != nil && i < l.data.Len(); i++ {
 			point := plotted(p, l.data, i)
-			if !l.unseen && (point.IsGap() || !within(p.X, c.xRange, point.X) || !within(p.Y, c.yRange, point.Y)) {
+			if !l.rangeOnly && (point.IsGap() || !within(p.X, c.xRange, point.X) || !within(p.Y, c.yRange, point.Y)) {
 				continue
 			}
 			xs.see(point.X)
@@ -123,7 +124,8 @@ func (c *Chart) setRanges(p *scene.Panel, cells []scene.Box) error {
 		xs, ys = xs.widened(length), ys.widened(length)
 	}
 	curves := slices.DeleteFunc(slices.Clone(c.layers), func(l *layer) bool { return l.curve == nil || l.fixed != nil })
-	onlyCurves := len(curves) > 0 && len(cells) == 0 && !slices.ContainsFunc(c.layers, func(l *layer) bool { return l.data != nil && !l.unseen })
+	hasSeries := slices.ContainsFunc(c.layers, func(l *layer) bool { return l.data != nil && !l.rangeOnly })
+	onlyCurves := len(curves) > 0 && len(cells) == 0 && !hasSeries
 	if onlyCurves && c.xRange == nil {
 		return errors.New("a chart of curves alone needs XRange")
 	}
@@ -167,6 +169,11 @@ func errorBar(axis scene.Axis, l *layer, i int) (low, high float64) {
 	return axis.Plotted(value - math.Abs(below)), axis.Plotted(value + math.Abs(above))
 }
 
+// errorBars is the mark that draws the error bars of the named series.
+func errorBars(name string, ink color.RGBA, path []scene.Point) scene.Mark {
+	return scene.Mark{Kind: scene.Path, Name: name, Style: scene.Style{Color: ink, Size: 1}, Silent: true, Points: path}
+}
+
 // isLost reports whether the axes have no place for a point. NaN does not count:
 // it is how a series says that it has no value.
 func isLost(p *scene.Panel, data Series, i int) bool {
@@ -175,7 +182,7 @@ func isLost(p *scene.Panel, data Series, i int) bool {
 }
 
 // addCurve adds a function or a guide. On a heat map, where any color may vanish, it has a white edge.
-func addCurve(p *scene.Panel, l *layer, styles *stylist) {
+func addCurve(p *scene.Panel, l *layer, styles *styleTable) {
 	curve := scene.Mark{Kind: scene.Path, Name: l.name, Style: styles.line(l, l.name), Points: l.curve(p)}
 	if p.Color != nil {
 		edge := scene.Style{Color: scene.Paper, Size: curve.Size + 1}
@@ -185,7 +192,7 @@ func addCurve(p *scene.Panel, l *layer, styles *stylist) {
 }
 
 // addSeries adds the marks of a series, and counts its lost points.
-func addSeries(p *scene.Panel, l *layer, styles *stylist, size func(float64) float64) (lost int) {
+func addSeries(p *scene.Panel, l *layer, styles *styleTable, size func(float64) float64) (lost int) {
 	for _, group := range l.split() {
 		var path, dots, whiskers []scene.Point
 		for _, i := range group.members {
@@ -207,7 +214,8 @@ func addSeries(p *scene.Panel, l *layer, styles *stylist, size func(float64) flo
 				if math.IsNaN(low) { // it reaches below zero on a log axis
 					low = p.Y.Min
 				}
-				whiskers = append(whiskers, scene.Point{X: point.X, Y: low}, scene.Point{X: point.X, Y: high}, scene.Gap)
+				from, to := scene.Point{X: point.X, Y: low}, scene.Point{X: point.X, Y: high}
+				whiskers = append(whiskers, from, to, scene.Gap)
 			}
 			if l.dots {
 				if l.sizes != nil {
@@ -221,7 +229,7 @@ func addSeries(p *scene.Panel, l *layer, styles *stylist, size func(float64) flo
 		}
 		style := styles.line(l, group.name)
 		if whiskers != nil {
-			p.Marks = append(p.Marks, scene.Mark{Kind: scene.Path, Name: group.name, Style: scene.Style{Color: style.Color, Size: 1}, Silent: true, Points: whiskers})
+			p.Marks = append(p.Marks, errorBars(group.name, style.Color, whiskers))
 		}
 		if l.line {
 			p.Marks = append(p.Marks, scene.Mark{Kind: scene.Path, Name: group.name, Style: style, Points: path})

@@ -28,22 +28,22 @@ func Text(format string, values ...any) string {
 }
 
 func fill(format string, values []any, escape func(string) string) string {
-	return fmt.Sprintf(format, Map(values, func(value any) any { return spoken{value, escape} })...)
+	return fmt.Sprintf(format, Map(values, func(value any) any { return argument{value, escape} })...)
 }
 
-// spoken is a value of Say or Text.
-type spoken struct {
+// An argument is a value of Say or Text, which formats itself for readers.
+type argument struct {
 	value  any
 	escape func(string) string
 }
 
-func (s spoken) Format(state fmt.State, verb rune) {
+func (a argument) Format(state fmt.State, verb rune) {
 	format := fmt.FormatString(state, verb)
-	text := fmt.Sprintf(format, s.value)
-	if value := reflect.ValueOf(s.value); format == "%v" || format == "%d" && value.CanInt() {
+	text := fmt.Sprintf(format, a.value)
+	if value := reflect.ValueOf(a.value); format == "%v" || format == "%d" && value.CanInt() {
 		text = cellText(value, 3)
 	}
-	_, _ = io.WriteString(state, s.escape(text)) // fmt's buffer takes all
+	_, _ = io.WriteString(state, a.escape(text)) // fmt's buffer takes all
 }
 
 // escapeMarkdown writes as character references the signs that Markdown or

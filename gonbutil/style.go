@@ -19,18 +19,18 @@ var fixedColors []string
 //	func init_colors() { gonbutil.FixColors("Condmat", "HEP", "randomized") }
 func FixColors(names ...string) { fixedColors = names }
 
-// A stylist hands out the styles of one figure, in which a name keeps its style
+// A styleTable hands out the styles of one figure, in which a name keeps its style
 // from chart to chart. Style number n has the nth color and the nth shape, each in
 // a cycle, so that series differ in print too.
-type stylist struct {
+type styleTable struct {
 	numbers  map[string]int // by name
 	kinds    []string       // the values of the attributes that color Nodes
 	previous int            // the number given last in this chart, or -1
 	unnamed  int            // how many series of this chart have had no name
 }
 
-func newStylist(charts []*Chart) *stylist {
-	s := &stylist{numbers: map[string]int{}}
+func newStyleTable(charts []*Chart) *styleTable {
+	s := &styleTable{numbers: map[string]int{}}
 	for _, c := range charts {
 		for _, l := range c.layers {
 			s.kinds = append(s.kinds, l.kinds...)
@@ -48,10 +48,10 @@ func newStylist(charts []*Chart) *stylist {
 	return s
 }
 
-func (s *stylist) startChart() { s.previous, s.unnamed = -1, 0 }
+func (s *styleTable) startChart() { s.previous, s.unnamed = -1, 0 }
 
 // number is the name's style number: at its first use, the lowest that is free.
-func (s *stylist) number(name string) int {
+func (s *styleTable) number(name string) int {
 	n, known := s.numbers[name]
 	for taken := slices.Collect(maps.Values(s.numbers)); !known && slices.Contains(taken, n); {
 		n++
@@ -61,7 +61,7 @@ func (s *stylist) number(name string) int {
 }
 
 // next is the style number of a layer's series of the given name.
-func (s *stylist) next(l *layer, name string) int {
+func (s *styleTable) next(l *layer, name string) int {
 	switch name = cmp.Or(l.like, name); {
 	case name != "":
 		s.previous = s.number(name)
@@ -73,7 +73,7 @@ func (s *stylist) next(l *layer, name string) int {
 }
 
 // line is the style of a layer's series of the given name, with a line's width.
-func (s *stylist) line(l *layer, name string) scene.Style {
+func (s *styleTable) line(l *layer, name string) scene.Style {
 	if l.fixed != nil && l.like == "" {
 		return *l.fixed
 	}

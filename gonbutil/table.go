@@ -55,7 +55,8 @@ func Table(title string, rows any) *TableView {
 	case row.Kind() == reflect.Slice && list.Len() > 0:
 		t.rows, t.columns = list.Len()-1, listColumns(list)
 	default:
-		Check(fmt.Errorf("table %q: the rows are %T, but must be a struct, a slice of structs, or a slice of slices with headings", title, rows))
+		const allowed = "a struct, a slice of structs, or a slice of slices with headings"
+		Check(fmt.Errorf("table %q: the rows are %T, but must be %s", title, rows, allowed))
 	}
 	return t
 }
@@ -123,7 +124,8 @@ func (t *TableView) Columns(fields ...string) *TableView {
 	t.columns = Map(fields, func(field string) column {
 		i := slices.IndexFunc(t.columns, func(c column) bool { return c.field == field })
 		if i < 0 {
-			Check(fmt.Errorf("table %q has no column %q, only %q", t.title, field, Map(t.columns, func(c column) string { return c.field })))
+			known := Map(t.columns, func(c column) string { return c.field })
+			Check(fmt.Errorf("table %q has no column %q, only %q", t.title, field, known))
 		}
 		return t.columns[i]
 	})
@@ -141,13 +143,15 @@ func (t *TableView) Show() {
 		lines = append(lines, Map(t.columns, func(c column) string { return c.cell(i) }))
 	}
 	if t.upright {
-		lines, numeric = Map(t.columns, func(c column) []string { return []string{c.heading, c.cell(0)} }), []bool{false, false}
+		lines = Map(t.columns, func(c column) []string { return []string{c.heading, c.cell(0)} })
+		numeric = []bool{false, false}
 	}
 
 	var page, text strings.Builder
 	page.WriteString(`<table class="tex2jax_ignore mathjax_ignore" style="margin-left:0;table-layout:auto">`)
 	if t.title != "" {
-		fmt.Fprintf(&page, `<caption style="caption-side:top;text-align:left;font-weight:bold;color:inherit;white-space:nowrap">%s</caption>`, escape(t.title))
+		const style = "caption-side:top;text-align:left;font-weight:bold;color:inherit;white-space:nowrap"
+		fmt.Fprintf(&page, `<caption style="%s">%s</caption>`, style, escape(t.title))
 		fmt.Fprintln(&text, t.title)
 	}
 	aligned := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
@@ -158,7 +162,11 @@ func (t *TableView) Show() {
 		}
 		page.WriteString("<tr>")
 		for j, cell := range line {
-			fmt.Fprintf(&page, `<%s style="text-align:%s">%s</%[1]s>`, tag, map[bool]string{true: "right", false: "left"}[numeric[j]], escape(cell))
+			align := "left"
+			if numeric[j] {
+				align = "right"
+			}
+			fmt.Fprintf(&page, `<%s style="text-align:%s">%s</%[1]s>`, tag, align, escape(cell))
 		}
 		page.WriteString("</tr>")
 		_, _ = fmt.Fprintln(aligned, strings.Join(line, "\t")) // a Builder takes all
@@ -170,5 +178,8 @@ func (t *TableView) Show() {
 		page.WriteString("<p>" + rest + "</p>")
 		text.WriteString(rest)
 	}
-	display(&protocol.DisplayData{Data: bundle{protocol.MIMETextHTML: page.String(), protocol.MIMETextPlain: strings.TrimSuffix(text.String(), "\n")}})
+	display(&protocol.DisplayData{Data: bundle{
+		protocol.MIMETextHTML:  page.String(),
+		protocol.MIMETextPlain: strings.TrimSuffix(text.String(), "\n"),
+	}})
 }

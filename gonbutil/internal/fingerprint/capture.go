@@ -110,7 +110,8 @@ func changedBy(node ast.Node) []ast.Expr {
 func checkCaptures(positions *token.FileSet, file *ast.File, line int) error {
 	var call *ast.CallExpr
 	for node := range ast.Preorder(file) {
-		if c, ok := node.(*ast.CallExpr); ok && len(c.Args) > 0 && positions.Position(c.Lparen).Line == line && isCached(c.Fun) {
+		c, ok := node.(*ast.CallExpr)
+		if ok && len(c.Args) > 0 && positions.Position(c.Lparen).Line == line && isCached(c.Fun) {
 			call = c
 		}
 	}
@@ -125,12 +126,16 @@ func checkCaptures(positions *token.FileSet, file *ast.File, line int) error {
 			input, ok := r.local(argument)
 			return ok && input.covers(u)
 		})
-		from, kept := sources[u.variable]
-		return given || u.variable.Name() == "ctx" || kept && !slices.ContainsFunc(from, func(u use) bool { return !settled(u) })
+		if given || u.variable.Name() == "ctx" {
+			return true
+		}
+		from, unchanged := sources[u.variable]
+		return unchanged && !slices.ContainsFunc(from, func(u use) bool { return !settled(u) })
 	}
 	for _, u := range r.captured(call.Args[0]) {
 		if !settled(u) {
-			return fmt.Errorf("the cached result depends on %[1]s: pass it as an input, as in Cached(compute, %[1]s)", u.variable.Name())
+			const message = "the cached result depends on %[1]s: pass it as an input, as in Cached(compute, %[1]s)"
+			return fmt.Errorf(message, u.variable.Name())
 		}
 	}
 	return nil

@@ -72,7 +72,8 @@ func putCode(digest io.Writer, path string, line int, compute any) error {
 	for _, line := range lines {
 		for _, name := range slices.Sorted(maps.Keys(declared)) {
 			for _, node := range declared[name] {
-				if first := positions.Position(node.Pos()).Line; first <= line && line <= positions.Position(node.End()).Line {
+				first, last := positions.Position(node.Pos()).Line, positions.Position(node.End()).Line
+				if first <= line && line <= last {
 					put(digest, name, line-first)
 					reach(ast.NewIdent(name))
 				}
@@ -142,13 +143,18 @@ var libraryDigest = sync.OnceValues(func() (string, error) {
 	_, here, _, _ := runtime.Caller(0)
 	root := filepath.Join(here, "../../../..")
 	err := putFile(digest, filepath.Join(root, "go.mod"))
+	putSource := func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		return putFile(digest, path)
+	}
 	for _, folder := range []string{"pkg", "gonbutil"} {
-		err = cmp.Or(err, filepath.WalkDir(filepath.Join(root, folder), func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") {
-				return err
-			}
-			return putFile(digest, path)
-		}))
+		err = cmp.Or(err, filepath.WalkDir(filepath.Join(root, folder), putSource))
+	}
+	experiments, _ := filepath.Glob(filepath.Join(root, "notebooks", "*", "*", "*.go")) // the pattern is valid
+	for _, path := range experiments {
+		err = cmp.Or(err, putFile(digest, path))
 	}
 	if err != nil || hasLocalModule() {
 		err = putExecutable(digest)

@@ -1,5 +1,9 @@
 // Package fingerprint digests all that the result of a computation in a notebook
 // depends on: its inputs, the notebook's code that it reaches, and the library.
+//
+// A plain hash would not do. That of the program differs in every cell, so no result
+// would be shared. That of the source misses the variables that a closure captures,
+// so a loop would get its first result on every turn.
 package fingerprint
 
 import (
@@ -49,13 +53,20 @@ func putFile(digest io.Writer, path string) error {
 	return err
 }
 
+func changesNoResult(t reflect.Type) bool {
+	return t == reflect.TypeFor[progress.Func]() || t.Implements(reflect.TypeFor[context.Context]())
+}
+
+// maxDepth is deeper than any value but one that holds itself.
+const maxDepth = 100
+
 // putValue writes a value with all that it holds, exported or not.
 func putValue(digest io.Writer, v reflect.Value, depth int) error {
-	if !v.IsValid() || v.Type() == reflect.TypeFor[progress.Func]() || v.Type().Implements(reflect.TypeFor[context.Context]()) {
+	if !v.IsValid() || changesNoResult(v.Type()) {
 		put(digest, nil)
 		return nil
 	}
-	if depth > 100 {
+	if depth > maxDepth {
 		return fmt.Errorf("an input of type %v refers to itself", v.Type())
 	}
 	put(digest, v.Type().String())
@@ -72,7 +83,8 @@ func putValue(digest io.Writer, v reflect.Value, depth int) error {
 		}
 	case reflect.Slice, reflect.Array:
 		put(digest, v.Len())
-		if kind := v.Type().Elem().Kind(); v.CanInterface() && kind != reflect.Struct && binary.Size(v.Interface()) > 0 {
+		ofStructs := v.Type().Elem().Kind() == reflect.Struct
+		if v.CanInterface() && !ofStructs && binary.Size(v.Interface()) > 0 {
 			return binary.Write(digest, binary.LittleEndian, v.Interface())
 		}
 		for i := range v.Len() {
@@ -96,7 +108,8 @@ func putValue(digest io.Writer, v reflect.Value, depth int) error {
 		}
 	case reflect.Func, reflect.Chan, reflect.UnsafePointer:
 		if !v.IsNil() {
-			return fmt.Errorf("an input of type %v cannot be compared between cells: pass the values that it depends on", v.Type())
+			const advice = "pass the values that it depends on"
+			return fmt.Errorf("an input of type %v cannot be compared between cells: %s", v.Type(), advice)
 		}
 	default:
 		put(digest, fmt.Sprintf("%#v", v))

@@ -48,8 +48,9 @@ func HTML(rows [][]scene.Panel, still []byte, width int, description string) (st
 	if err := zipper.Close(); err != nil {
 		return "", err
 	}
-	return fmt.Sprintf(`<div class="twomode-figure tex2jax_ignore mathjax_ignore" style="max-width:%dpx" data-charts="%s">`+
-		`<img src="data:image/png;base64,%s" width="%[1]d" alt="%[4]s" style="max-width:100%%">`+
-		`<script>(window.twomodeFigures ??= []).push(document.currentScript.parentElement)</script></div>`,
-		width, encode(packed.Bytes()), encode(still), html.EscapeString(description)), nil
+	return fmt.Sprintf(figureHTML, width, encode(packed.Bytes()), encode(still), html.EscapeString(description)), nil
 }
+
+const figureHTML = `<div class="twomode-figure tex2jax_ignore mathjax_ignore" style="max-width:%dpx" data-charts="%s">` +
+	`<img src="data:image/png;base64,%s" width="%[1]d" alt="%[4]s" style="max-width:100%%">` +
+	`<script>(window.twomodeFigures ??= []).push(document.currentScript.parentElement)</script></div>`

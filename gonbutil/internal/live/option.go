@@ -47,10 +47,14 @@ func newChart(p scene.Panel, l scene.Layout) chart {
 	plot := charts.NewScatter()
 	plot.SetGlobalOptions(
 		charts.WithAnimation(false),
-		charts.WithGridOpts(opts.Grid{Left: pixels(l.Left), Top: pixels(l.Top), Width: pixels(l.Right - l.Left), Height: pixels(l.Bottom - l.Top)}),
+		charts.WithGridOpts(opts.Grid{
+			Left: pixels(l.Left), Top: pixels(l.Top), Width: pixels(l.Right - l.Left), Height: pixels(l.Bottom - l.Top),
+		}),
 		charts.WithLegendOpts(opts.Legend{
-			Show: opts.Bool(len(names) > 0), Data: names, Padding: 0, ItemWidth: scene.KeyWidth, ItemHeight: 9, TextStyle: font(scene.LabelSize),
-			Left: pixels(scene.Margin), Top: pixels(scene.Margin + 3 + scene.LineHeight*float64(len(l.Title))), Width: pixels(p.Width - 2*scene.Margin),
+			Show: opts.Bool(len(names) > 0), Data: names, Padding: 0,
+			ItemWidth: scene.KeyWidth, ItemHeight: 9, TextStyle: font(scene.LabelSize),
+			Left: pixels(scene.Margin), Top: pixels(scene.Margin + 3 + scene.LineHeight*float64(len(l.Title))),
+			Width: pixels(p.Width - 2*scene.Margin),
 		}),
 		charts.WithXAxisOpts(opts.XAxis{
 			Type: "value", Show: opts.Bool(!p.X.Hidden), Min: p.X.Min, Max: p.X.Max, AxisLabel: labels(l.TurnLabels),
@@ -87,7 +91,7 @@ func legendItem(entry scene.Entry) map[string]any {
 	switch dots := slices.IndexFunc(entry.Marks, func(m scene.Mark) bool { return m.Kind == scene.Dots }); {
 	case dots >= 0:
 		item["itemStyle"] = itemStyle(entry.Marks[dots])
-		item["icon"] = [scene.NumShapes]string{"circle", "path://M0 0h9v9h-9z", "path://M0 9h10l-5-9z", "path://M0 5l5-5l5 5l-5 5z"}[mark.Shape]
+		item["icon"] = icons[mark.Shape]
 	case mark.Kind == scene.Path && mark.Dashed:
 		item["icon"] = "path://M0 0h4v1.6h-4zM7 0h4v1.6h-4zM14 0h4v1.6h-4z"
 	case mark.Kind == scene.Path:
@@ -115,12 +119,19 @@ func colorBar(l scene.Layout) opts.VisualMap {
 	}
 }
 
-var symbols = [scene.NumShapes]string{"circle", "rect", "triangle", "diamond"}
+// Each shape as ECharts knows it in a chart, and in a legend.
+var (
+	symbols = [scene.NumShapes]string{"circle", "rect", "triangle", "diamond"}
+	icons   = [scene.NumShapes]string{
+		"circle", "path://M0 0h9v9h-9z", "path://M0 9h10l-5-9z", "path://M0 5l5-5l5 5l-5 5z",
+	}
+)
 
 func itemStyle(mark scene.Mark) *opts.ItemStyle {
 	color := scene.Hex(mark.Color)
 	if mark.Kind == scene.Dots && mark.Hollow {
-		return &opts.ItemStyle{Color: "rgba(255,255,255,0)", BorderColor: color, BorderWidth: 1.1, Opacity: opts.Float(1)}
+		const transparent = "rgba(255,255,255,0)"
+		return &opts.ItemStyle{Color: transparent, BorderColor: color, BorderWidth: 1.1, Opacity: opts.Float(1)}
 	}
 	return &opts.ItemStyle{Color: color, Opacity: opts.Float(1)}
 }
@@ -147,17 +158,17 @@ func series(p scene.Panel, mark scene.Mark) []charts.SingleSeries {
 	switch mark.Kind {
 	case scene.Dots:
 		s.Type, s.Symbol, s.SymbolSize = "scatter", symbols[mark.Shape], mark.Size
-		if len(mark.Points) <= crowd {
+		if len(mark.Points) <= maxSized {
 			s.Data = rows(mark.Points)
 			break
 		}
-		// ECharts draws a crowd fast only at one size, so the largest points go in a series of their own.
+		// ECharts' large mode has one size for all, so the largest points go in a series of their own.
 		points := slices.Clone(mark.Points)
 		slices.SortStableFunc(points, func(a, b scene.Point) int { return cmp.Compare(b.Size, a.Size) })
-		many, size := s, cmp.Or(points[(crowd+len(points))/2].Size, mark.Size)
+		many, size := s, cmp.Or(points[(maxSized+len(points))/2].Size, mark.Size)
 		mark.Hollow = mark.Hollow && size >= leastOutlined
 		many.Large, many.LargeThreshold, many.SymbolSize, many.ItemStyle = opts.Bool(true), 1, size, itemStyle(mark)
-		s.Data, many.Data = rows(points[:crowd]), rows(points[crowd:])
+		s.Data, many.Data = rows(points[:maxSized]), rows(points[maxSized:])
 		return []charts.SingleSeries{many, s}
 	case scene.Path:
 		s.Type, s.Symbol, s.Data = "line", "none", rows(mark.Points)
@@ -179,8 +190,8 @@ func series(p scene.Panel, mark scene.Mark) []charts.SingleSeries {
 }
 
 const (
-	crowd         = 1000 // the most points of a mark that are drawn each at its own size
-	leastOutlined = 4    // ECharts only fills a crowd's smaller symbols, so hollow ones would not show
+	maxSized      = 1000 // the most points of a mark that are drawn each at its own size
+	leastOutlined = 4    // large mode only fills smaller symbols, so hollow ones would not show
 )
 
 // rounder keeps of a position the digits that zooming in can show.

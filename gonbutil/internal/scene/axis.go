@@ -67,9 +67,12 @@ type Tick struct {
 	Label string
 }
 
+// usualTicks is the most labeled ticks that an axis has.
+const usualTicks = 7.5
+
 // step is the distance between labeled ticks: 1, 2 or 5 times a power of ten.
 func (a Axis) step() float64 {
-	least := (a.Max - a.Min) / (7.5 - a.Sparser)
+	least := (a.Max - a.Min) / (usualTicks - a.Sparser)
 	power := math.Pow(10, math.Floor(math.Log10(least)))
 	for _, factor := range []float64{1, 2, 5} {
 		if factor*power >= least {
@@ -121,7 +124,9 @@ func (a Axis) Ticks() []Tick {
 	return ticks
 }
 
-var superscript = strings.NewReplacer("-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹")
+var superscript = strings.NewReplacer(
+	"-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹",
+)
 
 // Number writes x for people, to at most the given significant digits (but with
 // all those before the point): 0.0312, 12,345, 1.5×10⁻⁷. NaN is a dash.

@@ -27,7 +27,8 @@ var Palette = []color.RGBA{
 
 // Ramp holds evenly spaced stops of viridis, the colors of a heat map.
 var Ramp = []color.RGBA{
-	rgb(0x440154), rgb(0x472d7b), rgb(0x3b528b), rgb(0x2c728e), rgb(0x21918c), rgb(0x28ae80), rgb(0x5ec962), rgb(0xaddc30), rgb(0xfde725),
+	rgb(0x440154), rgb(0x472d7b), rgb(0x3b528b), rgb(0x2c728e), rgb(0x21918c),
+	rgb(0x28ae80), rgb(0x5ec962), rgb(0xaddc30), rgb(0xfde725),
 }
 
 // Heat is the color that lies a share of the way along the Ramp.

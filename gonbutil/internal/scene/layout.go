@@ -91,39 +91,40 @@ func (p Panel) layout() Layout {
 		l.Height = l.Bottom + below
 		return l
 	}
-	l.Left = Margin + p.Y.nameRoom() + p.Y.LabelWidth() + 10
+	l.Left = Margin + p.Y.nameHeight() + p.Y.LabelWidth() + 10
 	l.Right = p.Width - Margin - 12
 	if p.X.Categories == nil { // a label may be centered on the end of the axis
 		l.Right = min(l.Right, p.Width-p.X.LabelWidth()/2)
 	}
-	l.Right = min(l.Right, p.barRoom(l.Left))
+	l.Right = min(l.Right, p.barLimit(l.Left))
 	if p.Color != nil {
-		l.Right -= RampGap + RampWidth + p.Color.LabelWidth() + p.Color.nameRoom()
+		l.Right -= RampGap + RampWidth + p.Color.LabelWidth() + p.Color.nameHeight()
 	}
 	l.LabelHeight = LineHeight
 	if p.X.Categories != nil && p.X.LabelWidth()+4 > (l.Right-l.Left)/float64(len(p.X.Categories)) {
 		l.TurnLabels, l.LabelHeight = true, p.X.LabelWidth()+Margin
 	}
 	l.Bottom = l.Top + p.Height
-	l.Height = l.Bottom + l.LabelHeight + p.X.nameRoom() + below
+	l.Height = l.Bottom + l.LabelHeight + p.X.nameHeight() + below
 	return l
 }
 
-// barRoom is how far right the frame may reach, for the value beside every bar to fit.
-func (p Panel) barRoom(left float64) float64 {
+// barLimit is how far right the frame may reach, for the value beside every bar to fit.
+func (p Panel) barLimit(left float64) float64 {
 	right := p.Width
 	for _, mark := range p.Marks {
 		for i := 0; mark.Kind == Bars && i < len(mark.Boxes); i++ {
 			bar := mark.Boxes[i]
-			if room, share := p.Width-Margin-TextWidth(bar.Text, SmallSize)-left, p.X.Share(bar.Value); room > 0 && share > 0 {
-				right = min(right, left+room/share)
+			length := p.Width - Margin - TextWidth(bar.Text, SmallSize) - left // the most that the bar may have
+			if share := p.X.Share(bar.Value); length > 0 && share > 0 {
+				right = min(right, left+length/share)
 			}
 		}
 	}
 	return right
 }
 
-func (a Axis) nameRoom() float64 {
+func (a Axis) nameHeight() float64 {
 	if a.Name == "" {
 		return 0
 	}

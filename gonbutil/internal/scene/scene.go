@@ -74,3 +74,8 @@ type Box struct {
 	Text           string  // printed beside a bar or in a cell
 	Label          string  // shown on hover
 }
+
+// Overlaps reports whether two boxes share any area.
+func (b Box) Overlaps(other Box) bool {
+	return b.X0 < other.X1 && other.X0 < b.X1 && b.Y0 < other.Y1 && other.Y0 < b.Y1
+}

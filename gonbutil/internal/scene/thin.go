@@ -29,7 +29,8 @@ func (p Panel) Thinned(limit int) Panel {
 		}
 	}
 	if total > limit && kept < total {
-		p.Note = strings.TrimSpace(fmt.Sprintf("%s %s of %s points are drawn; the rest lie close to them.", p.Note, Integer(int64(kept)), Integer(int64(total))))
+		drawn := fmt.Sprintf("%s of %s points are drawn", Integer(int64(kept)), Integer(int64(total)))
+		p.Note = strings.TrimSpace(p.Note + " " + drawn + "; the rest lie close to them.")
 	}
 	return p
 }

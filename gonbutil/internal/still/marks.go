@@ -19,7 +19,8 @@ func (p painter) mark(mark scene.Mark) {
 		}
 	case scene.Path:
 		l := p.layout
-		frame := draw.Canvas{Canvas: p.page.Canvas, Rectangle: vg.Rectangle{Min: p.at(l.Left, l.Bottom), Max: p.at(l.Right, l.Top)}}
+		frame := p.page
+		frame.Rectangle = vg.Rectangle{Min: p.at(l.Left, l.Bottom), Max: p.at(l.Right, l.Top)}
 		for _, piece := range scene.Pieces(mark.Points) {
 			line := make([]vg.Point, len(piece))
 			for i, point := range piece {
@@ -30,14 +31,17 @@ func (p painter) mark(mark scene.Mark) {
 	case scene.Bars:
 		for _, box := range mark.Boxes {
 			p.fill(mark.Color, p.x(box.X0), p.y(box.Y0), p.x(box.X1), p.y(box.Y1))
-			p.write(caption{size: scene.SmallSize, color: scene.Ink}, p.x(box.Value)+4, p.y((box.Y0+box.Y1)/2), box.Text)
+			p.write(smallText, p.x(box.Value)+4, p.y((box.Y0+box.Y1)/2), box.Text)
 		}
 	case scene.Cells:
 		const overlap = 0.3 // hides the seams between neighbors
 		for _, box := range mark.Boxes {
 			share := p.Color.Share(box.Value)
-			p.fill(scene.Heat(share), p.x(box.X0)-overlap, p.y(box.Y0)+overlap, p.x(box.X1)+overlap, p.y(box.Y1)-overlap)
-			p.write(caption{scene.SmallSize, scene.InkOn(share), text.XCenter, false}, p.x((box.X0+box.X1)/2), p.y((box.Y0+box.Y1)/2), box.Text)
+			left, right, bottom, top := p.x(box.X0), p.x(box.X1), p.y(box.Y0), p.y(box.Y1)
+			p.fill(scene.Heat(share), left-overlap, bottom+overlap, right+overlap, top-overlap)
+			style := smallText.aligned(text.XCenter)
+			style.color = scene.InkOn(share)
+			p.write(style, (left+right)/2, (bottom+top)/2, box.Text)
 		}
 	}
 }

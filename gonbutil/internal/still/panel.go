@@ -34,16 +34,34 @@ func (p painter) height(axis scene.Axis, plotted float64) float64 {
 	return p.layout.Bottom - axis.Share(plotted)*(p.layout.Bottom-p.layout.Top)
 }
 
-// A caption is a way to write text, centered on its height.
-type caption struct {
+// A textStyle is a way to write text, centered on its height.
+type textStyle struct {
 	size   float64
 	color  color.Color
 	align  text.XAlignment
 	upward bool
 }
 
-func (p painter) write(how caption, x, y float64, words string) {
-	style := text.Style{Color: how.color, Font: scene.Font(how.size), XAlign: how.align, YAlign: -0.37, Handler: text.Plain{Fonts: scene.Fonts()}}
+var (
+	titleText = textStyle{size: scene.TitleSize, color: scene.Ink}
+	nameText  = textStyle{size: scene.NameSize, color: scene.Ink, align: text.XCenter}
+	labelText = textStyle{size: scene.LabelSize, color: scene.Ink}
+	smallText = textStyle{size: scene.SmallSize, color: scene.Ink}
+	noteText  = textStyle{size: scene.SmallSize, color: scene.Gray}
+)
+
+func (s textStyle) aligned(align text.XAlignment) textStyle { s.align = align; return s }
+
+func (s textStyle) turned() textStyle { s.upward = true; return s }
+
+// letterMiddle is the alignment that puts the middle of DejaVu's small letters on a point.
+const letterMiddle = -0.37
+
+func (p painter) write(how textStyle, x, y float64, words string) {
+	style := text.Style{
+		Color: how.color, Font: scene.Font(how.size), XAlign: how.align, YAlign: letterMiddle,
+		Handler: text.Plain{Fonts: scene.Fonts()},
+	}
 	if how.upward {
 		style.Rotation = math.Pi / 2
 	}
@@ -60,17 +78,17 @@ func (p painter) fill(ink color.Color, x0, y0, x1, y1 float64) {
 
 func (p painter) paint() {
 	for i, line := range p.layout.Title {
-		p.write(caption{size: scene.TitleSize, color: scene.Ink}, scene.Margin, scene.Margin+(float64(i)+0.4)*scene.LineHeight, line)
+		p.write(titleText, scene.Margin, scene.Margin+(float64(i)+0.4)*scene.LineHeight, line)
 	}
 	for i, line := range p.layout.Note {
 		y := p.layout.Height - scene.Margin/2 - (float64(len(p.layout.Note)-i)-0.5)*scene.NoteHeight
-		p.write(caption{size: scene.SmallSize, color: scene.Gray}, scene.Margin, y, line)
+		p.write(noteText, scene.Margin, y, line)
 	}
 	for _, entry := range p.layout.Legend {
 		for _, mark := range entry.Marks {
 			p.key(mark, entry.X, entry.Y)
 		}
-		p.write(caption{size: scene.LabelSize, color: scene.Ink}, entry.X+scene.KeyWidth+scene.KeyGap, entry.Y, entry.Label)
+		p.write(labelText, entry.X+scene.KeyWidth+scene.KeyGap, entry.Y, entry.Label)
 	}
 	if !p.X.Hidden {
 		p.xAxis()
@@ -85,7 +103,7 @@ func (p painter) paint() {
 	for _, tag := range p.Tags {
 		x, y, half := p.x(tag.X), p.y(tag.Y)-scene.TagRise, scene.TextWidth(tag.Label, scene.SmallSize)/2+1
 		p.fill(color.NRGBA{255, 255, 255, 190}, x-half, y-5.5, x+half, y+5.5)
-		p.write(caption{scene.SmallSize, scene.Ink, text.XCenter, false}, x, y, tag.Label)
+		p.write(smallText.aligned(text.XCenter), x, y, tag.Label)
 	}
 }
 
@@ -105,13 +123,13 @@ func (p painter) xAxis() {
 		}
 		p.rule(scene.Ink, x, l.Bottom, x, l.Bottom+tickLength(tick))
 		if l.TurnLabels {
-			p.write(caption{scene.LabelSize, scene.Ink, text.XRight, true}, x, l.Bottom+8, tick.Label)
+			p.write(labelText.aligned(text.XRight).turned(), x, l.Bottom+8, tick.Label)
 		} else {
-			p.write(caption{scene.LabelSize, scene.Ink, text.XCenter, false}, x, l.Bottom+13, tick.Label)
+			p.write(labelText.aligned(text.XCenter), x, l.Bottom+13, tick.Label)
 		}
 	}
 	p.rule(scene.Ink, l.Left, l.Bottom, l.Right, l.Bottom)
-	p.write(caption{scene.NameSize, scene.Ink, text.XCenter, false}, (l.Left+l.Right)/2, l.Bottom+l.LabelHeight+scene.LineHeight*0.7, p.X.Name)
+	p.write(nameText, (l.Left+l.Right)/2, l.Bottom+l.LabelHeight+scene.LineHeight*0.7, p.X.Name)
 }
 
 func (p painter) yAxis() {
@@ -122,10 +140,10 @@ func (p painter) yAxis() {
 			p.rule(scene.Grid, l.Left, y, l.Right, y)
 		}
 		p.rule(scene.Ink, l.Left, y, l.Left-tickLength(tick), y)
-		p.write(caption{scene.LabelSize, scene.Ink, text.XRight, false}, l.Left-8, y, tick.Label)
+		p.write(labelText.aligned(text.XRight), l.Left-8, y, tick.Label)
 	}
 	p.rule(scene.Ink, l.Left, l.Top, l.Left, l.Bottom)
-	p.write(caption{scene.NameSize, scene.Ink, text.XCenter, true}, scene.Margin+scene.NameSize/2, (l.Top+l.Bottom)/2, p.Y.Name)
+	p.write(nameText.turned(), scene.Margin+scene.NameSize/2, (l.Top+l.Bottom)/2, p.Y.Name)
 }
 
 func (p painter) colorBar() {
@@ -138,7 +156,7 @@ func (p painter) colorBar() {
 	for _, tick := range p.Color.Ticks() {
 		y := p.height(*p.Color, tick.At)
 		p.rule(scene.Ink, right, y, right+tickLength(tick)*0.7, y)
-		p.write(caption{size: scene.LabelSize, color: scene.Ink}, right+6, y, tick.Label)
+		p.write(labelText, right+6, y, tick.Label)
 	}
-	p.write(caption{scene.NameSize, scene.Ink, text.XCenter, true}, p.Width-scene.Margin-scene.NameSize/2, (l.Top+l.Bottom)/2, p.Color.Name)
+	p.write(nameText.turned(), p.Width-scene.Margin-scene.NameSize/2, (l.Top+l.Bottom)/2, p.Color.Name)
 }
