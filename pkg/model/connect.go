@@ -26,20 +26,20 @@ func (r *Ring) Connect(ctx context.Context, options Options) (*bigraph.Graph, er
 		return nil, err
 	}
 
-	tasks, curve := r.plan(tops, bottoms), newCurve(r.Beta)
-	walkers := parallel.PerWorker[*walker]()
+	tasks, table := r.plan(tops, bottoms), newBoundTable(r.Beta)
+	samplers := parallel.PerWorker[*edgeSampler]()
 	edges := r.newEdgeSet(len(tasks))
 	done := options.Progress.Counter("connecting", len(tasks))
 	err := parallel.For(ctx, len(tasks), 1, func(worker, i, _ int) {
-		if walkers[worker] == nil {
-			walkers[worker] = newWalker(curve)
+		if samplers[worker] == nil {
+			samplers[worker] = newEdgeSampler(table)
 		}
-		w, t := walkers[worker], tasks[i]
-		w.random = *stream(options.Seed, connecting, i)
-		found := w.join(t.from, t.to, t.scale)
+		sampler, t := samplers[worker], tasks[i]
+		sampler.random = *stream(options.Seed, connecting, i)
+		found := sampler.join(t.from, t.to, t.scale)
 		if t.fromBottom {
 			for j, edge := range found {
-				found[j] = bits.RotateLeft64(edge, 32)
+				found[j] = bits.RotateLeft64(edge, 32) // swaps the two nodes
 			}
 		}
 		edges.put(worker, i, found)
@@ -70,7 +70,7 @@ func (r *Ring) plan(tops, bottoms []*band) []task {
 			if len(bottom.sites) < len(top.sites) {
 				from, to = bottom, top
 			}
-			farthest := math.Pi * r.Radius() / (r.Mu * top.ceiling * bottom.ceiling)
+			farthest := math.Pi * r.radius() / (r.Mu * top.ceiling * bottom.ceiling)
 			edgesPerSite := 2 + float64(len(to.sites))*fermi.Mean(farthest, r.Beta)
 			for sites := range slices.Chunk(from.sites, 1+int(edgesPerTask/edgesPerSite)) {
 				tasks = append(tasks, task{sites, to, farthest * 0x1p-63, from == bottom})
@@ -86,7 +86,8 @@ func (r *Ring) checkConnectable() error {
 	}
 	tops, bottoms := len(r.Top.Kappa), len(r.Bottom.Kappa)
 	edges := float64(tops) * float64(bottoms)
-	if edges > 1e7 { // worth a better estimate
+	const smallPairs = 1e7 // a complete graph of this size fits anywhere
+	if edges > smallPairs {
 		edges = r.edgesByMu()(r.Mu)
 	}
 	return checkMemory(tops, bottoms, edges)

@@ -41,17 +41,18 @@ func (h Hyperbolic) Place(ctx context.Context, options Options) (*Disk, error) {
 	return disk, nil
 }
 
-func (h Hyperbolic) place(ctx context.Context, n int, alpha float64, seed uint64, side bigraph.Side) (points Points, err error) {
+func (h Hyperbolic) place(ctx context.Context, n int, alpha float64, seed uint64, side bigraph.Side) (Points, error) {
 	if !(alpha > 0) {
 		return Points{}, fmt.Errorf("%v side: alpha is %v: it must be above 0", side, alpha)
 	}
-	if points.Theta, err = draw(ctx, n, uniformAngle, seed, topAngles+purpose(side)); err != nil {
+	angles, err := draw(ctx, n, uniformAngle, seed, topAngles+purpose(side))
+	if err != nil {
 		return Points{}, err
 	}
 	mass := -math.Expm1(-alpha * h.Radius)
 	radius := func(p float64) float64 { return max(0, h.Radius+math.Log1p(-p*mass)/alpha) }
-	points.Radius, err = draw(ctx, n, radius, seed, topValues+purpose(side))
-	return points, err
+	radii, err := draw(ctx, n, radius, seed, topValues+purpose(side))
+	return Points{radii, angles}, err
 }
 
 // Points are the polar coordinates of one side, by node number.
@@ -71,9 +72,13 @@ type Disk struct {
 //
 // where κ₀ and λ₀ are each side's least hidden variable above 0. A node too heavy
 // for the disk goes to its center, and one with κ = 0 to its rim. The angles are shared.
+// It panics unless ζ is finite and above 0.
 func (r *Ring) Disk(zeta float64) *Disk {
-	kappa0, lambda0 := r.Top.Least(), r.Bottom.Least()
-	rim := 2 / zeta * math.Log(2*r.Radius()/(r.Mu*kappa0*lambda0))
+	if err := checkZeta(zeta); err != nil {
+		panic("model: " + err.Error())
+	}
+	kappa0, lambda0 := r.Top.minKappa(), r.Bottom.minKappa()
+	rim := 2 / zeta * math.Log(2*r.radius()/(r.Mu*kappa0*lambda0))
 	points := func(nodes Nodes, least float64) Points {
 		radii := make([]float64, len(nodes.Kappa))
 		for node, kappa := range nodes.Kappa {
@@ -86,12 +91,16 @@ func (r *Ring) Disk(zeta float64) *Disk {
 
 // Ring is the inverse of [Ring.Disk]. Nodes on the rim get the hidden variables
 // kappa0 and lambda0, which only set the units: μ makes up for them.
+// It panics unless both are finite and above 0.
 func (d *Disk) Ring(kappa0, lambda0 float64) *Ring {
+	if !positive(kappa0) || !positive(lambda0) {
+		panic(fmt.Sprintf("model: kappa0 and lambda0 are %v and %v: they must be finite and above 0", kappa0, lambda0))
+	}
 	hidden := func(least float64) func(float64) float64 {
 		return func(radius float64) float64 { return least * math.Exp(d.Zeta*(d.Radius-radius)/2) }
 	}
 	ring := &Ring{Top: d.Top.nodes(hidden(kappa0)), Bottom: d.Bottom.nodes(hidden(lambda0)), Beta: d.Beta}
-	ring.Mu = 2 * ring.Radius() * math.Exp(-d.Zeta*d.Radius/2) / (kappa0 * lambda0)
+	ring.Mu = 2 * ring.radius() * math.Exp(-d.Zeta*d.Radius/2) / (kappa0 * lambda0)
 	return ring
 }
 
@@ -103,8 +112,8 @@ func (p Points) nodes(hidden func(radius float64) float64) Nodes {
 	return Nodes{kappas, p.Theta}
 }
 
-// Distance is the hyperbolic distance between two nodes, Eq. D2.
-func (d *Disk) Distance(top, bottom int) float64 {
+// distance is the hyperbolic distance between two nodes, Eq. D2.
+func (d *Disk) distance(top, bottom int) float64 {
 	// The half-angle form of the law of cosines, which loses no digits between near nodes.
 	a, b := d.Zeta*d.Top.Radius[top], d.Zeta*d.Bottom.Radius[bottom]
 	radial := math.Sinh((a - b) / 2)
@@ -112,14 +121,14 @@ func (d *Disk) Distance(top, bottom int) float64 {
 	return 2 / d.Zeta * math.Asinh(math.Sqrt(radial*radial+math.Sinh(a)*math.Sinh(b)*angular*angular))
 }
 
-// Probability is the chance that two nodes at distance x are joined:
+// probability is the chance that two nodes at distance x are joined:
 // 1/(1 + exp(βζ(x − R_H)/2)), the choice that makes Eq. D5 hold.
-func (d *Disk) Probability(top, bottom int) float64 {
-	return 1 / (1 + math.Exp(d.Beta*d.Zeta*(d.Distance(top, bottom)-d.Radius)/2))
+func (d *Disk) probability(top, bottom int) float64 {
+	return 1 / (1 + math.Exp(d.Beta*d.Zeta*(d.distance(top, bottom)-d.Radius)/2))
 }
 
-// Connect joins each top and bottom node independently, with [Disk.Probability].
-// It uses the true distance and not the approximation of Eq. D6.
+// Connect joins each top and bottom node independently, with the probability
+// 1/(1 + exp(βζ(x − R_H)/2)). It uses the true distance x, and not the approximation of Eq. D6.
 func (d *Disk) Connect(ctx context.Context, options Options) (*bigraph.Graph, error) {
 	if err := d.check(); err != nil {
 		return nil, err
@@ -128,17 +137,19 @@ func (d *Disk) Connect(ctx context.Context, options Options) (*bigraph.Graph, er
 	// on this ring as in the disk. Its edges are thinned by the ratio.
 	hidden := func(radius float64) float64 { return min(largestValue, 1/math.Sqrt(math.Sinh(d.Zeta*radius))) }
 	cover := &Ring{Top: d.Top.nodes(hidden), Bottom: d.Bottom.nodes(hidden), Beta: d.Beta}
-	cover.Mu = math.Pi / 2 * cover.Radius() * math.Exp(d.Zeta*d.Radius/2)
+	cover.Mu = math.Pi / 2 * cover.radius() * math.Exp(d.Zeta*d.Radius/2)
 	graph, err := cover.Connect(ctx, options)
 	if err != nil {
 		return nil, err
 	}
 	keep, offsets := make([]bool, graph.NumEdges()), graph.Rows().Offsets
-	err = parallel.For(ctx, graph.NumTop(), 256, func(_, lo, hi int) {
+	const nodesPerStream = 256
+	err = parallel.For(ctx, graph.NumTop(), nodesPerStream, func(_, lo, hi int) {
 		random := stream(options.Seed, thinning, lo)
 		for top := lo; top < hi; top++ {
 			for i, bottom := range graph.Neighbors(top) {
-				keep[int(offsets[top])+i] = random.uniform()*cover.Probability(top, int(bottom)) < d.Probability(top, int(bottom))
+				bound := cover.Probability(top, int(bottom))
+				keep[int(offsets[top])+i] = random.uniform()*bound < d.probability(top, int(bottom))
 			}
 		}
 	})
@@ -151,11 +162,18 @@ func (d *Disk) Connect(ctx context.Context, options Options) (*bigraph.Graph, er
 // widestDisk bounds ζr, far above the 2 ln N that a network needs.
 const widestDisk = 300
 
+func checkZeta(zeta float64) error {
+	if !positive(zeta) {
+		return fmt.Errorf("zeta is %v: it must be a finite number above 0", zeta)
+	}
+	return nil
+}
+
 func (d *Disk) checkShape(tops, bottoms int) error {
-	switch {
-	case !positive(d.Zeta):
-		return fmt.Errorf("zeta is %v: it must be a finite number above 0", d.Zeta)
-	case !(d.Radius > 0 && d.Zeta*d.Radius <= widestDisk):
+	if err := checkZeta(d.Zeta); err != nil {
+		return err
+	}
+	if !(d.Radius > 0 && d.Zeta*d.Radius <= widestDisk) {
 		return fmt.Errorf("the disk's radius is %v: it must be above 0 and at most %d/zeta", d.Radius, widestDisk)
 	}
 	if err := checkSizes(tops, bottoms); err != nil {
@@ -171,7 +189,8 @@ func (d *Disk) check() error {
 	for side, points := range []Points{d.Top, d.Bottom} {
 		for node, radius := range points.Radius {
 			if !(radius >= 0 && radius <= d.Radius) {
-				return fmt.Errorf("%v side: node %d has radius %v: it must lie between 0 and %v", bigraph.Side(side), node, radius, d.Radius)
+				return fmt.Errorf("%v side: node %d has radius %v: it must lie between 0 and %v",
+					bigraph.Side(side), node, radius, d.Radius)
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package model_test
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,6 +14,32 @@ import (
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
+// diskProbability is Eqs. D1 and D2 as the paper writes them.
+func diskProbability(d *model.Disk, top, bottom int) float64 {
+	a, b := d.Zeta*d.Top.Radius[top], d.Zeta*d.Bottom.Radius[bottom]
+	cosine := math.Cos(d.Top.Theta[top] - d.Bottom.Theta[bottom])
+	x := math.Acosh(max(1, math.Cosh(a)*math.Cosh(b)-math.Sinh(a)*math.Sinh(b)*cosine)) / d.Zeta
+	return 1 / (1 + math.Exp(d.Beta*d.Zeta*(x-d.Radius)/2))
+}
+
+func TestArgumentsOutOfRangePanic(t *testing.T) {
+	ring := fixture.Must(scaleFree(100, 2.5, 2).Place(t.Context(), model.Options{}))
+	for want, call := range map[string]func(){
+		"zeta is -1":   func() { ring.Disk(-1) },
+		"are 0 and 1":  func() { ring.Disk(1).Ring(0, 1) },
+		"share is 1.5": func() { model.ScaleFree(2.5, 1).Quantile(1.5) },
+	} {
+		func() {
+			defer func() {
+				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
+					t.Errorf("got panic %q, want one that says %q", got, want)
+				}
+			}()
+			call()
+		}()
+	}
+}
+
 func TestDiskFollowsEquationD2(t *testing.T) {
 	for _, h := range []model.Hyperbolic{
 		{N: 200, M: 300, AlphaTop: 0.55, AlphaBottom: 0.75, Radius: 11, Zeta: 1, Beta: 1.1},
@@ -21,11 +48,7 @@ func TestDiskFollowsEquationD2(t *testing.T) {
 	} {
 		disk := fixture.Must(h.Place(t.Context(), model.Options{Seed: 1}))
 		disk.Top.Radius[0] = 0
-		probability := func(top, bottom int) float64 {
-			a, b := h.Zeta*disk.Top.Radius[top], h.Zeta*disk.Bottom.Radius[bottom]
-			x := math.Acosh(max(1, math.Cosh(a)*math.Cosh(b)-math.Sinh(a)*math.Sinh(b)*math.Cos(disk.Top.Theta[top]-disk.Bottom.Theta[bottom]))) / h.Zeta
-			return 1 / (1 + math.Exp(h.Beta*h.Zeta*(x-h.Radius)/2))
-		}
+		probability := func(top, bottom int) float64 { return diskProbability(disk, top, bottom) }
 		checkSampler(t, disk.Ring(1, 1), disk.Connect, probability, 100)
 	}
 }
@@ -34,13 +57,13 @@ func TestMappingGoesBothWays(t *testing.T) {
 	m := model.Model{N: 5000, M: 8000, Top: model.ScaleFreeUpTo(2.5, 8, 100), Bottom: model.ScaleFreeUpTo(3, 5, 100), Beta: 2}
 	ring := fixture.Must(m.Place(t.Context(), model.Options{}))
 	disk := ring.Disk(1.5)
-	back := disk.Ring(ring.Top.Least(), ring.Bottom.Least())
+	back := disk.Ring(slices.Min(ring.Top.Kappa), slices.Min(ring.Bottom.Kappa))
 	if !floats.EqualApprox(back.Top.Kappa, ring.Top.Kappa, 1e-9) || !floats.EqualApprox(back.Bottom.Kappa, ring.Bottom.Kappa, 1e-9) || math.Abs(back.Mu/ring.Mu-1) > 1e-9 {
 		t.Error("the ring does not come back from the disk")
 	}
 	for top := range 20 { // Eq. D5
 		for bottom := range m.M {
-			if a, b := ring.Probability(top, bottom), disk.Probability(top, bottom); math.Abs(a-b) > 1e-3 {
+			if a, b := ring.Probability(top, bottom), diskProbability(disk, top, bottom); math.Abs(a-b) > 1e-3 {
 				t.Fatalf("pair (%d, %d) has probability %v on the ring and %v in the disk", top, bottom, a, b)
 			}
 		}

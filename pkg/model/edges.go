@@ -20,7 +20,7 @@ type edgeSet struct {
 	tops, bottoms int
 	blockBits     int // a block has 2^blockBits top nodes
 	pieces        []piece
-	room          [][]uint64 // for each worker's next pieces
+	spare         [][]uint64 // memory that each worker has allocated for its next pieces
 }
 
 type piece struct {
@@ -29,8 +29,9 @@ type piece struct {
 }
 
 func (r *Ring) newEdgeSet(pieces int) *edgeSet {
+	const maxSplitBits = 9 // a split into more than 2⁹ blocks would write to too many pages at once
 	tops := len(r.Top.Kappa)
-	blockBits := max(0, bits.Len(uint(tops))-min(9, bits.Len(uint(pieces))))
+	blockBits := max(0, bits.Len(uint(tops))-min(maxSplitBits, bits.Len(uint(pieces))))
 	return &edgeSet{tops, len(r.Bottom.Kappa), blockBits, make([]piece, pieces), parallel.PerWorker[[]uint64]()}
 }
 
@@ -38,14 +39,14 @@ func (s *edgeSet) blocks() int { return parallel.Chunks(s.tops, 1<<s.blockBits) 
 
 // put copies in the i-th piece.
 func (s *edgeSet) put(worker, i int, edges []uint64) {
-	const piecesAtOnce, mostAtOnce = 16, 1 << 20 // so that large ones get large pages
+	const piecesAtOnce, maxAtOnce = 16, 1 << 20 // allocating several together gets large pages
 	n := len(edges)
-	if len(s.room[worker]) < n {
-		s.room[worker] = memory.Make[uint64](max(n, min(piecesAtOnce*n, mostAtOnce)))
+	if len(s.spare[worker]) < n {
+		s.spare[worker] = memory.Make[uint64](max(n, min(piecesAtOnce*n, maxAtOnce)))
 	}
-	p := piece{s.room[worker][:n], make([]int, 1<<bits.Len(uint(s.blocks()-1)))}
+	p := piece{s.spare[worker][:n], make([]int, 1<<bits.Len(uint(s.blocks()-1)))}
 	sortByDigit(p.edges, 32+s.blockBits, p.ends, edges)
-	s.pieces[i], s.room[worker] = p, s.room[worker][n:]
+	s.pieces[i], s.spare[worker] = p, s.spare[worker][n:]
 }
 
 func (p piece) block(b int) []uint64 {
@@ -88,8 +89,10 @@ func (s *edgeSet) graph(ctx context.Context) (*bigraph.Graph, error) {
 		}
 	}
 	rows := bigraph.Rows{Offsets: memory.Make[int64](s.tops + 1), Neighbors: memory.Make[int32](starts[s.blocks()])}
+	const maxDigitBits = 11 // 2¹¹ counters fit in the L1 cache
 	bottomBits := bits.Len(uint(s.bottoms))
-	digitBits := parallel.Chunks(bottomBits, parallel.Chunks(bottomBits, 11))
+	passes := parallel.Chunks(bottomBits, maxDigitBits)
+	digitBits := parallel.Chunks(bottomBits, passes)
 	type scratch struct {
 		lists [][]uint64
 		keys  [2][]uint64
@@ -117,8 +120,7 @@ func (s *edgeSet) graph(ctx context.Context) (*bigraph.Graph, error) {
 		return nil, err
 	}
 	var names [2]*bigraph.Names
-	parallel.Do(2, 1, func(_, side, _ int) {
-		names[side] = bigraph.Numbered("tb"[side:side+1], []int{s.tops, s.bottoms}[side])
-	})
+	prefixes, sizes := [2]string{"t", "b"}, [2]int{s.tops, s.bottoms}
+	parallel.Do(2, 1, func(_, side, _ int) { names[side] = bigraph.Numbered(prefixes[side], sizes[side]) })
 	return bigraph.FromRows(names[bigraph.Top], names[bigraph.Bottom], rows)
 }

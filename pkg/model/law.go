@@ -25,7 +25,7 @@ func (c Constant) Mean() float64 { return float64(c) }
 // Quantile is the constant.
 func (c Constant) Quantile(float64) float64 { return float64(c) }
 
-// Values gives node i the i-th value. There must be one a node.
+// Values gives node i the i-th value. There must be one for each node.
 type Values []float64
 
 // Mean is the mean of the values.
@@ -58,13 +58,18 @@ func ScaleFreeUpTo(gamma, mean, cutoff float64) PowerLaw {
 	if mean >= cutoff {
 		return law
 	}
-	lo, hi := math.Log(mean)-200, math.Log(mean)
-	if law.Min = math.Exp(lo); law.Mean() > mean {
+
+	// Bisect on ln Min, from far below any useful value, down to the last bit.
+	const logRange, halvings = 200, 64
+	lo, hi := math.Log(mean)-logRange, math.Log(mean)
+	law.Min = math.Exp(lo)
+	if law.Mean() > mean {
 		return PowerLaw{Gamma: gamma, Cutoff: cutoff} // no minimum is low enough, which check reports
 	}
-	for range 64 {
+	for range halvings {
 		middle := (lo + hi) / 2
-		if law.Min = math.Exp(middle); law.Mean() < mean {
+		law.Min = math.Exp(middle)
+		if law.Mean() < mean {
 			lo = middle
 		} else {
 			hi = middle
@@ -76,8 +81,13 @@ func ScaleFreeUpTo(gamma, mean, cutoff float64) PowerLaw {
 // Mean is the mean hidden variable.
 func (l PowerLaw) Mean() float64 { return l.Min * l.integral(2-l.Gamma) / l.integral(1-l.Gamma) }
 
-// Quantile is the value below which a share p of the nodes lie.
-func (l PowerLaw) Quantile(p float64) float64 { return l.quantile()(p) }
+// Quantile is the value below which a share p of the nodes lie. It panics unless p is from 0 to 1.
+func (l PowerLaw) Quantile(p float64) float64 {
+	if !(p >= 0 && p <= 1) {
+		panic(fmt.Sprintf("model: the quantile's share is %v: it must lie from 0 to 1", p))
+	}
+	return l.quantile()(p)
+}
 
 // quantile is Quantile with its constants worked out once.
 func (l PowerLaw) quantile() func(p float64) float64 {
@@ -105,7 +115,8 @@ func (l PowerLaw) check() error {
 	case l.Gamma <= 2 && l.Cutoff == 0:
 		return fmt.Errorf("gamma is %v, so the mean degree is infinite: use a gamma above 2, or a cut-off", l.Gamma)
 	case !positive(l.Min):
-		return fmt.Errorf("the power law starts at %v, and must start above 0: raise the mean or gamma, or lower the cut-off", l.Min)
+		return fmt.Errorf("the power law starts at %v, and must start above 0: "+
+			"raise the mean or gamma, or lower the cut-off", l.Min)
 	case l.Cutoff != 0 && !positive(l.Cutoff-l.Min):
 		return fmt.Errorf("the cut-off is %v: it must be a finite number above %v", l.Cutoff, l.Min)
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/model/internal/fermi"
 	"github.com/twomode-go/twomode/pkg/progress"
@@ -54,13 +55,13 @@ func (m Model) Sample(ctx context.Context, options Options) (*Network, error) {
 
 // Place draws the nodes' angles and hidden variables, and settles μ.
 func (m Model) Place(ctx context.Context, options Options) (*Ring, error) {
-	if err := m.Validate(); err != nil {
+	if err := m.check(); err != nil {
 		return nil, err
 	}
 	if err := checkMemory(m.N, m.M, m.MeanDegree*float64(m.N)); err != nil {
 		return nil, err
 	}
-	ring := &Ring{Beta: m.Beta, Mu: m.NominalMu()}
+	ring := &Ring{Beta: m.Beta, Mu: m.nominalMu()}
 	var err error
 	if ring.Top, err = place(ctx, m.N, m.Top, options.Seed, bigraph.Top); err != nil {
 		return nil, err
@@ -97,7 +98,15 @@ func place(ctx context.Context, n int, law Law, seed uint64, side bigraph.Side) 
 
 // NominalMu is Mu if that is set, and otherwise the paper's μ = πR/(M·I·mean λ),
 // Eq. 13, with the mean λ scaled to match MeanDegree if that is set.
-func (m Model) NominalMu() float64 {
+// The error says why the model cannot be sampled, if it cannot.
+func (m Model) NominalMu() (float64, error) {
+	if err := m.check(); err != nil {
+		return 0, err
+	}
+	return m.nominalMu(), nil
+}
+
+func (m Model) nominalMu() float64 {
 	if m.Mu != 0 {
 		return m.Mu
 	}
@@ -113,14 +122,13 @@ func (m Model) Transpose() Model {
 	swapped := Model{N: m.M, M: m.N, Top: m.Bottom, Bottom: m.Top, Beta: m.Beta}
 	if m.MeanDegree != 0 {
 		swapped.MeanDegree = m.MeanDegree * float64(m.N) / float64(m.M)
-	} else {
-		swapped.Mu = m.NominalMu() * float64(m.M) / float64(m.N) // the ring's radius follows the top side
+	} else if m.Bottom != nil { // a missing law is reported when the model is used
+		swapped.Mu = m.nominalMu() * float64(m.M) / float64(m.N) // the ring's radius follows the top side
 	}
 	return swapped
 }
 
-// Validate reports why the model cannot be sampled, if it cannot.
-func (m Model) Validate() error {
+func (m Model) check() error {
 	if err := checkSizes(m.N, m.M); err != nil {
 		return err
 	}
@@ -142,21 +150,25 @@ func (m Model) Validate() error {
 		return fmt.Errorf("bottom side: %w", err)
 	}
 	if degree := cmp.Or(m.MeanDegree, m.Top.Mean()); m.Mu == 0 && degree > float64(m.M) {
-		return fmt.Errorf("a mean degree of %.6g is impossible with %d bottom nodes: lower it, or add bottom nodes", degree, m.M)
+		return fmt.Errorf("a mean degree of %.6g is impossible with %d bottom nodes: lower it, or add bottom nodes",
+			degree, m.M)
 	}
 	return nil
 }
 
 // checkMemory refuses a network that cannot be sampled in the memory that is free.
 func checkMemory(tops, bottoms int, edges float64) error {
-	const bytesPerNode, bytesPerEdge = 70, 13
+	const bytesPerNode, bytesPerEdge = 70, 13 // the measured peak of Sample
 	nodes := float64(tops) + float64(bottoms)
 	return memory.Check("generating this network", bytesPerNode*nodes+bytesPerEdge*edges)
 }
 
 func checkSizes(tops, bottoms int) error {
-	if min(tops, bottoms) < 1 || max(tops, bottoms) > bigraph.MaxNodes {
-		return fmt.Errorf("there are %d top and %d bottom nodes: each side needs from 1 to %d", tops, bottoms, bigraph.MaxNodes)
+	if min(tops, bottoms) < 1 {
+		return fmt.Errorf("there are %d top and %d bottom nodes: each side needs at least 1", tops, bottoms)
+	}
+	if larger := max(tops, bottoms); larger > bigraph.MaxNodes {
+		return &fault.TooLargeError{What: "nodes on one side", Size: float64(larger), Limit: bigraph.MaxNodes}
 	}
 	return nil
 }

@@ -31,7 +31,8 @@ func (r *Ring) ConnectNonMetric(ctx context.Context, options Options) (*bigraph.
 	slices.SortFunc(bottoms, func(a, b node) int { return cmp.Compare(b.lambda, a.lambda) })
 
 	tops, integral := len(r.Top.Kappa), fermi.Integral(r.Beta)
-	grain := 1 + tops/1024
+	const maxPieces = 1024 // enough to balance any number of threads
+	grain := 1 + tops/maxPieces
 	edges := r.newEdgeSet(parallel.Chunks(tops, grain))
 	done := options.Progress.Counter("connecting", tops)
 	err := parallel.For(ctx, tops, grain, func(worker, lo, hi int) {
@@ -39,10 +40,13 @@ func (r *Ring) ConnectNonMetric(ctx context.Context, options Options) (*bigraph.
 		var found []uint64
 		for top := lo; top < hi && ctx.Err() == nil; top++ {
 			// A pair's probability is the mean of r(x) up to K, which is at most I/K
-			// and falls along the row. Skip by the bound, and keep by the ratio.
-			farthest, bound := math.Pi*r.Radius()/(r.Mu*r.Top.Kappa[top]), 1.0
+			// and falls along the row. Make a geometric skip under that bound, and
+			// accept the pair with the ratio of its probability to the bound.
+			farthest, bound := math.Pi*r.radius()/(r.Mu*r.Top.Kappa[top]), 1.0
 			for at := 0; at < len(bottoms) && bound > 0; at++ {
-				if at += int(min(rng.ExpFloat64()/-math.Log1p(-bound), float64(len(bottoms)))); at >= len(bottoms) {
+				skip := rng.ExpFloat64() / -math.Log1p(-bound)
+				at += int(min(skip, float64(len(bottoms))))
+				if at >= len(bottoms) {
 					break
 				}
 				k := farthest / bottoms[at].lambda

@@ -10,7 +10,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
-// A purpose keeps the random streams of one seed apart.
+// A purpose says what a random stream is for. One seed gives each purpose streams of its own.
 type purpose uint64
 
 const (
@@ -20,7 +20,7 @@ const (
 	bottomValues
 	connecting
 	thinning
-	seating
+	scheduling
 	trading
 )
 
@@ -36,8 +36,9 @@ func stream(seed uint64, use purpose, piece int) *source {
 }
 
 func (s *source) Uint64() uint64 {
-	*s += 0xa0761d6478bd642f
-	high, low := bits.Mul64(uint64(*s), uint64(*s)^0xe7037ed1a0b428db)
+	const increment, mix = 0xa0761d6478bd642f, 0xe7037ed1a0b428db // wyrand's own constants
+	*s += increment
+	high, low := bits.Mul64(uint64(*s), uint64(*s)^mix)
 	return high ^ low
 }
 

@@ -14,13 +14,14 @@ type Nodes struct {
 }
 
 // A Ring is a set of nodes placed on the circle, with all that Eq. 4 needs to join them.
+// The circle has radius R = N/2π.
 type Ring struct {
 	Top, Bottom Nodes
 	Beta, Mu    float64
 }
 
-// Radius is R = N/2π.
-func (r *Ring) Radius() float64 { return float64(len(r.Top.Kappa)) / (2 * math.Pi) }
+// radius is R = N/2π.
+func (r *Ring) radius() float64 { return float64(len(r.Top.Kappa)) / (2 * math.Pi) }
 
 // Probability is the chance that two nodes are joined: 1/(1 + (RΔθ/μκλ)^β), Eq. 4.
 func (r *Ring) Probability(top, bottom int) float64 {
@@ -28,7 +29,8 @@ func (r *Ring) Probability(top, bottom int) float64 {
 	if scale == 0 {
 		return 0
 	}
-	return fermi.At(r.Radius()*AngularDistance(r.Top.Theta[top], r.Bottom.Theta[bottom])/scale, r.Beta)
+	angle := AngularDistance(r.Top.Theta[top], r.Bottom.Theta[bottom])
+	return fermi.At(r.radius()*angle/scale, r.Beta)
 }
 
 // AngularDistance is the angle between two directions, from 0 to π.
@@ -63,7 +65,8 @@ func (r *Ring) check() error {
 func (n Nodes) check() error {
 	for node, kappa := range n.Kappa {
 		if kappa != 0 && !(kappa >= smallestValue && kappa <= largestValue) {
-			return fmt.Errorf("node %d has hidden variable %v: it must be 0, or lie between %v and %v", node, kappa, smallestValue, largestValue)
+			return fmt.Errorf("node %d has hidden variable %v: it must be 0, or lie between %v and %v",
+				node, kappa, smallestValue, largestValue)
 		}
 	}
 	return checkAngles(n.Theta, len(n.Kappa))
@@ -91,8 +94,8 @@ func (r *Ring) Model() Model {
 	}
 }
 
-// Least is κ₀, the least hidden variable above 0.
-func (n Nodes) Least() float64 {
+// minKappa is κ₀, the least hidden variable above 0.
+func (n Nodes) minKappa() float64 {
 	least := math.Inf(1)
 	for _, kappa := range n.Kappa {
 		if kappa > 0 {

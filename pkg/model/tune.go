@@ -12,7 +12,7 @@ type class struct{ nodes, mean float64 }
 
 // classes groups the nodes that can have edges, four classes to an octave.
 func classes(kappas []float64) []class {
-	const shift = 50 // keeps a float's exponent and two bits more
+	const shift = mantissaBits - 2 // keeps a float's exponent and two bits more
 	sums := make([]class, 1<<(64-shift))
 	for _, kappa := range kappas {
 		sum := &sums[math.Float64bits(kappa)>>shift]
@@ -34,7 +34,8 @@ func (r *Ring) edgesByMu() func(mu float64) float64 {
 	return func(mu float64) (edges float64) {
 		for _, top := range tops {
 			for _, bottom := range bottoms {
-				edges += top.nodes * bottom.nodes * fermi.Mean(math.Pi*r.Radius()/(mu*top.mean*bottom.mean), r.Beta)
+				farthest := math.Pi * r.radius() / (mu * top.mean * bottom.mean)
+				edges += top.nodes * bottom.nodes * fermi.Mean(farthest, r.Beta)
 			}
 		}
 		return edges
@@ -43,7 +44,11 @@ func (r *Ring) edgesByMu() func(mu float64) float64 {
 
 // tune sets μ so that the expected number of edges is the given one.
 func (r *Ring) tune(edges float64) error {
-	const tolerance = 1e-7
+	const (
+		tolerance = 1e-7 // relative, in the number of edges
+		maxStep   = 2    // in ln μ
+		maxSteps  = 200  // enough to cross the whole range of μ
+	)
 	expected := r.edgesByMu()
 	shortfall := func(logMu float64) float64 { return math.Log(edges / expected(math.Exp(logMu))) }
 
@@ -51,14 +56,16 @@ func (r *Ring) tune(edges float64) error {
 	// its slope is at most 1, which makes 1 a safe first guess.
 	logMu, slope := math.Log(r.Mu), 1.0
 	short := shortfall(logMu)
-	for range 200 {
+	for range maxSteps {
 		if math.Abs(short) < tolerance {
 			r.Mu = math.Exp(logMu)
 			return nil
 		}
-		step := max(-2, min(2, short/slope))
+		step := max(-maxStep, min(maxStep, short/slope))
 		next := shortfall(logMu + step)
-		logMu, slope, short = logMu+step, max(tolerance, (short-next)/step), next
+		logMu += step
+		slope = max(tolerance, (short-next)/step)
+		short = next
 	}
 	return fmt.Errorf("no mu gives these hidden variables %.6g edges: lower the mean degree", edges)
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/embedding/latent"
 	"github.com/twomode-go/twomode/pkg/metric"
 	"github.com/twomode-go/twomode/pkg/model"
-	"github.com/twomode-go/twomode/pkg/model/experiment"
+	"github.com/twomode-go/twomode/notebooks/geometry/experiment"
 	"github.com/twomode-go/twomode/pkg/model/theory"
 )
 

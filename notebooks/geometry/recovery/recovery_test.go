@@ -9,7 +9,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding/latent"
 	"github.com/twomode-go/twomode/pkg/model"
-	"github.com/twomode-go/twomode/pkg/model/experiment"
+	"github.com/twomode-go/twomode/notebooks/geometry/experiment"
 )
 
 func must[T any](value T, err error) T {

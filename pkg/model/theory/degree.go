@@ -12,35 +12,37 @@ import (
 
 // Degree is the expected degree of a top node, Eq. 6. It tends to M as κ grows.
 func Degree(m model.Model, kappa float64) float64 {
-	return float64(m.M) * over(m.Bottom).sum(joining(m, kappa))
+	return float64(m.M) * averagingRule(m.Bottom).sum(edgeProbability(m, kappa))
 }
 
-// joining returns the probability, over all angles, that κ is joined to a given λ.
-func joining(m model.Model, kappa float64) func(lambda float64) float64 {
-	farthest := math.Pi / (reach(m) * kappa)
+// edgeProbability returns the probability, over all angles, that κ is joined to a given λ.
+func edgeProbability(m model.Model, kappa float64) func(lambda float64) float64 {
+	Pair{Kappa1: kappa}.check()
+	farthest := math.Pi / (angularScale(m) * kappa)
 	return func(lambda float64) float64 { return fermi.Mean(farthest/lambda, m.Beta) }
 }
 
 // AsymptoticDegree is Degree in an infinite network, Eq. 8. With the paper's μ it is κ.
 func AsymptoticDegree(m model.Model, kappa float64) float64 {
-	return reach(m) * float64(m.M) * fermi.Integral(m.Beta) / math.Pi * kappa * m.Bottom.Mean()
+	return angularScale(m) * float64(m.M) * fermi.Integral(m.Beta) / math.Pi * kappa * m.Bottom.Mean()
 }
 
 // DegreeProbability is P(k) on a side whose expected degrees follow the law: the
 // Poisson mixture of Eq. 20, which is Eq. 26 for a power law and Eq. 28 for a constant.
 func DegreeProbability(law model.Law, k int) float64 {
 	degree := float64(k)
-	if law, endless := endlessPowerLaw(law); endless && degree > law.Gamma-1 {
+	if law, unbounded := unboundedPowerLaw(law); unbounded && degree > law.Gamma-1 {
 		shape := degree - law.Gamma + 1
 		numerator, _ := math.Lgamma(shape)
 		denominator, _ := math.Lgamma(degree + 1)
-		return (law.Gamma - 1) * math.Pow(law.Min, law.Gamma-1) * math.Exp(numerator-denominator) * mathext.GammaIncRegComp(shape, law.Min)
+		norm := (law.Gamma - 1) * math.Pow(law.Min, law.Gamma-1)
+		return norm * math.Exp(numerator-denominator) * mathext.GammaIncRegComp(shape, law.Min)
 	}
-	var peak []float64
+	var peak []float64 // cuts across the Poisson peak at κ = k, every two standard deviations
 	for deviations := -8.0; deviations <= 12; deviations += 2 {
 		peak = append(peak, degree+deviations*math.Sqrt(degree+1))
 	}
-	return over(law, peak...).sum(func(kappa float64) float64 { return poisson(kappa, k) })
+	return averagingRule(law, peak...).sum(func(kappa float64) float64 { return poisson(kappa, k) })
 }
 
 func poisson(mean float64, k int) float64 {
@@ -68,7 +70,7 @@ type Thresholded struct {
 // under minBottom, in an infinite network. The paper's formulas are those for power laws.
 func Threshold(m model.Model, minTop, minBottom float64) Thresholded {
 	beyond := func(law model.Law, least float64) (share, sum float64) {
-		for _, p := range over(law, least) {
+		for _, p := range averagingRule(law, least) {
 			if p.at >= least {
 				share, sum = share+p.weight, sum+p.weight*p.at
 			}

@@ -10,7 +10,9 @@
 // # Conventions
 //
 // Functions speak of the top side; for the other, pass [model.Model.Transpose].
-// A model must pass [model.Model.Validate], and its μ is [model.Model.NominalMu].
+// A model's μ is [model.Model.NominalMu]. A function that needs μ panics on a model
+// that cannot be sampled, and [NewTable] returns the error. Angles and hidden
+// variables must not be negative.
 // With γ near 2, one network's hidden variables stray far from their law: to get
 // the expectations for that network, pass [model.Ring.Model].
 //

@@ -47,6 +47,7 @@ func clamp(angle float64) Estimate {
 
 // ClosedFormDistance is Eq. 52, the inverse of [PoissonCommonNeighbors].
 func ClosedFormDistance(bottoms int, pair Pair, common float64) Estimate {
+	pair.check()
 	sum := pair.Kappa1 + pair.Kappa2
 	square := pair.Kappa1*pair.Kappa2*sum/common - sum*sum
 	switch {
@@ -61,6 +62,7 @@ func ClosedFormDistance(bottoms int, pair Pair, common float64) Estimate {
 // Distance is the inverse of [CommonNeighbors], for any β and any law (Eq. 50). It
 // takes some 40 integrals; for many pairs, use [Table.Distance].
 func Distance(m model.Model, pair Pair, common float64) Estimate {
+	pair.check()
 	expected := commonNeighbors(m, pair)
 	switch {
 	case !(common > 0) || common < expected(math.Pi):
@@ -68,11 +70,14 @@ func Distance(m model.Model, pair Pair, common float64) Estimate {
 	case common > expected(0):
 		return tooMany
 	}
-	return Estimate{Angle: math.Pi * math.Exp(bisect(-50, 0, func(log float64) bool { return expected(math.Pi*math.Exp(log)) > common }))}
+	const lowest = -50 // ln(angle/π), far below the gap between any two nodes
+	log := bisect(lowest, 0, func(log float64) bool { return expected(math.Pi*math.Exp(log)) > common })
+	return Estimate{Angle: math.Pi * math.Exp(log)}
 }
 
 // Distance is the inverse of [Table.CommonNeighbors].
 func (t *Table) Distance(pair Pair, common float64) Estimate {
+	pair.check()
 	switch {
 	case !(common > 0):
 		return tooFew

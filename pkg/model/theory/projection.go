@@ -27,6 +27,7 @@ func MeanLinkProbability(m model.Model, pair Pair, angle float64) float64 {
 // LinkScale is d_u = (κ₁^β κ₂ + κ₁ κ₂^β)^(1/β), which in the projection takes the
 // place of the product κ₁κ₂, Eq. 44.
 func LinkScale(pair Pair, beta float64) float64 {
+	pair.check()
 	small, large := min(pair.Kappa1, pair.Kappa2), max(pair.Kappa1, pair.Kappa2)
 	return large * math.Pow(small+large*math.Pow(small/large, beta), 1/beta)
 }
@@ -35,16 +36,17 @@ func LinkScale(pair Pair, beta float64) float64 {
 // paper leaves out, (MI/π)(μ/R)^(1+β)⟨λ^(1+β)⟩(d_u/Δθ)^β. It is +Inf where that
 // moment of λ is.
 func FarLinks(m model.Model, pair Pair, angle float64) float64 {
-	reach := reach(m)
-	return float64(m.M) * fermi.Integral(m.Beta) / math.Pi * reach * moment(m.Bottom, 1+m.Beta) *
-		math.Pow(reach*LinkScale(pair, m.Beta)/angle, m.Beta)
+	checkAngle(angle)
+	scale := angularScale(m)
+	return float64(m.M) * fermi.Integral(m.Beta) / math.Pi * scale * moment(m.Bottom, 1+m.Beta) *
+		math.Pow(scale*LinkScale(pair, m.Beta)/angle, m.Beta)
 }
 
 // LinkExponent is the η with which r_u at a fixed angle falls as M^−η in a typical
 // network. It is β (Eq. G16), unless λ follows a power law with no cut-off and
 // γ < 2 + β, when it is (γ − 2)(1 + β)/(γ − 1) (Eq. G17).
 func LinkExponent(m model.Model) float64 {
-	if law, endless := endlessPowerLaw(m.Bottom); endless {
+	if law, unbounded := unboundedPowerLaw(m.Bottom); unbounded {
 		return min(m.Beta, (law.Gamma-2)*(1+m.Beta)/(law.Gamma-1))
 	}
 	return m.Beta

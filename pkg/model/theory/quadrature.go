@@ -22,6 +22,7 @@ func (r rule) sum(f func(float64) float64) (total float64) {
 	return total
 }
 
+// legendre is the six-point Gauss–Legendre rule on [0, 1].
 var legendre = func() (r rule) {
 	var at, weights [6]float64
 	quad.Legendre{}.FixedLocations(at[:], weights[:], 0, 1)
@@ -48,13 +49,15 @@ func panels(from, to float64, cuts []float64) rule {
 // overlap integrates r(d₁/scale₁)·r(d₂/scale₂) around a ring of circumference
 // 2·half, where d₁ and d₂ are the distances to two points that lie gap apart.
 func overlap(scale1, scale2, gap, half, beta float64) float64 {
+	// The cuts lie at even steps of ln x around each peak: on the inner side down to −maxLog, where r is flat.
+	const maxLog, maxStep = 4, 1.5
 	cuts := []float64{0, gap, gap - half}
 	for _, peak := range []struct{ center, scale float64 }{{0, scale1}, {gap, scale2}, {gap - 2*half, scale2}} {
 		// r drops within 1/β of log x = 0, and is a smooth power of x elsewhere.
-		for log := 0.0; log < 4 || peak.scale*math.Exp(log) < 2*half; log += min(1.5, max(log, 2/beta)) {
+		for log := 0.0; log < maxLog || peak.scale*math.Exp(log) < 2*half; log += min(maxStep, max(log, 2/beta)) {
 			offset := peak.scale * math.Exp(log)
 			cuts = append(cuts, peak.center-offset, peak.center+offset)
-			if log < 4 {
+			if log < maxLog {
 				offset = peak.scale * math.Exp(-log)
 				cuts = append(cuts, peak.center-offset, peak.center+offset)
 			}
@@ -65,9 +68,9 @@ func overlap(scale1, scale2, gap, half, beta float64) float64 {
 	})
 }
 
-// over returns the rule that averages over a law. It takes extra care at the given
+// averagingRule returns the rule that averages over a law. It takes extra care at the given
 // hidden variables, where the function to average changes fast.
-func over(law model.Law, sharp ...float64) rule {
+func averagingRule(law model.Law, sharp ...float64) rule {
 	switch law := law.(type) {
 	case model.Constant:
 		return rule{{float64(law), 1}}
@@ -75,9 +78,13 @@ func over(law model.Law, sharp ...float64) rule {
 		if len(sharp) > 0 {
 			return grouped(law, 1)
 		}
-		return grouped(law, 1.03)
+		const ratio = 1.03 // grouping within 3% changes a smooth average in its fourth digit
+		return grouped(law, ratio)
 	}
 	value, depth := tail(law)
+
+	// The panels grow eightfold up to t = 1, have width 1 through the bulk of the law, and
+	// double from t = 25, where less than 10⁻¹⁰ of the nodes are left.
 	var cuts []float64
 	for t := 0x1p-20; t < depth; t += min(7*t, max(1, t-24)) {
 		cuts = append(cuts, t)
@@ -95,13 +102,19 @@ func over(law model.Law, sharp ...float64) rule {
 // tail returns the hidden variable that a share exp(−t) of the nodes exceed, and
 // the t up to which it is worth following.
 func tail(law model.Law) (value func(t float64) float64, depth float64) {
-	if law, endless := endlessPowerLaw(law); endless { // much of its mean can lie beyond p = 1 − 10⁻¹⁶
-		return func(t float64) float64 { return law.Min * math.Exp(t/(law.Gamma-1)) }, min(200, 20*(law.Gamma-1)/(law.Gamma-2))
+	const (
+		quantileDepth = 30  // 1 − exp(−30) is about the last p that a float64 resolves
+		meanDepth     = 20  // leaves out exp(−20) of a power law's mean
+		maxDepth      = 200 // keeps products of hidden variables finite
+	)
+	if law, unbounded := unboundedPowerLaw(law); unbounded { // much of its mean can lie beyond p = 1 − 10⁻¹⁶
+		value = func(t float64) float64 { return law.Min * math.Exp(t/(law.Gamma-1)) }
+		return value, min(maxDepth, meanDepth*(law.Gamma-1)/(law.Gamma-2))
 	}
-	return func(t float64) float64 { return law.Quantile(-math.Expm1(-t)) }, 30
+	return func(t float64) float64 { return law.Quantile(-math.Expm1(-t)) }, quantileDepth
 }
 
-func endlessPowerLaw(law model.Law) (model.PowerLaw, bool) {
+func unboundedPowerLaw(law model.Law) (model.PowerLaw, bool) {
 	power, ok := law.(model.PowerLaw)
 	return power, ok && power.Cutoff == 0
 }
@@ -121,15 +134,16 @@ func grouped(values model.Values, ratio float64) (r rule) {
 
 // moment is the mean of κ^power, which may be +Inf.
 func moment(law model.Law, power float64) float64 {
-	if law, endless := endlessPowerLaw(law); endless {
+	if law, unbounded := unboundedPowerLaw(law); unbounded {
 		return math.Pow(law.Min, power) * (law.Gamma - 1) / max(0, law.Gamma-1-power)
 	}
-	return over(law).sum(func(kappa float64) float64 { return math.Pow(kappa, power) })
+	return averagingRule(law).sum(func(kappa float64) float64 { return math.Pow(kappa, power) })
 }
 
 // bisect returns the point of [lo, hi] at which before turns false.
 func bisect(lo, hi float64, before func(float64) bool) float64 {
-	for range 40 {
+	const halvings = 40 // twelve digits
+	for range halvings {
 		if middle := (lo + hi) / 2; before(middle) {
 			lo = middle
 		} else {
@@ -139,5 +153,12 @@ func bisect(lo, hi float64, before func(float64) bool) float64 {
 	return (lo + hi) / 2
 }
 
-// reach is μ/R: nodes with κ and λ are joined with probability ½ at an angle of reach·κλ.
-func reach(m model.Model) float64 { return m.NominalMu() * 2 * math.Pi / float64(m.N) }
+// angularScale is μ/R: nodes with κ and λ are joined with probability ½ at an angle of κλμ/R.
+// It panics on a model that cannot be sampled.
+func angularScale(m model.Model) float64 {
+	mu, err := m.NominalMu()
+	if err != nil {
+		panic("theory: " + err.Error())
+	}
+	return mu * 2 * math.Pi / float64(m.N)
+}

@@ -30,25 +30,28 @@ const (
 	columnCount = 400
 	columnStep  = 1.0 / 8
 	firstColumn = 0x1p-14 // in units of the reach of the larger κ to the mean λ
+
+	tiny       = 1e-300 // keeps a logarithm finite
+	ringLength = 1e5    // in units of the gap: long enough to stand for an infinite ring
 )
 
 // NewTable tabulates a model.
 func NewTable(m model.Model) (*Table, error) {
-	if err := m.Validate(); err != nil {
+	if _, err := m.NominalMu(); err != nil {
 		return nil, err
 	}
-	lambdas, mean, reach := over(m.Bottom), m.Bottom.Mean(), reach(m)
-	t := &Table{model: m, unit: reach * mean * firstColumn}
+	lambdas, mean, scale := averagingRule(m.Bottom), m.Bottom.Mean(), angularScale(m)
+	t := &Table{model: m, unit: scale * mean * firstColumn}
 	for i := range t.rows {
 		t.rows[i] = sync.OnceValue(func() *[columnCount]float64 {
 			var single, mixed [columnCount]float64 // for the mean λ, and for all
 			ratio := math.Exp2(-float64(i) * rowStep)
 			for j := range single {
 				gap := firstColumn * math.Exp2(float64(j)*columnStep)
-				single[j] = math.Log2(1e-300 + overlap(ratio, 1, gap, 1e5*(1+gap), m.Beta)/ratio)
+				single[j] = math.Log2(tiny + overlap(ratio, 1, gap, ringLength*(1+gap), m.Beta)/ratio)
 			}
 			for j := range mixed {
-				mixed[j] = math.Log2(1e-300 + float64(m.M)/(2*math.Pi)*reach*lambdas.sum(func(lambda float64) float64 {
+				mixed[j] = math.Log2(tiny + float64(m.M)/(2*math.Pi)*scale*lambdas.sum(func(lambda float64) float64 {
 					return lambda * math.Exp2(interpolate(&single, float64(j)+math.Log2(mean/lambda)/columnStep))
 				}))
 			}
@@ -96,6 +99,8 @@ func (p profile) average(add func(log2Common, share float64)) {
 
 // CommonNeighbors is the expected number of neighbors shared by a pair an angle apart.
 func (t *Table) CommonNeighbors(pair Pair, angle float64) float64 {
+	pair.check()
+	checkAngle(angle)
 	if !pair.connectable() {
 		return 0
 	}
@@ -112,7 +117,7 @@ func (p Pair) connectable() bool {
 // common neighbors, Eq. 33. Making the function takes up to a second, and calling it microseconds.
 func (t *Table) Distribution() func(common int) float64 {
 	// First the distribution of the expected number, in narrow bins of its logarithm.
-	const perOctave, least, most = 64, -100, 60
+	const perOctave, least, most = 64, -100, 60 // bins to an octave, and the range of log₂
 	shares := make([]float64, (most-least)*perOctave+1)
 	kappas := t.kappas()
 	for i, first := range kappas {
@@ -145,14 +150,16 @@ func (t *Table) Distribution() func(common int) float64 {
 // resolve a Poisson peak. Like any real node, they stop at a degree of M.
 func (t *Table) kappas() rule {
 	if _, given := t.model.Top.(model.Values); given {
-		return over(t.model.Top)
+		return averagingRule(t.model.Top)
 	}
 	saturated := float64(t.model.M) / AsymptoticDegree(t.model, 1)
 	var cuts []float64
-	for kappa := saturated; kappa > saturated*1e-9; kappa /= 1.5 {
+	const span, ratio, negligible = 1e-9, 1.5, 1e-20 // of all cuts; of two neighboring cuts; of a weight
+	for kappa := saturated; kappa > saturated*span; kappa /= ratio {
 		cuts = append(cuts, kappa)
 	}
-	kappas := slices.DeleteFunc(over(t.model.Top, cuts...), func(p point) bool { return p.weight < 1e-20 })
+	kappas := averagingRule(t.model.Top, cuts...)
+	kappas = slices.DeleteFunc(kappas, func(p point) bool { return p.weight < negligible })
 	for i := range kappas {
 		kappas[i].at = min(kappas[i].at, saturated)
 	}
@@ -164,13 +171,14 @@ func (t *Table) kappas() rule {
 func (t *Table) Clustering(kappa float64) float64 {
 	// Two of the node's neighbors share a third node x with probability (m̄(x)/k̄)².
 	m := t.model
-	shared := float64(m.N) / math.Pow(AsymptoticDegree(m, kappa), 2) * t.kappas().sum(func(other float64) (square float64) {
+	meanSquare := t.kappas().sum(func(other float64) (square float64) {
 		if pair := (Pair{kappa, other}); pair.connectable() {
 			t.profile(pair).average(func(log2Common, share float64) { square += share * math.Exp2(2*log2Common) })
 		}
 		return square
 	})
-	lambdas, joined, perLambda := over(m.Bottom), joining(m, kappa), AsymptoticDegree(m.Transpose(), 1)
+	shared := float64(m.N) / math.Pow(AsymptoticDegree(m, kappa), 2) * meanSquare
+	lambdas, joined, perLambda := averagingRule(m.Bottom), edgeProbability(m, kappa), AsymptoticDegree(m.Transpose(), 1)
 	neighborDegree := lambdas.sum(func(lambda float64) float64 {
 		return joined(lambda) * min(float64(m.N), perLambda*lambda)
 	}) / lambdas.sum(joined)

@@ -3,6 +3,7 @@ package theory_test
 import (
 	"fmt"
 	"math"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -166,5 +167,25 @@ func TestScaleFreeCommonNeighborsEndsOnAnyInput(t *testing.T) {
 		if got := theory.ScaleFreeCommonNeighbors(1000, gamma, theory.Pair{Kappa1: 5, Kappa2: 5}, 1e-4); !math.IsNaN(got) {
 			t.Errorf("for gamma %v, got %v", gamma, got)
 		}
+	}
+}
+
+func TestArgumentsOutOfRangePanic(t *testing.T) {
+	m := model.Model{N: 100, M: 100, Top: model.Constant(5), Bottom: model.Constant(5), Beta: 2}
+	flat := m
+	flat.Beta = 1
+	for want, call := range map[string]func(){
+		"beta is 1":    func() { theory.Degree(flat, 5) },
+		"are -5 and 5": func() { theory.Distance(m, theory.Pair{Kappa1: -5, Kappa2: 5}, 1) },
+		"angle is -1":  func() { theory.CommonNeighbors(m, theory.Pair{Kappa1: 5, Kappa2: 5}, -1) },
+	} {
+		func() {
+			defer func() {
+				if got := fmt.Sprint(recover()); !strings.Contains(got, want) {
+					t.Errorf("got panic %q, want one that says %q", got, want)
+				}
+			}()
+			call()
+		}()
 	}
 }

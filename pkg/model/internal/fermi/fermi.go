@@ -19,7 +19,7 @@ func Integral(beta float64) float64 { return math.Pi / beta / math.Sin(math.Pi/b
 func Mean(k, beta float64) float64 {
 	power := math.Pow(k, beta)
 	switch {
-	case power < 1e-17:
+	case power < 1e-17: // 1 + power rounds to 1
 		return 1
 	case power < 1:
 		return Integral(beta) / k * mathext.RegIncBeta(1/beta, 1-1/beta, power/(1+power))

@@ -8,22 +8,22 @@ import (
 	"github.com/twomode-go/twomode/pkg/model/internal/fermi"
 )
 
-// batchSize is how many neighboring nodes walk together.
+// batchSize is how many neighboring nodes are sampled together.
 const batchSize = 64
 
-// A walker draws the edges between some nodes and a band. Each node walks half of
-// the ring in each direction, in three stages:
+// An edgeSampler draws the edges between some nodes and a band. Each node walks along
+// half of the ring in each direction, in three stages:
 //
 //  1. It tries every site that is near.
 //  2. No site ahead is likelier than the band's heaviest node would be at the site
-//     last seen. So it skips ahead as if all were that likely, and keeps the site it
-//     lands on with the ratio of the true probability to that bound.
-//  3. From far enough off, a batch of nodes looks like one, and skips on as one.
+//     last seen. So it makes a geometric skip under that bound, and accepts the site
+//     it comes to with the ratio of the true probability to the bound.
+//  3. Far away, one bound serves a whole batch of nodes, which then skip together.
 //
-// Mispredicted branches would take most of the time, so where it can, chance
-// decides what is stored and not which way a loop goes.
-type walker struct {
-	*curve
+// Mispredicted branches would take most of the time. So the loops always store an
+// edge, and a random draw only decides whether the count of edges moves past it.
+type edgeSampler struct {
+	*boundTable
 	random source
 	rng    *rand.Rand // on random
 	found  []uint64
@@ -41,28 +41,30 @@ type walk struct {
 	seen  int   // how many sites lie behind
 }
 
-func newWalker(c *curve) *walker {
-	w := &walker{curve: c}
+func newEdgeSampler(table *boundTable) *edgeSampler {
+	w := &edgeSampler{boundTable: table}
 	w.rng = rand.New(&w.random)
 	return w
 }
 
 // join returns the edges from the given sites to the band, valid until the next
 // call. A pair's x is scale·distance times the ratios of both its sites.
-func (w *walker) join(sites []site, b *band, scale float64) []uint64 {
+func (w *edgeSampler) join(sites []site, b *band, scale float64) []uint64 {
 	w.found = w.found[:0]
 	for w.batch = range slices.Chunk(sites, batchSize) {
 		for i, s := range w.batch {
 			w.starts[i], w.scales[i] = b.search(s.angle), scale*float64(s.ratio)
 		}
 		for _, step := range []int{1, -1} {
-			walks, longest := w.begin(b.sites, step)
-			leader := (len(w.batch) - 1) * one(step > 0)
-			apart := max(w.starts[len(w.batch)-1]-w.starts[0], 2*longest) // from the leader to the third stage
+			walks, longest := w.scanNear(b.sites, step)
+			leader := (len(w.batch) - 1) * indicator(step > 0)
+			width := w.starts[len(w.batch)-1] - w.starts[0]
+			apart := max(width, 2*longest) // sites from the leader to the third stage
 			for len(walks) > 0 {
-				walks = w.land(w.skip(walks, len(b.sites), step, step*w.starts[leader]+apart), b.sites, step)
+				walks = w.skip(walks, len(b.sites), step, step*w.starts[leader]+apart)
+				walks = w.tryCandidates(walks, b.sites, step)
 			}
-			w.finish(b.sites, scale, step, leader, apart)
+			w.skipAsBatch(b.sites, scale, step, leader, apart)
 		}
 	}
 	return w.found
@@ -77,16 +79,16 @@ func distance(from, to uint64, step int) int64 { return int64(to-from) ^ int64(s
 // so many of the n.
 func position(start, seen, step, n int) int {
 	at := start + (seen ^ step>>1)
-	at += n & (at >> 63)
+	at += n & (at >> 63) // wraps around the ring without a branch
 	return at - n&((n-1-at)>>63)
 }
 
-// begin tries every site near each node of the batch. It returns the walks that
+// scanNear tries every site near each node of the batch. It returns the walks that
 // go on, and the most sites that any node tried.
-func (w *walker) begin(sites []site, step int) (walks []walk, longest int) {
+func (w *edgeSampler) scanNear(sites []site, step int) (walks []walk, longest int) {
 	walks = w.walks[:0]
 	for i, s := range w.batch {
-		seen, last := w.tryNear(s, w.scales[i], sites, w.starts[i]+step>>1, step)
+		seen, last := w.scanFrom(s, w.scales[i], sites, w.starts[i]+step>>1, step)
 		if last >= 0 {
 			walks = append(walks, walk{int32(i), int32(cellOf(w.scales[i] * float64(last))), seen})
 		}
@@ -95,15 +97,15 @@ func (w *walker) begin(sites []site, step int) (walks []walk, longest int) {
 	return walks, longest
 }
 
-// tryNear tries sites from the given position until one is no longer near. It
+// scanFrom tries sites from the given position until one is no longer near. It
 // returns how many it saw, and the distance to the last, which is negative if
 // none are left on this half of the ring.
-func (w *walker) tryNear(s site, scale float64, sites []site, at, step int) (seen int, last int64) {
+func (w *edgeSampler) scanFrom(s site, scale float64, sites []site, at, step int) (seen int, last int64) {
 	near := int64(math.MaxInt64)
 	if reach := w.near / scale; reach < 0x1p63 {
 		near = int64(reach)
 	}
-	const burst = 64 // sites to try between checks for room and for the band's ends
+	const burst = 64 // sites to try between checks for capacity and for the band's ends
 	for seen < len(sites) {
 		if uint(at) >= uint(len(sites)) {
 			at -= step * len(sites)
@@ -113,20 +115,23 @@ func (w *walker) tryNear(s site, scale float64, sites []site, at, step int) (see
 			run = min(burst, len(sites)-seen, at+1)
 		}
 		w.found = slices.Grow(w.found, burst)
-		found, edges, random := (*[burst]uint64)(w.found[len(w.found):cap(w.found)]), 0, w.random
+		found := (*[burst]uint64)(w.found[len(w.found):cap(w.found)])
+		edges, random := 0, w.random
 		for ; run > 0; run-- {
 			t := &sites[at]
 			if last = distance(s.angle, t.angle, step); last < 0 {
 				break
 			}
 			x, u := scale*float64(last)*float64(t.ratio), random.Uint64()
-			limits := w.limits[u>>limitShift:]
-			joined := one(x < limits[1])
-			if joined != one(x <= limits[0]) {
-				joined = one(float64(u)*0x1p-64 < fermi.At(x, w.beta))
+			inverse := w.inverse[u>>inverseShift:]
+			joined := indicator(x < inverse[1])
+			if joined != indicator(x <= inverse[0]) {
+				joined = indicator(float64(u)*0x1p-64 < fermi.At(x, w.beta))
 			}
 			found[edges&(burst-1)] = edge(s.node, t.node)
-			edges, seen, at = edges+joined, seen+1, at+step
+			edges += joined
+			seen++
+			at += step
 			if last > near {
 				break
 			}
@@ -141,47 +146,48 @@ func (w *walker) tryNear(s site, scale float64, sites []site, at, step int) (see
 
 // skip moves each walk ahead, and drops those that run out of the n sites or
 // come to the position step·end.
-func (w *walker) skip(walks []walk, n, step, end int) []walk {
-	going := 0
+func (w *edgeSampler) skip(walks []walk, n, step, end int) []walk {
+	active := 0
 	for _, k := range walks {
-		skip := w.rng.ExpFloat64() * w.cells[k.bound].stride
-		walks[going] = walk{k.site, k.bound, k.seen + int(skip)}
-		going += one(skip < float64(min(n, end-step*w.starts[k.site])-k.seen))
+		skip := w.rng.ExpFloat64() * w.cells[k.bound].skipScale
+		walks[active] = walk{k.site, k.bound, k.seen + int(skip)}
+		active += indicator(skip < float64(min(n, end-step*w.starts[k.site])-k.seen))
 	}
-	return walks[:going]
+	return walks[:active]
 }
 
-// land tries the site that each walk has come to, and drops the walks that are
+// tryCandidates tries the site that each walk has come to, and drops the walks that are
 // past the far end of the ring.
-func (w *walker) land(walks []walk, sites []site, step int) []walk {
-	going, random := 0, w.random
-	found, edges := slices.Grow(w.found, len(walks))[:len(w.found)+len(walks)], len(w.found)
+func (w *edgeSampler) tryCandidates(walks []walk, sites []site, step int) []walk {
+	active, random := 0, w.random
+	edges := len(w.found)
+	found := slices.Grow(w.found, len(walks))[:edges+len(walks)]
 	for _, k := range walks {
 		s, t := &w.batch[k.site], &sites[position(w.starts[k.site], k.seen, step, len(sites))]
 		reach := w.scales[k.site] * float64(distance(s.angle, t.angle, step))
-		x, u := reach*float64(t.ratio), random.uniform()*w.cells[k.bound].most
+		x, u := reach*float64(t.ratio), random.uniform()*w.cells[k.bound].upper
 		bounds := &w.cells[cellOf(x)]
-		joined := one(u < bounds.least)
-		if joined != one(u < bounds.most) {
-			joined = one(x >= 0 && u < fermi.At(x, w.beta))
+		joined := indicator(u < bounds.lower)
+		if joined != indicator(u < bounds.upper) {
+			joined = indicator(x >= 0 && u < fermi.At(x, w.beta))
 		}
 		found[edges] = edge(s.node, t.node)
 		edges += joined
-		walks[going] = walk{k.site, int32(cellOf(reach)), k.seen + 1}
-		going += one(reach >= 0)
+		walks[active] = walk{k.site, int32(cellOf(reach)), k.seen + 1}
+		active += indicator(reach >= 0)
 	}
 	w.found, w.random = found[:edges], random
-	return walks[:going]
+	return walks[:active]
 }
 
-// finish is one walk for the whole batch, over pairs of a site and a node, from
+// skipAsBatch is one walk for the whole batch, over pairs of a site and a node, from
 // where the batch's leading node has seen so many sites. The leader is the
 // nearest to every site ahead, so it sets the bound.
-func (w *walker) finish(sites []site, scale float64, step, leader, seen int) {
+func (w *edgeSampler) skipAsBatch(sites []site, scale float64, step, leader, seen int) {
 	n, nodes := len(sites), len(w.batch)
-	stride, most := 0.0, 1.0
+	skipScale, upper := 0.0, 1.0
 	for pair := seen * nodes; ; pair++ {
-		skip := w.rng.ExpFloat64() * stride
+		skip := w.rng.ExpFloat64() * skipScale
 		if skip >= float64(n*nodes-pair) {
 			return
 		}
@@ -193,11 +199,12 @@ func (w *walker) finish(sites []site, scale float64, step, leader, seen int) {
 			return
 		}
 		x := w.scales[i] * float64(distance(w.batch[i].angle, t.angle, step)) * float64(t.ratio)
-		u, fullCircle := w.random.uniform()*most, seen+step*(w.starts[leader]-w.starts[i]) >= n
-		if x >= 0 && !fullCircle && w.above(x, u) {
+		u := w.random.uniform() * upper
+		fullCircle := seen+step*(w.starts[leader]-w.starts[i]) >= n
+		if x >= 0 && !fullCircle && w.exceeds(x, u) {
 			w.found = append(w.found, edge(w.batch[i].node, t.node))
 		}
 		bound := &w.cells[cellOf(nearest)]
-		stride, most = bound.stride, bound.most
+		skipScale, upper = bound.skipScale, bound.upper
 	}
 }

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"log"
 	"math"
+	"math/rand/v2"
+	"strings"
 	"testing"
 
+	"github.com/twomode-go/twomode/notebooks/geometry/experiment"
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/metric"
 	"github.com/twomode-go/twomode/pkg/model"
-	"github.com/twomode-go/twomode/pkg/model/experiment"
 	"github.com/twomode-go/twomode/pkg/model/theory"
 )
 
@@ -45,9 +46,35 @@ func TestFarLinkShareIsTheMeanOfEquation39(t *testing.T) {
 	}
 }
 
+func graphOf(t *testing.T, edges ...string) *bigraph.Graph {
+	var b bigraph.Builder
+	for _, edge := range edges {
+		top, bottom, _ := strings.Cut(edge, " ")
+		b.AddEdge(top, bottom, 1)
+	}
+	g, err := b.Graph()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return g
+}
+
+// grouped has 1000 nodes on each side, in groups with no edge between them.
+func grouped(t *testing.T, groups int) *bigraph.Graph {
+	rng := rand.New(rand.NewPCG(1, 0))
+	var edges []string
+	for node := range 1000 {
+		edges = append(edges, fmt.Sprintf("t%d b%[1]d", node))
+		for range 7 {
+			edges = append(edges, fmt.Sprintf("t%d b%d", node, rng.IntN(1000/groups)*groups+node%groups))
+		}
+	}
+	return graphOf(t, edges...)
+}
+
 func TestAccuracyOfAKnownNetwork(t *testing.T) {
 	network := &model.Network{
-		Graph: fixture.Parse("a x; a y; a z; b x; b y; c x; light x"),
+		Graph: graphOf(t, "a x", "a y", "a z", "b x", "b y", "c x", "light x"),
 		Ring:  &model.Ring{Top: model.Nodes{Kappa: []float64{5, 5, 5, 1}, Theta: []float64{0, 1, 2, 3}}, Bottom: model.Nodes{Theta: []float64{0, 0, 0}}},
 	}
 	all, err := experiment.InferAngles(t.Context(), network, 5, 1, func(pair theory.Pair, common float64) theory.Estimate {
@@ -68,7 +95,7 @@ func TestAccuracyOfAKnownNetwork(t *testing.T) {
 
 func TestOnlyAPlantedNetworkOutclustersItsTwin(t *testing.T) {
 	for groups, planted := range map[int]bool{1: false, 50: true} {
-		c, err := experiment.CompareClustering(t.Context(), "", fixture.Blocks(1000, 1000, groups, 8, 1), model.RandomizeOptions{})
+		c, err := experiment.CompareClustering(t.Context(), "", grouped(t, groups), model.RandomizeOptions{})
 		own, random := experiment.BySize([]experiment.Clustering{c}, bigraph.Bottom)
 		if own[0].Y != c.Bottom || random[0].Y != c.RandomBottom || own[0].X != 1000 {
 			t.Errorf("curves %v and %v for %+v", own, random, c)
@@ -106,7 +133,7 @@ func TestTailFollowsEquation33(t *testing.T) {
 }
 
 func TestMeasureASquare(t *testing.T) {
-	p, err := experiment.Measure(t.Context(), "", fixture.Parse("a x; a y; b x; b y"))
+	p, err := experiment.Measure(t.Context(), "", graphOf(t, "a x", "a y", "b x", "b y"))
 	if err != nil || p.Edges != 4 || p.Clustering != 1 || p.Largest != 2 {
 		t.Errorf("got %+v and error %v", p, err)
 	}

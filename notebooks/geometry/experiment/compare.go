@@ -21,18 +21,22 @@ type Clustering struct {
 }
 
 // CompareClustering measures g, and one twin with the same degrees.
-func CompareClustering(ctx context.Context, name string, g *bigraph.Graph, options model.RandomizeOptions) (Clustering, error) {
+func CompareClustering(ctx context.Context, name string, g *bigraph.Graph,
+	options model.RandomizeOptions,
+) (Clustering, error) {
 	twin, err := model.Randomize(ctx, g, options)
 	if err != nil {
 		return Clustering{}, err
 	}
 	var cycles [2]metric.Cycles
 	for i, graph := range []*bigraph.Graph{g, twin} {
-		if cycles[i], err = metric.Clustering(ctx, graph, metric.Options{Seed: options.Seed, Progress: options.Progress}); err != nil {
+		cycles[i], err = metric.Clustering(ctx, graph, metric.Options{Seed: options.Seed, Progress: options.Progress})
+		if err != nil {
 			return Clustering{}, err
 		}
 	}
-	c := Clustering{name, g.NumTop(), cycles[0].Top.Mean, cycles[0].Bottom.Mean, cycles[1].Top.Mean, cycles[1].Bottom.Mean, 0}
+	own, random := cycles[0], cycles[1]
+	c := Clustering{name, g.NumTop(), own.Top.Mean, own.Bottom.Mean, random.Top.Mean, random.Bottom.Mean, 0}
 	c.Ratio = min(c.Top/c.RandomTop, c.Bottom/c.RandomBottom)
 	return c, nil
 }
@@ -42,7 +46,8 @@ func CompareClustering(ctx context.Context, name string, g *bigraph.Graph, optio
 func BySize(rows []Clustering, side bigraph.Side) (own, random metric.Curve) {
 	for _, c := range rows {
 		own = append(own, metric.Point{X: float64(c.Nodes), Y: []float64{c.Top, c.Bottom}[side], Count: 1})
-		random = append(random, metric.Point{X: float64(c.Nodes), Y: []float64{c.RandomTop, c.RandomBottom}[side], Count: 1})
+		randomized := []float64{c.RandomTop, c.RandomBottom}[side]
+		random = append(random, metric.Point{X: float64(c.Nodes), Y: randomized, Count: 1})
 	}
 	return own, random
 }
@@ -65,7 +70,8 @@ func CommonNeighborTail(ctx context.Context, name string, m model.Model, from in
 		if err != nil {
 			return Tail{}, err
 		}
-		if parts[i], err = metric.CommonNeighbors(ctx, network.Graph, metric.Options{Progress: options.Progress}); err != nil {
+		parts[i], err = metric.CommonNeighbors(ctx, network.Graph, metric.Options{Progress: options.Progress})
+		if err != nil {
 			return Tail{}, err
 		}
 	}
@@ -95,7 +101,8 @@ func Measure(ctx context.Context, name string, g *bigraph.Graph) (Profile, error
 		return Profile{}, err
 	}
 	cycles, err := metric.Clustering(ctx, g, metric.Options{})
-	return Profile{name, g.NumEdges(), cycles.Top.Mean, common.Max(), metric.Degrees(g), common, cycles.Top.ByDegree}, err
+	top := cycles.Top
+	return Profile{name, g.NumEdges(), top.Mean, common.Max(), metric.Degrees(g), common, top.ByDegree}, err
 }
 
 // MedianEdgeAngle is the median angle between the ends of an edge: π/2 if edges ignore the geometry.

@@ -85,5 +85,6 @@ func (all Inferences) Accuracy(minCommon int) Accuracy {
 			truths, guesses = append(truths, math.Log(i.True)), append(guesses, math.Log(i.Angle))
 		}
 	}
-	return Accuracy{minCommon, len(misses), clamped / float64(len(misses)), median(misses), stat.Correlation(truths, guesses, nil)}
+	correlation := stat.Correlation(truths, guesses, nil)
+	return Accuracy{minCommon, len(misses), clamped / float64(len(misses)), median(misses), correlation}
 }

@@ -42,10 +42,11 @@ func (o Options) samples() int {
 func probe(ctx context.Context, m model.Model, kappas []float64, networks int, options Options,
 	arrange func(angles []float64), measure func(g *bigraph.Graph, angles []float64) error,
 ) error {
-	if err := m.Validate(); err != nil {
+	mu, err := m.NominalMu()
+	if err != nil {
 		return err
 	}
-	m.Mu = m.NominalMu() * float64(len(kappas)) / float64(m.N) // keeps μ/R
+	m.Mu = mu * float64(len(kappas)) / float64(m.N) // keeps μ/R
 	m.N, m.Top, m.MeanDegree = len(kappas), model.Values(kappas), 0
 	for i := range networks {
 		seed := model.Options{Seed: options.Seed + uint64(i)}
@@ -83,7 +84,9 @@ func DegreeByKappa(ctx context.Context, m model.Model, kappas []float64, options
 
 // SharedNeighbors is the distribution of the number of common neighbors over
 // Samples pairs that lie an angle apart, as in Fig. 4b.
-func SharedNeighbors(ctx context.Context, m model.Model, pair theory.Pair, angle float64, options Options) (metric.Distribution, error) {
+func SharedNeighbors(ctx context.Context, m model.Model, pair theory.Pair, angle float64,
+	options Options,
+) (metric.Distribution, error) {
 	if !(min(pair.Kappa1, pair.Kappa2) > 0) {
 		return nil, errors.New("both hidden variables of the pair must be above 0")
 	}
@@ -128,7 +131,8 @@ func FarLinkShare(ctx context.Context, m model.Model, kappa float64, options Opt
 	const probes = 3000
 	const farPairs = probes * (probes - 1) / 4
 	var shares []float64
-	err := probe(ctx, m, slices.Repeat([]float64{kappa}, probes), options.samples(), options, nil, func(g *bigraph.Graph, angles []float64) error {
+	kappas := slices.Repeat([]float64{kappa}, probes)
+	err := probe(ctx, m, kappas, options.samples(), options, nil, func(g *bigraph.Graph, angles []float64) error {
 		links := 0.0
 		err := metric.Pairs(ctx, g, 1, func(pair metric.Pair) {
 			if gap := math.Abs(angles[pair.A] - angles[pair.B]); gap > math.Pi/2 && gap < 3*math.Pi/2 {
