@@ -77,7 +77,7 @@ func TestDamagedResultsAreReplacedAndOldOnesRemoved(t *testing.T) {
 func TestAModelIsCachedAndOtherHiddenFieldsAreRefused(t *testing.T) {
 	t.Setenv("TWOMODE_CELL_CACHE", t.TempDir())
 	ctx := t.Context()
-	model := Cached(func() *embedding.Model { return Must(embedding.Fit(ctx, gebe.GEBEP{}, edge("a", 1))) })
+	model := Cached(func() *embedding.Model { return Must(embedding.Fit(ctx, edge("a", 1), gebe.GEBEP{})) })
 	if model.Graph.TopNames().Name(0) != "a" || model.Scorer.Score(0, 0) <= 0 {
 		t.Errorf("the model is %+v", model)
 	}

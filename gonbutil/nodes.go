@@ -7,7 +7,6 @@ import (
 
 	"github.com/twomode-go/twomode/gonbutil/internal/scene"
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/embedding"
 )
 
 // Nodes draws top nodes of g, node nodes[i] at point i, named on hover and sized
@@ -75,9 +74,11 @@ func (h Hub) String() string { return fmt.Sprintf("%s (%s)", h.Label, scene.Inte
 
 // Hubs lists the n top nodes of g that have the most edges, to serve as examples.
 func Hubs(g *bigraph.Graph, n int) []Hub {
-	degrees := Map(g.Degrees(bigraph.Top), func(k int) float32 { return float32(k) })
-	return Map(embedding.Best(degrees, n, nil, nil), func(best embedding.Scored) Hub {
-		return Hub{g.TopNames().Name(best.Node), g.TopNames().Label(best.Node), g.Degree(best.Node)}
+	tops := g.TopNodes()
+	slices.SortStableFunc(tops, func(a, b int32) int { return g.Degree(int(b)) - g.Degree(int(a)) })
+	return Map(tops[:min(n, len(tops))], func(top int32) Hub {
+		node := int(top)
+		return Hub{g.TopNames().Name(node), g.TopNames().Label(node), g.Degree(node)}
 	})
 }
 

@@ -51,7 +51,7 @@ type bench struct {
 func run(ctx context.Context, name string, g *bigraph.Graph) {
 	b := bench{name: name, folder: harness.Must(os.MkdirTemp("", "eval")), split: harness.Must(eval.Splits(g, eval.SplitOptions{}))[0]}
 	defer func() { harness.Check(os.RemoveAll(b.folder)) }()
-	b.model = harness.Must(embedding.Fit(ctx, gebe.GEBEP{}, b.split.Train))
+	b.model = harness.Must(embedding.Fit(ctx, b.split.Train, gebe.GEBEP{}))
 	harness.Check(b.model.Save(filepath.Join(b.folder, "model.npz")))
 	if *pictures == "" {
 		b.writePairs("edges", g)

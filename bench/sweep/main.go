@@ -135,7 +135,7 @@ func prepare(shape string, edges int, scratch string) job.Input {
 	}
 	needed := regexp.MustCompile("^$|load|similar|rank").MatchString(*jobNames)
 	if _, err := os.Stat(in.Model); err != nil && needed {
-		harness.Check(harness.Must(embedding.Fit(ctx, gebe.GEBEP{}, g)).Save(in.Model))
+		harness.Check(harness.Must(embedding.Fit(ctx, g, gebe.GEBEP{})).Save(in.Model))
 	}
 	return in
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/alecthomas/kong"
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
@@ -15,6 +16,7 @@ import (
 type console struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	parsed         []*kong.Path // the command line, step by step
 
 	stage        string
 	since, shown time.Time // when the stage began, and when it was last shown

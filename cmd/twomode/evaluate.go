@@ -50,7 +50,7 @@ func (c *evaluateCommand) Run(ctx context.Context, con *console) error {
 	if slices.Contains(c.Method, "all") {
 		c.Method = method.Names()
 	}
-	methods, err := c.methods(con, c.Method...)
+	methods, err := method.Select(c.Method, c.methodOptions(con))
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (c *evaluateCommand) splits(ctx context.Context, con *console) ([]eval.Spli
 	case given && c.Split != "":
 		return nil, errors.New("--split does not apply to --train and --test, which are split already")
 	case given || c.Split == "published":
-		if flag := firstSet(c.splitFlags); flag != "" {
+		if flag := con.firstGiven("test-share", "splits", "core"); flag != "" {
 			return nil, fmt.Errorf("%s does not apply to edges that are split already", flag)
 		}
 		read := c.published
@@ -134,7 +134,7 @@ func (c *evaluateCommand) published(ctx context.Context, con *console) (eval.Spl
 	if !isDataset || len(c.Files) > 1 {
 		return eval.Split{}, errors.New("--split published needs one dataset:NAME; for files, use --train and --test")
 	}
-	if flag := firstSet(c.inputFlags); flag != "" {
+	if flag := con.firstGiven("Input"); flag != "" {
 		return eval.Split{}, fmt.Errorf("%s does not apply to --split published: use --train %s/train --test %[2]s/test", flag, c.Files[0])
 	}
 	s, err := dataset.Store{Progress: con.progress}.LoadSplit(ctx, name)

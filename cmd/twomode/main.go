@@ -69,6 +69,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		con.note("twomode: %v (see --help)", err)
 		return exitUsage
 	}
+	con.parsed = parsed.Path
 	switch err := parsed.Run(con); {
 	case errors.Is(err, context.Canceled):
 		con.note("twomode: interrupted")

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
@@ -16,7 +14,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/graphio"
 	"github.com/twomode-go/twomode/pkg/method"
 	"github.com/twomode-go/twomode/pkg/recommend"
-	"github.com/twomode-go/twomode/pkg/recommend/tuned"
 )
 
 // methodFlags are the settings of the methods that a command fits.
@@ -32,59 +29,25 @@ type methodFlags struct {
 	Iterations int     `group:"Method" placeholder:"N" help:"The most iterations of the gebe-… methods; 200."`
 }
 
-// methods finds the named methods. A flag that none of them takes is an error.
-func (f methodFlags) methods(con *console, names ...string) ([]embedding.Method, error) {
-	options := gebe.Options{Dim: f.Dim, Normalize: gebe.Normalization(f.Normalize), Lambda: f.Lambda, Tolerance: f.Tolerance, Seed: f.Seed, Progress: con.progress}
-	unused := f
-	unused.Dim, unused.Seed = 0, 0
-	methods := make([]embedding.Method, len(names))
-	for i, name := range names {
-		var err error
-		if methods[i], err = method.New(name, method.Options{Dim: f.Dim, Seed: f.Seed, Progress: con.progress}); err != nil {
-			return nil, err
-		}
-		switch m := methods[i].(type) {
-		case gebe.GEBEP:
-			methods[i] = gebe.GEBEP(options)
-			unused.Normalize, unused.Tolerance, unused.Lambda = "", 0, 0
-		case gebe.GEBE:
-			methods[i] = gebe.GEBE{Options: options, Weighting: m.Weighting, Alpha: f.Alpha, Tau: f.Tau, Iterations: f.Iterations}
-			unused.Normalize, unused.Tolerance, unused.Tau, unused.Iterations = "", 0, 0, 0
-			if m.Weighting == gebe.Poisson {
-				unused.Lambda = 0
-			}
-			if m.Weighting == gebe.Geometric {
-				unused.Alpha = 0
-			}
-		case tuned.Method:
-			m.Budget, unused.Budget = f.Budget, 0
-			methods[i] = m
-		}
+func (f methodFlags) methodOptions(con *console) method.Options {
+	return method.Options{
+		Dim: f.Dim, Seed: f.Seed, Budget: f.Budget, Normalize: gebe.Normalization(f.Normalize), Tolerance: f.Tolerance,
+		Lambda: f.Lambda, Alpha: f.Alpha, Tau: f.Tau, Iterations: f.Iterations, Progress: con.progress,
 	}
-	if flag := firstSet(unused); flag != "" {
-		return nil, fmt.Errorf("%s does not apply to --method %s", flag, strings.Join(names, ","))
-	}
-	return methods, nil
 }
 
-// firstSet names the first flag in a struct of flags that is not zero.
-func firstSet(flags any) string {
-	for field, value := range reflect.ValueOf(flags).Fields() {
-		if !value.IsZero() {
-			return "--" + kebab(field.Name)
+// firstGiven names the first flag on the command line that has one of these names or groups, or is empty.
+func (c *console) firstGiven(wanted ...string) string {
+	for _, step := range c.parsed {
+		flag := step.Flag
+		if flag == nil {
+			continue
+		}
+		if slices.Contains(wanted, flag.Name) || flag.Group != nil && slices.Contains(wanted, flag.Group.Key) {
+			return dashed(flag.Name)
 		}
 	}
 	return ""
-}
-
-func kebab(name string) (flag string) {
-	for i, c := range name {
-		if i > 0 && c < 'a' {
-			flag += "-"
-		}
-		flag += strings.ToLower(string(c))
-	}
-	return flag
 }
 
 // modelFlags are those of a command that opens a model file, or fits a model to a network.
@@ -107,13 +70,13 @@ func (f *modelFlags) model(ctx context.Context, con *console, usual string, node
 	otherArchive := slices.Contains([]graphio.Format{graphio.XLSX, graphio.Binary, "zip"}, graphio.FormatOf(f.File))
 	if info, err := os.Stat(f.File); err == nil && info.Mode().IsRegular() && !otherArchive {
 		if model, err := load(ctx, f.File); !errors.Is(err, embedding.ErrNotModel) {
-			if flag := cmp.Or(firstSet(struct{ Method string }{f.Method}), firstSet(f.methodFlags), firstSet(f.inputFlags)); err == nil && flag != "" {
+			if flag := con.firstGiven("Method", "Input"); err == nil && flag != "" {
 				return nil, fmt.Errorf("%s does not apply to a model file, which is fitted already", flag)
 			}
 			return model, err
 		}
 	}
-	methods, err := f.methods(con, cmp.Or(f.Method, usual))
+	chosen, err := method.New(cmp.Or(f.Method, usual), f.methodOptions(con))
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +89,7 @@ func (f *modelFlags) model(ctx context.Context, con *console, usual string, node
 			return nil, err
 		}
 	}
-	model, err := recommend.Fit(ctx, g, methods[0])
+	model, err := recommend.Fit(ctx, g, chosen)
 	if err != nil {
 		return nil, err
 	}

@@ -11,8 +11,8 @@ import (
 	"runtime/debug"
 
 	"github.com/twomode-go/twomode/pkg/cluster"
-	"github.com/twomode-go/twomode/pkg/embedding/gebe"
 	"github.com/twomode-go/twomode/pkg/graphio"
+	"github.com/twomode-go/twomode/pkg/method"
 	"github.com/twomode-go/twomode/pkg/recommend"
 )
 
@@ -21,19 +21,16 @@ func (c *embedCommand) runRank(ctx context.Context, con *console, team cluster.T
 	if team.Rank() > 0 {
 		con = &console{stdout: io.Discard, stderr: io.Discard}
 	}
-	methods, err := c.methods(con, cmp.Or(c.Method, "gebep"))
+	options := c.methodOptions(con)
+	options.Team = team
+	chosen, err := method.New(cmp.Or(c.Method, "gebep"), options)
 	if err != nil {
 		return err
 	}
-	method, ok := methods[0].(gebe.GEBEP)
-	if !ok {
-		return fmt.Errorf("--method %s runs as one process: use gebep, or leave out mpirun", c.Method)
-	}
-	method.Team = team
 
 	path := c.File
 	ready := []float64{0}
-	if team.Rank() == 0 && graphio.IsBinary(path) && firstSet(c.inputFlags) == "" {
+	if team.Rank() == 0 && graphio.IsBinary(path) && con.firstGiven("Input") == "" {
 		ready[0] = 1
 	}
 	if team.Reduce(cluster.Max, ready); ready[0] == 0 {
@@ -54,7 +51,7 @@ func (c *embedCommand) runRank(ctx context.Context, con *console, team cluster.T
 		return err
 	}
 	con.note("%d ranks share %v", team.Size(), g)
-	model, err := recommend.Fit(ctx, g, method)
+	model, err := recommend.Fit(ctx, g, chosen)
 	if err != nil || team.Rank() > 0 {
 		return err
 	}

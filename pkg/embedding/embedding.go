@@ -6,12 +6,16 @@
 // product of vectors. [TopN] ranks bottom nodes by any Scorer, and a [Model] is a
 // Scorer with its graph, as kept in a model file.
 //
+// To add a method, implement Method and return an *Embedding or a Scorer of your own.
+// To adjust a fitted scorer, embed it in a struct and override Score and ScoreRows.
+//
 // The methods themselves are in the packages below this one, and package method
 // finds them by name.
 package embedding
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
@@ -43,17 +47,6 @@ type Vectorizer interface {
 	Vectors() *Embedding
 }
 
-// A Factored scorer is a dot product, which TopN can search faster, for all nodes but
-// those that it misses if it is Patched.
-type Factored interface {
-	Scorer
-	// Factors returns the vectors, or nil if there turn out to be none.
-	Factors() *Embedding
-}
-
-// A Matrix holds float32 rows end to end: here, one vector a node.
-type Matrix = linalg.Matrix
-
 // An Embedding scores a pair by the dot product of its two vectors.
 type Embedding struct {
 	Top, Bottom    Matrix
@@ -73,8 +66,8 @@ func (e *Embedding) Score(top, bottom int) float32 {
 
 // ScoreRows implements Scorer.
 func (e *Embedding) ScoreRows(dst []float32, tops []int32) {
-	scores := Matrix{Rows: len(tops), Cols: e.Bottom.Rows, Data: dst[:len(tops)*e.Bottom.Rows]}
-	linalg.MulTransposedWide(scores, linalg.Pick(e.Top, tops), e.Bottom)
+	scores := linalg.Matrix{Rows: len(tops), Cols: e.Bottom.Rows, Data: dst[:len(tops)*e.Bottom.Rows]}
+	linalg.MulTransposedWide(scores, linalg.Pick(linalg.Matrix(e.Top), tops), linalg.Matrix(e.Bottom))
 }
 
 // Side returns the vectors of one side.
@@ -83,4 +76,16 @@ func (e *Embedding) Side(side bigraph.Side) Matrix {
 		return e.Bottom
 	}
 	return e.Top
+}
+
+// check returns an error unless e has a vector of one length for every node of g.
+func (e *Embedding) check(g *bigraph.Graph) error {
+	if e.Top.Rows != g.NumTop() || e.Bottom.Rows != g.NumBottom() {
+		return fmt.Errorf("vectors of %d top and %d bottom nodes do not fit a graph of %d and %d",
+			e.Top.Rows, e.Bottom.Rows, g.NumTop(), g.NumBottom())
+	}
+	if len(e.Top.Data) != e.Top.Rows*e.Dim() || len(e.Bottom.Data) != e.Bottom.Rows*e.Dim() || e.Bottom.Cols != e.Dim() {
+		return fmt.Errorf("not every vector has %d values", e.Dim())
+	}
+	return nil
 }

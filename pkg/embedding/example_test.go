@@ -17,7 +17,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	model, err := embedding.Fit(ctx, gebe.GEBEP{Dim: 32}, g)
+	model, err := embedding.Fit(ctx, g, gebe.GEBEP{Dim: 32})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/archive"
 	"github.com/twomode-go/twomode/pkg/internal/graphnpz"
 	"github.com/twomode-go/twomode/pkg/internal/npz"
 	"github.com/twomode-go/twomode/pkg/safefile"
@@ -40,7 +41,13 @@ type metadata struct {
 }
 
 func init() {
-	RegisterKind(plainVectors, func(a *Archive, g *bigraph.Graph) (Scorer, error) { return a.Vectors(g), nil })
+	archive.Register(plainVectors, func(*Embedding, *archive.Archive) {}, restoreVectors)
+}
+
+func restoreVectors(a *archive.Archive, g *bigraph.Graph) (*Embedding, error) {
+	e := new(Embedding)
+	e.Top, e.Bottom, e.SingularValues = a.Vectors(g)
+	return e, nil
 }
 
 // Save writes the model as an .npz file, whole or not at all.
@@ -48,24 +55,22 @@ func (m *Model) Save(path string) error { return safefile.Write(path, m.Encode) 
 
 // Encode writes the bytes of the model's file.
 func (m *Model) Encode(w io.Writer) error {
-	a := &Archive{writer: npz.NewWriter(w)}
-	about := metadata{Format: formatName, Version: formatVersion, Method: m.Method, Options: m.Options}
-	switch scorer := m.Scorer.(type) {
-	case *Embedding:
-		about.Kind = plainVectors
-	case Storer:
-		about.Kind = scorer.Store(a)
-	default:
-		return fmt.Errorf("a model of method %s cannot be saved", m.Method)
+	kind := archive.KindOf(m.Scorer)
+	if kind == nil {
+		return fmt.Errorf("a model file cannot hold a %T, only an *Embedding or a scorer of twomode's own", m.Scorer)
 	}
+	a := &archive.Archive{Writer: npz.NewWriter(w)}
+	kind.Store(m.Scorer, a)
 	if vectorizer, ok := m.Scorer.(Vectorizer); ok {
-		a.putVectors(vectorizer.Vectors())
+		e := vectorizer.Vectors()
+		a.PutVectors(e.Top, e.Bottom, e.SingularValues)
 	}
-	about.Attributes = graphnpz.Put(a.writer, m.Graph)
-	about.Settings = a.settings
-	text, err := json.Marshal(about)
-	Put(a, "metadata", text)
-	return errors.Join(err, a.err, a.writer.Close())
+	text, err := json.Marshal(metadata{
+		Format: formatName, Version: formatVersion, Method: m.Method, Options: m.Options,
+		Kind: kind.Name, Settings: a.JSON, Attributes: graphnpz.Put(a.Writer, m.Graph),
+	})
+	archive.Put(a, "metadata", text)
+	return errors.Join(err, a.Err(), a.Writer.Close())
 }
 
 // Load reads a model file. The package of its method must be in the program, as
@@ -101,19 +106,21 @@ func Decode(r io.ReaderAt, size int64) (*Model, error) {
 	if !reader.Has("metadata") {
 		return nil, ErrNotModel
 	}
-	a := &Archive{reader: reader}
+	a := &archive.Archive{Reader: reader}
 	var about metadata
-	a.fail(json.Unmarshal(Get[byte](a, "metadata", AnyLength), &about))
-	restore, known := restorers[about.Kind]
+	a.Fail(json.Unmarshal(archive.Get[byte](a, "metadata", archive.AnyLength), &about))
+	kind := archive.KindNamed(about.Kind)
 	switch {
 	case about.Version > formatVersion:
-		return nil, fmt.Errorf("%w, in format %d: upgrade, as this one reads up to %d", ErrNewer, about.Version, formatVersion)
-	case a.err != nil:
-		return nil, damaged(a.err)
+		return nil, fmt.Errorf("%w, in format %d: upgrade, as this one reads up to %d",
+			ErrNewer, about.Version, formatVersion)
+	case a.Err() != nil:
+		return nil, damaged(a.Err())
 	case about.Format != formatName:
 		return nil, ErrNotModel
-	case !known:
-		return nil, fmt.Errorf("%w, or by a package that this program does not import: it holds a %q scorer", ErrNewer, about.Kind)
+	case kind == nil:
+		return nil, fmt.Errorf("%w, or by a package that this program does not import: it holds a %q scorer",
+			ErrNewer, about.Kind)
 	}
 
 	top, bottom, rows, err := graphnpz.Get(reader, about.Attributes)
@@ -124,10 +131,11 @@ func Decode(r io.ReaderAt, size int64) (*Model, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
-	a.settings = about.Settings
-	scorer, err := restore(a, g)
-	if a.fail(err); a.err != nil {
-		return nil, damaged(a.err)
+	a.JSON = about.Settings
+	scorer, err := kind.Restore(a, g)
+	a.Fail(err)
+	if a.Err() != nil {
+		return nil, damaged(a.Err())
 	}
-	return &Model{g, scorer, about.Method, about.Options}, nil
+	return &Model{g, scorer.(Scorer), about.Method, about.Options}, nil
 }

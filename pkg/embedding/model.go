@@ -3,6 +3,7 @@ package embedding
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -17,7 +18,10 @@ type Model struct {
 }
 
 // Fit fits a method to a graph.
-func Fit(ctx context.Context, method Method, g *bigraph.Graph) (*Model, error) {
+func Fit(ctx context.Context, g *bigraph.Graph, method Method) (*Model, error) {
+	if g == nil || method == nil {
+		return nil, errors.New("a fit needs a graph and a method")
+	}
 	scorer, err := method.Fit(ctx, g)
 	if err != nil {
 		return nil, err
@@ -29,11 +33,11 @@ func Fit(ctx context.Context, method Method, g *bigraph.Graph) (*Model, error) {
 	return &Model{g, scorer, method.Name(), options}, nil
 }
 
-// Vectors returns the nodes' vectors, or an error if the method has none.
+// Vectors returns the nodes' vectors, or an error if the method has none or they do not fit the graph.
 func (m *Model) Vectors() (*Embedding, error) {
 	vectorizer, ok := m.Scorer.(Vectorizer)
 	if !ok {
 		return nil, fmt.Errorf("method %s gives no vectors: use one that does, such as gebep", m.Method)
 	}
-	return vectorizer.Vectors(), nil
+	return vectorizer.Vectors(), vectorizer.Vectors().check(m.Graph)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 )
 
 // Similar lists the n nodes of a side (0 for DefaultN) whose vectors have the
@@ -19,18 +20,18 @@ func (m *Model) Similar(ctx context.Context, side bigraph.Side, node, n int) ([]
 	if err != nil {
 		return nil, err
 	}
-	vectors, g := embedding.Side(side), m.Graph.From(side)
+	vectors, g := linalg.Matrix(embedding.Side(side)), m.Graph.From(side)
 	if node < 0 || node >= vectors.Rows || n < 0 {
 		return nil, fmt.Errorf("cannot list %d nodes like %v node %d of %d", n, side, node, vectors.Rows)
 	}
-	best := newShortlist(min(cmp.Or(n, DefaultN), vectors.Rows), []int32{int32(node)}, nil)
+	best := ranking.NewShortlist(min(cmp.Or(n, DefaultN), vectors.Rows), []int32{int32(node)}, nil)
 	if g.Degree(node) == 0 {
 		return nil, nil
 	}
-	if patched, ok := m.Scorer.(Patched); ok && patched.Misses(side, node) {
-		others, scores, err := patched.Similarities(ctx, side, node)
-		best.offer(scores, others)
-		return best.sorted(), err
+	if local := ranking.HooksOf(m.Scorer).Local; local.Unembedded(side, node) {
+		others, scores, err := local.Similarities(ctx, side, node)
+		best.Offer(scores, others)
+		return ranking.Sorted[Scored](&best), err
 	}
 
 	unit := make([]float32, vectors.Cols)
@@ -50,6 +51,6 @@ func (m *Model) Similar(ctx context.Context, side bigraph.Side, node, n int) ([]
 			}
 		}
 	})
-	best.offer(cosines, nil)
-	return best.sorted(), ctx.Err()
+	best.Offer(cosines, nil)
+	return ranking.Sorted[Scored](&best), ctx.Err()
 }

@@ -4,11 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
@@ -23,112 +24,81 @@ type TopNOptions struct {
 	Progress progress.Func
 }
 
+// Scored is a node with its score.
+type Scored struct {
+	Node  int
+	Score float32
+}
+
 // TopN lists, for each of tops, the bottom nodes that scorer scores highest and
 // that it has no edge to in g: best first, ties in node order. A list is shorter
-// than N when there are fewer to choose from.
-func TopN(ctx context.Context, scorer Scorer, g *bigraph.Graph, tops []int32, options TopNOptions) ([][]Scored, error) {
-	if options.N < 0 {
-		return nil, fmt.Errorf("a list cannot hold %d nodes", options.N)
-	}
-	if options.Allowed != nil && len(options.Allowed) != g.NumBottom() {
-		return nil, fmt.Errorf("%d nodes are marked allowed or not, and there are %d", len(options.Allowed), g.NumBottom())
-	}
-	n := min(cmp.Or(options.N, DefaultN), g.NumBottom())
-	const bytesAnEntry = 24
-	if err := memory.Check(fmt.Sprintf("ranking %d nodes for each of %d", n, len(tops)), bytesAnEntry*float64(n)*float64(len(tops))); err != nil {
+// than N when there are fewer to choose from. The scorer must be one of g's nodes.
+func TopN(
+	ctx context.Context, scorer Scorer, g *bigraph.Graph, tops []int32, options TopNOptions,
+) ([][]Scored, error) {
+	if err := options.check(scorer, g, tops); err != nil {
 		return nil, err
 	}
-	lists := make([]shortlist, len(tops))
-	var byVectors, byRows, byPatch batch
-	vectors, patched, side := shortcutsOf(scorer, len(tops))
-	for i, top := range tops {
-		if top < 0 || int(top) >= g.NumTop() {
-			return nil, fmt.Errorf("there is no top node %d among %d", top, g.NumTop())
-		}
-		if lists[i] = newShortlist(n, g.Neighbors(int(top)), options.Allowed); options.ShowSeen {
-			lists[i].hidden = nil
-		}
-		const hiddenCost = 16 // a search takes as long to pass over a hidden node as to score this many
-		switch {
-		case patched != nil && patched.Misses(side, int(top)):
-			byPatch.add(top, &lists[i])
-		case vectors != nil && hiddenCost*len(lists[i].hidden) < g.NumBottom():
-			byVectors.add(top, &lists[i])
-		default:
-			byRows.add(top, &lists[i])
-		}
+	n := min(cmp.Or(options.N, DefaultN), g.NumBottom())
+	const bytesAnEntry = 24 // in a shortlist and in the result
+	job := fmt.Sprintf("ranking %d nodes for each of %d", n, len(tops))
+	if err := memory.Check(job, bytesAnEntry*float64(n)*float64(len(tops))); err != nil {
+		return nil, err
 	}
-	done := options.Progress.Counter("ranking", len(tops))
-	err := cmp.Or(byVectors.search(ctx, vectors, done), byPatch.patch(ctx, patched, side, options.Allowed, done), byRows.scan(ctx, scorer, g.NumBottom(), done))
+	lists := make([]ranking.Shortlist, len(tops))
+	batch := ranking.Batch{Nodes: tops, Length: g.NumBottom(), Done: options.Progress.Counter("ranking", len(tops))}
+	for i, top := range tops {
+		hidden := g.Neighbors(int(top))
+		if options.ShowSeen {
+			hidden = nil
+		}
+		lists[i] = ranking.NewShortlist(n, hidden, options.Allowed)
+		batch.Lists = append(batch.Lists, &lists[i])
+	}
+	rest, err := fillFast(ctx, scorer, bigraph.Top, batch)
 	if err != nil {
+		return nil, err
+	}
+	if err := rest.Scan(ctx, scorer.ScoreRows); err != nil {
 		return nil, err
 	}
 	ranked := make([][]Scored, len(tops))
 	parallel.Do(len(tops), 1024, func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
-			ranked[i] = lists[i].sorted()
+			ranked[i] = ranking.Sorted[Scored](&lists[i])
 		}
 	})
 	return ranked, nil
 }
 
-// shortcutsOf returns what spares scoring whole rows, if there are enough lists to repay
-// sorting the bottom nodes. The side is that of patched which is on top in scorer.
-func shortcutsOf(scorer Scorer, lists int) (vectors *Embedding, patched Patched, side bigraph.Side) {
-	const paysFrom = 128
-	if lists < paysFrom {
-		return nil, nil, side
+func (o TopNOptions) check(scorer Scorer, g *bigraph.Graph, tops []int32) error {
+	if o.N < 0 {
+		return fmt.Errorf("a list cannot hold %d nodes", o.N)
 	}
-	if t, ok := scorer.(transposed); ok {
-		scorer, side = t.scorer, bigraph.Bottom
+	if o.Allowed != nil && len(o.Allowed) != g.NumBottom() {
+		return fmt.Errorf("%d nodes are marked allowed or not, and there are %d", len(o.Allowed), g.NumBottom())
 	}
-	switch scorer := scorer.(type) {
+	for _, top := range tops {
+		if top < 0 || int(top) >= g.NumTop() {
+			return fmt.Errorf("there is no top node %d among %d", top, g.NumTop())
+		}
+	}
+	if vectorizer, ok := scorer.(Vectorizer); ok {
+		return vectorizer.Vectors().check(g)
+	}
+	return nil
+}
+
+// fillFast fills the lists, for nodes of a side, that need no whole row of scores. It returns the others.
+func fillFast(ctx context.Context, scorer Scorer, side bigraph.Side, batch ranking.Batch) (ranking.Batch, error) {
+	switch s := scorer.(type) {
 	case *Embedding:
-		vectors = scorer
-	case Factored:
-		vectors = scorer.Factors()
+		return batch.Search(ctx, linalg.Matrix(s.Side(side)), linalg.Matrix(s.Side(side.Other())))
+	case transposed:
+		return fillFast(ctx, s.scorer, side.Other(), batch)
 	}
-	if vectors != nil {
-		vectors = &Embedding{Top: vectors.Side(side), Bottom: vectors.Side(side.Other())}
+	if fill := ranking.HooksOf(scorer).Fill; fill != nil {
+		return fill(ctx, side, batch)
 	}
-	patched, _ = scorer.(Patched)
-	return vectors, patched, side
-}
-
-// A batch is some top nodes, each with the list to fill for it.
-type batch struct {
-	tops  []int32
-	lists []*shortlist
-}
-
-func (b *batch) add(top int32, list *shortlist) {
-	b.tops, b.lists = append(b.tops, top), append(b.lists, list)
-}
-
-// RowsAtOnce is a good number of rows of this length to ask of ScoreRows in one call.
-func RowsAtOnce(bottoms int) int {
-	const mostRows, mostScores = 64, 1 << 24
-	return max(1, min(mostRows, mostScores/(bottoms+1)))
-}
-
-// scan fills the lists from whole rows of scores.
-func (b *batch) scan(ctx context.Context, scorer Scorer, bottoms int, done *progress.Counter) error {
-	rows := max(1, min(RowsAtOnce(bottoms), len(b.tops)))
-	buffers := parallel.PerWorker[[]float32]()
-	return parallel.For(ctx, len(b.tops), rows, func(worker, lo, hi int) {
-		if buffers[worker] == nil {
-			buffers[worker] = make([]float32, rows*bottoms)
-		}
-		scores := buffers[worker][:(hi-lo)*bottoms]
-		scorer.ScoreRows(scores, b.tops[lo:hi])
-		for i, list := range b.lists[lo:hi] {
-			row := scores[i*bottoms:][:bottoms]
-			for _, bottom := range list.hidden {
-				row[bottom] = float32(math.Inf(-1))
-			}
-			list.hidden = nil
-			list.offer(row, nil)
-		}
-		done.Add(hi - lo)
-	})
+	return batch, nil
 }

@@ -19,7 +19,7 @@ func wholeVectors(nodes, dim int, seed uint64) Matrix {
 	for i, v := range m.Data {
 		m.Data[i] = float32(int(v * float32(i/dim%7)))
 	}
-	return m
+	return Matrix(m)
 }
 
 type opaque struct{ Scorer }
@@ -54,12 +54,15 @@ func TestTopNEqualsSortingEveryScore(t *testing.T) {
 }
 
 func TestTopNRefusesBadRequests(t *testing.T) {
-	g, e := fixture.Parse("a x"), &Embedding{Top: linalg.NewMatrix(1, 1), Bottom: linalg.NewMatrix(1, 1)}
+	g, e := fixture.Parse("a x"), &Embedding{Top: wholeVectors(1, 1, 1), Bottom: wholeVectors(1, 1, 1)}
 	if _, err := TopN(t.Context(), e, g, []int32{1}, TopNOptions{}); err == nil {
 		t.Error("a node beyond the graph was ranked")
 	}
 	if _, err := TopN(t.Context(), e, g, []int32{0}, TopNOptions{N: -1}); err == nil {
 		t.Error("a negative N was taken")
+	}
+	if _, err := TopN(t.Context(), e, fixture.Parse("a x; b y"), []int32{1}, TopNOptions{}); err == nil {
+		t.Error("the vectors of another graph were taken")
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -1,16 +1,12 @@
 package embedding
 
-import "github.com/twomode-go/twomode/pkg/bigraph"
-
-// A ColumnScorer has a faster way than pair by pair to score every top node.
-type ColumnScorer interface {
-	Scorer
-	// ScoreColumns scores each of bottoms against every top node, a row of dst for each.
-	ScoreColumns(dst []float32, bottoms []int32)
-}
+import (
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
+)
 
 // Transpose turns a Scorer of g into one of g.Transpose(), with the same score for each
-// pair, unless a ColumnScorer says otherwise.
+// pair. Only the tuned recommender differs, as it leaves out its ranker.
 func Transpose(scorer Scorer, g *bigraph.Graph) Scorer {
 	if e, ok := scorer.(*Embedding); ok {
 		return &Embedding{e.Bottom, e.Top, e.SingularValues}
@@ -26,8 +22,8 @@ type transposed struct {
 func (t transposed) Score(bottom, top int) float32 { return t.scorer.Score(top, bottom) }
 
 func (t transposed) ScoreRows(dst []float32, bottoms []int32) {
-	if fast, ok := t.scorer.(ColumnScorer); ok {
-		fast.ScoreColumns(dst, bottoms)
+	if columns := ranking.HooksOf(t.scorer).Columns; columns != nil {
+		columns(dst, bottoms)
 		return
 	}
 	for row, bottom := range bottoms {

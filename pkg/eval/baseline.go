@@ -36,7 +36,7 @@ func (Degree) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, erro
 // product is the embedding with one number a node.
 func product(g *bigraph.Graph, top, bottom func(node int) int) *embedding.Embedding {
 	column := func(nodes int, value func(int) int) embedding.Matrix {
-		m := linalg.NewMatrix(nodes, 1)
+		m := embedding.Matrix(linalg.NewMatrix(nodes, 1))
 		for node := range nodes {
 			m.Data[node] = float32(value(node))
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
@@ -77,7 +78,7 @@ func scorePairs(ctx context.Context, dst []float32, scorer embedding.Scorer, tra
 func ownScores(ctx context.Context, dst []float32, scorer embedding.Scorer, pairs *bigraph.Graph) error {
 	_, byRow := scorer.(rowScorer)
 	tops, bottoms := linked(pairs), pairs.NumBottom()
-	rowsAtOnce := embedding.RowsAtOnce(bottoms)
+	rowsAtOnce := ranking.RowsAtOnce(bottoms)
 	buffers := parallel.PerWorker[[]float32]()
 	return parallel.For(ctx, len(tops), rowsAtOnce, func(worker, lo, hi int) {
 		if byRow {

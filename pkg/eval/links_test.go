@@ -20,7 +20,7 @@ func blockVectors(g *bigraph.Graph, groups int) *embedding.Embedding {
 		for node := range nodes {
 			m.Row(node)[node%groups] = 1
 		}
-		return m
+		return embedding.Matrix(m)
 	}
 	return &embedding.Embedding{Top: marks(g.NumTop()), Bottom: marks(g.NumBottom())}
 }

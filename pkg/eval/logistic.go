@@ -71,7 +71,7 @@ func squared(ctx context.Context, m embedding.Matrix) embedding.Matrix {
 	_ = parallel.For(ctx, m.Rows, nodesAtOnce, func(_, lo, hi int) {
 		kernel.Times(squares.Slice(lo, hi).Data, m.Slice(lo, hi).Data, m.Slice(lo, hi).Data)
 	})
-	return squares
+	return embedding.Matrix(squares)
 }
 
 // measure finds each feature's mean, scale and stiffness. The work must be all ones.

@@ -20,7 +20,7 @@ import (
 // noisyCases labels the edges of a graph by random vectors of uneven scale.
 func noisyCases(t testing.TB, nodes, degree, dim int) (*embedding.Embedding, *bigraph.Graph) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	e := &embedding.Embedding{Top: linalg.NewMatrix(nodes, dim), Bottom: linalg.NewMatrix(nodes, dim)}
+	e := &embedding.Embedding{Top: embedding.Matrix(linalg.NewMatrix(nodes, dim)), Bottom: embedding.Matrix(linalg.NewMatrix(nodes, dim))}
 	for i := range e.Top.Data {
 		scale := 1 / float64(1+i%dim*3)
 		e.Top.Data[i], e.Bottom.Data[i] = float32(scale*(rng.NormFloat64()+1)), float32(scale*rng.NormFloat64())

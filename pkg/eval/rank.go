@@ -11,6 +11,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
@@ -68,7 +69,9 @@ func lists(ctx context.Context, scorer embedding.Scorer, train *bigraph.Graph, t
 	// One positive number for each top node, as the baselines have, gives them all the same order.
 	if e, ok := scorer.(*embedding.Embedding); ok && e.Dim() == 1 && slices.Min(e.Top.Data) > 0 {
 		length := min(options.N, train.NumBottom()) + slices.Max(train.Degrees(bigraph.Top))
-		shared := embedding.Best(e.Bottom.Data, length, nil, nil)
+		best := ranking.NewShortlist(min(length, train.NumBottom()), nil, nil)
+		best.Offer(e.Bottom.Data, nil)
+		shared := ranking.Sorted[embedding.Scored](&best)
 		return func(int) []embedding.Scored { return shared }, nil
 	}
 	own, err := embedding.TopN(ctx, scorer, train, tops, embedding.TopNOptions{N: options.N, ShowSeen: options.ShowSeen, Progress: options.Progress})
@@ -95,7 +98,7 @@ func heaviest(g *bigraph.Graph, top, n int) []int32 {
 		return neighbors[:n]
 	}
 	kept := make([]int32, n)
-	for i, edge := range embedding.Best(g.Weights(top), n, nil, nil) {
+	for i, edge := range ranking.Best(g.Weights(top), n, nil, nil) {
 		kept[i] = neighbors[edge.Node]
 	}
 	slices.Sort(kept)

@@ -100,7 +100,8 @@ func WriteProjection(ctx context.Context, w io.Writer, format Format, names *big
 // WriteVectors writes a vector a node, such as one side of an embedding, as a table
 // with the columns name, x0, x1 and so on, or as word2vec text. That format ends a
 // name at a space, so it refuses a name that has one.
-func WriteVectors(ctx context.Context, w io.Writer, format Format, names *bigraph.Names, vectors linalg.Matrix) error {
+func WriteVectors(ctx context.Context, w io.Writer, format Format, names *bigraph.Names, matrix linalg.AnyMatrix) error {
+	vectors := linalg.Matrix(matrix)
 	if vectors.Rows != names.Len() {
 		return fmt.Errorf("there are %d vectors for %d names", vectors.Rows, names.Len())
 	}

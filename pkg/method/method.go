@@ -1,6 +1,7 @@
 // Package method finds every method by the name that the command line knows it by.
 //
-// To set an option that only one method has, use that method's own struct.
+// [Options] has every setting that the command line has. For the others, such as
+// the layers of LightGCN, use the method's own struct.
 package method
 
 import (
@@ -8,43 +9,95 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/twomode-go/twomode/pkg/cluster"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/embedding/baseline"
 	"github.com/twomode-go/twomode/pkg/embedding/gebe"
 	"github.com/twomode-go/twomode/pkg/embedding/latent"
 	"github.com/twomode-go/twomode/pkg/eval"
+	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/progress"
 	"github.com/twomode-go/twomode/pkg/recommend/tuned"
 )
 
-// Options are the settings that most methods share. Zero values leave each its own default.
+// Options are the settings of all methods. Zero values leave each method its own default.
 type Options struct {
+	// These apply to any method.
 	Dim      int
 	Seed     uint64
 	Progress progress.Func
+
+	// These are the fields of the same names in tuned.Method, gebe.Options and gebe.GEBE.
+	Budget     float64
+	Normalize  gebe.Normalization
+	Tolerance  float64
+	Lambda     float64
+	Alpha      float64
+	Tau        int
+	Iterations int
+	Team       cluster.Team
+}
+
+// given lists the options that are set, of those that only some methods take.
+func (o Options) given() []string {
+	var names []string
+	for name, set := range map[string]bool{
+		"Budget": o.Budget != 0, "Normalize": o.Normalize != "", "Tolerance": o.Tolerance != 0, "Lambda": o.Lambda != 0,
+		"Alpha": o.Alpha != 0, "Tau": o.Tau != 0, "Iterations": o.Iterations != 0,
+	} {
+		if set {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// An entry is a method, and the options that it takes besides those that any does.
+type entry struct {
+	method embedding.Method
+	takes  []string
+	shared bool // whether a team can share its work
+}
+
+func entries(o Options) []entry {
+	common := gebe.Options{
+		Dim: o.Dim, Normalize: o.Normalize, Lambda: o.Lambda, Tolerance: o.Tolerance,
+		Seed: o.Seed, Progress: o.Progress, Team: o.Team,
+	}
+	iterated := func(weighting gebe.Weighting, parameters ...string) entry {
+		return entry{
+			method: gebe.GEBE{Options: common, Weighting: weighting, Alpha: o.Alpha, Tau: o.Tau, Iterations: o.Iterations},
+			takes:  append(parameters, "Normalize", "Tolerance", "Tau", "Iterations"),
+		}
+	}
+	all := []entry{
+		{method: gebe.GEBEP(common), takes: []string{"Normalize", "Tolerance", "Lambda"}, shared: true},
+		iterated(gebe.Poisson, "Lambda"),
+		iterated(gebe.Geometric, "Alpha"),
+		iterated(gebe.Uniform),
+	}
+	for _, rival := range baseline.All(baseline.Options{Dim: o.Dim, Seed: o.Seed, Progress: o.Progress}) {
+		all = append(all, entry{method: rival})
+	}
+	return append(all,
+		entry{
+			method: tuned.Method{Dim: o.Dim, Budget: o.Budget, Seed: o.Seed, Progress: o.Progress},
+			takes:  []string{"Budget"},
+		},
+		entry{method: latent.Method{Seed: o.Seed, Progress: o.Progress}},
+		entry{method: eval.Popularity{}},
+		entry{method: eval.Degree{}},
+	)
 }
 
 // All returns every method: GEBE's four first, then its rivals, then the rest.
-func All(o Options) []embedding.Method {
-	options := gebe.Options{Dim: o.Dim, Seed: o.Seed, Progress: o.Progress}
-	var rivals []embedding.Method
-	for _, rival := range baseline.All(baseline.Options{Dim: o.Dim, Seed: o.Seed, Progress: o.Progress}) {
-		rivals = append(rivals, rival)
+func All(options Options) []embedding.Method {
+	var methods []embedding.Method
+	for _, e := range entries(options) {
+		methods = append(methods, e.method)
 	}
-	return slices.Concat(
-		[]embedding.Method{
-			gebe.GEBEP(options),
-			gebe.GEBE{Options: options, Weighting: gebe.Poisson},
-			gebe.GEBE{Options: options, Weighting: gebe.Geometric},
-			gebe.GEBE{Options: options, Weighting: gebe.Uniform},
-		},
-		rivals,
-		[]embedding.Method{
-			tuned.Method{Dim: o.Dim, Seed: o.Seed, Progress: o.Progress},
-			latent.Method{Seed: o.Seed, Progress: o.Progress},
-			eval.Popularity{}, eval.Degree{},
-		},
-	)
+	return methods
 }
 
 // Names lists the names of All.
@@ -56,11 +109,36 @@ func Names() []string {
 	return names
 }
 
-// New returns the method with the given name.
+// New returns the method with the given name. An option that it does not take is an error.
 func New(name string, options Options) (embedding.Method, error) {
-	at := slices.Index(Names(), strings.ToLower(name))
-	if at < 0 {
-		return nil, fmt.Errorf("there is no method %q: use one of %s", name, strings.Join(Names(), ", "))
+	methods, err := Select([]string{name}, options)
+	if err != nil {
+		return nil, err
 	}
-	return All(options)[at], nil
+	return methods[0], nil
+}
+
+// Select returns the methods with the given names. An option that none of them takes is an error.
+func Select(names []string, options Options) ([]embedding.Method, error) {
+	all, unused := entries(options), options.given()
+	methods := make([]embedding.Method, len(names))
+	for i, name := range names {
+		at := slices.Index(Names(), strings.ToLower(name))
+		if at < 0 {
+			return nil, fmt.Errorf("there is no method %q: use one of %s", name, strings.Join(Names(), ", "))
+		}
+		if options.Team != nil && options.Team.Size() > 1 && !all[at].shared {
+			return nil, fault.Errorf("%v runs as one process: use gebep, or leave out mpirun", setting(name))
+		}
+		methods[i] = all[at].method
+		unused = slices.DeleteFunc(unused, func(option string) bool { return slices.Contains(all[at].takes, option) })
+	}
+	if len(unused) > 0 {
+		return nil, fault.Errorf("%v does not apply to %v", fault.Setting{Option: unused[0]}, setting(names...))
+	}
+	return methods, nil
+}
+
+func setting(names ...string) fault.Setting {
+	return fault.Setting{Option: "Method", Value: strings.Join(names, ",")}
 }

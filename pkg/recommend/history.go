@@ -9,18 +9,8 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 )
-
-// A HistoryScorer scores a top node from its edges alone, so it can score one that
-// it was not fitted on, and say which edges a score comes from. The tuned
-// recommender and GEBE are such.
-type HistoryScorer interface {
-	embedding.Scorer
-	// ScoreHistory scores every bottom node.
-	ScoreHistory(dst []float32, history embedding.History)
-	// Explain has a row for each of bottoms, with what each edge of history adds to its score.
-	Explain(history embedding.History, bottoms []int32) embedding.Matrix
-}
 
 // ForNewcomer lists bottom nodes for a top node that the model has not seen, from
 // the bottom nodes it has, without fitting again. Each counts as an edge of the mean
@@ -38,22 +28,22 @@ func (r *Recommender) ForNewcomer(ctx context.Context, options Options, name str
 		return nil, err
 	}
 	slices.Sort(bottoms)
-	newcomer, history := Node{name, name}, embedding.History{Bottoms: slices.Compact(bottoms)}
+	newcomer, history := Node{name, name}, ranking.History{Bottoms: slices.Compact(bottoms)}
 	hidden := history.Bottoms
 	if options.ShowSeen {
 		hidden = nil
 	}
 	if degrees := r.degrees[bigraph.Bottom](); !slices.ContainsFunc(history.Bottoms, func(bottom int32) bool { return degrees[bottom] > 0 }) {
-		return q.byPopularity(newcomer, embedding.Best(degrees, q.N, hidden, q.allowed)), nil
+		return q.byPopularity(newcomer, best(degrees, q.N, hidden, q.allowed)), nil
 	}
-	scorer, ok := r.Scorer.(HistoryScorer)
-	if !ok {
+	scoreHistory := ranking.HooksOf(r.Scorer).History
+	if scoreHistory == nil {
 		return nil, fmt.Errorf("method %s cannot score a newcomer: use tuned or gebep", r.Method)
 	}
 	history.Weights = slices.Repeat([]float32{r.meanWeight()}, len(history.Bottoms))
 	scores := make([]float32, r.Graph.NumBottom())
-	scorer.ScoreHistory(scores, history)
-	list := embedding.Best(scores, q.N, hidden, q.allowed)
+	scoreHistory(scores, history)
+	list := best(scores, q.N, hidden, q.allowed)
 	return q.entries(newcomer, list, q.reasons(ctx, history, list)), ctx.Err()
 }
 
@@ -67,26 +57,26 @@ func (q *query) reasonsForAll(ctx context.Context, nodes []int32, lists [][]embe
 	return all, parallel.For(ctx, len(nodes), 1, func(_, i, _ int) {
 		defer done.Add(1)
 		if q.Side == bigraph.Top {
-			all[i] = q.reasons(ctx, embedding.HistoryOf(q.positive(), int(nodes[i])), lists[i])
+			all[i] = q.reasons(ctx, ranking.HistoryOf(q.positive(), int(nodes[i])), lists[i])
 			return
 		}
 		for _, top := range lists[i] {
-			all[i] = append(all[i], q.reasons(ctx, embedding.HistoryOf(q.positive(), top.Node), []embedding.Scored{{Node: int(nodes[i])}})...)
+			all[i] = append(all[i], q.reasons(ctx, ranking.HistoryOf(q.positive(), top.Node), []embedding.Scored{{Node: int(nodes[i])}})...)
 		}
 	})
 }
 
 // reasons returns, for each listed bottom node, the others in history that add most to
 // its score. They are unfinished if ctx is done.
-func (q *query) reasons(ctx context.Context, history embedding.History, list []embedding.Scored) [][]Node {
+func (q *query) reasons(ctx context.Context, history ranking.History, list []embedding.Scored) [][]Node {
 	reasons := make([][]Node, len(list))
 	if q.Reasons == 0 || len(history.Bottoms) == 0 {
 		return reasons
 	}
-	atOnce := embedding.RowsAtOnce(q.Graph.NumBottom())
+	atOnce := ranking.RowsAtOnce(q.Graph.NumBottom())
 	for first := 0; first < len(list) && ctx.Err() == nil; first += atOnce {
-		bottoms := embedding.NodesOf(list[first:min(first+atOnce, len(list))])
-		shares := q.Scorer.(HistoryScorer).Explain(history, bottoms)
+		bottoms := ranking.NodesOf(list[first:min(first+atOnce, len(list))])
+		shares := ranking.HooksOf(q.Scorer).Reasons(history, bottoms)
 		for i, bottom := range bottoms {
 			reasons[first+i] = q.strongest(history, shares.Row(i), bottom)
 		}
@@ -95,8 +85,8 @@ func (q *query) reasons(ctx context.Context, history embedding.History, list []e
 }
 
 // strongest names the bottom nodes of history with the largest shares above 0, but for the one explained.
-func (q *query) strongest(history embedding.History, shares []float32, explained int32) (reasons []Node) {
-	for _, edge := range embedding.Best(shares, min(q.Reasons, len(shares))+1, nil, nil) {
+func (q *query) strongest(history ranking.History, shares []float32, explained int32) (reasons []Node) {
+	for _, edge := range ranking.Best(shares, min(q.Reasons, len(shares))+1, nil, nil) {
 		if reason := history.Bottoms[edge.Node]; edge.Score > 0 && reason != explained && len(reasons) < q.Reasons {
 			reasons = append(reasons, nodeOf(q.Graph.BottomNames(), int(reason)))
 		}

@@ -8,10 +8,15 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 )
 
-// For returns the lists of the named nodes, one after another; with no name, of every node.
+// For returns the lists of the named nodes, one after another. With no name it returns none.
 func (r *Recommender) For(ctx context.Context, options Options, names ...string) ([]Recommendation, error) {
+	if len(names) == 0 {
+		_, err := r.newQuery(options)
+		return nil, err
+	}
 	var all []Recommendation
 	err := r.Each(ctx, options, names, func(entry Recommendation) error {
 		all = append(all, entry)
@@ -21,6 +26,7 @@ func (r *Recommender) For(ctx context.Context, options Options, names ...string)
 }
 
 // Each is For that hands over one entry at a time, and holds only a few lists at once.
+// With nil for names, it makes the list of every node.
 func (r *Recommender) Each(ctx context.Context, options Options, names []string, use func(Recommendation) error) error {
 	q, err := r.newQuery(options)
 	if err != nil {
@@ -30,7 +36,7 @@ func (r *Recommender) Each(ctx context.Context, options Options, names []string,
 	if err != nil {
 		return err
 	}
-	if len(names) == 0 {
+	if names == nil {
 		nodes = q.view.TopNodes()
 	}
 	scorer := r.Scorer
@@ -69,8 +75,11 @@ func (r *Recommender) newQuery(options Options) (*query, error) {
 	if options.N < 0 || options.Reasons < 0 {
 		return nil, fmt.Errorf("a list cannot have %d entries with %d reasons each", options.N, options.Reasons)
 	}
-	if _, explains := r.Scorer.(HistoryScorer); options.Reasons > 0 && !explains {
+	if options.Reasons > 0 && ranking.HooksOf(r.Scorer).Reasons == nil {
 		return nil, fmt.Errorf("method %s cannot give reasons: use tuned or gebep", r.Method)
+	}
+	if err := checkSide(options.Side); err != nil {
+		return nil, err
 	}
 	options.N = cmp.Or(options.N, embedding.DefaultN)
 	q := &query{Recommender: r, Options: options, view: r.Graph.From(options.Side)}
@@ -130,7 +139,7 @@ func (q *query) entries(owner Node, list []embedding.Scored, reasons [][]Node) [
 
 func (q *query) mostPopular(owner Node) []Recommendation {
 	if q.popular == nil {
-		q.popular = embedding.Best(q.degrees[q.Side.Other()](), q.N, nil, q.allowed)
+		q.popular = best(q.degrees[q.Side.Other()](), q.N, nil, q.allowed)
 	}
 	return q.byPopularity(owner, q.popular)
 }
@@ -141,4 +150,11 @@ func (q *query) byPopularity(owner Node, list []embedding.Scored) []Recommendati
 		entries[i].Popular = true
 	}
 	return entries
+}
+
+// best is ranking.Best with the public type of entry.
+func best(scores []float32, n int, hidden []int32, allowed []bool) []embedding.Scored {
+	list := ranking.NewShortlist(min(n, len(scores)), hidden, allowed)
+	list.Offer(scores, nil)
+	return ranking.Sorted[embedding.Scored](&list)
 }

@@ -51,7 +51,7 @@ func Fit(ctx context.Context, g *bigraph.Graph, method embedding.Method) (*Recom
 	if method == nil {
 		method = tuned.Method{}
 	}
-	return serve(embedding.Fit(ctx, method, g))
+	return serve(embedding.Fit(ctx, g, method))
 }
 
 // Load opens a model file that Save wrote.

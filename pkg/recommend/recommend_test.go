@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"path/filepath"
 	"reflect"
@@ -17,6 +18,8 @@ import (
 	"github.com/twomode-go/twomode/pkg/embedding/gebe"
 	"github.com/twomode-go/twomode/pkg/eval"
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 )
 
 // eachServer runs a test on the default method and on GEBEᵖ.
@@ -154,19 +157,6 @@ func TestErrorsNameTheRemedy(t *testing.T) {
 	}
 }
 
-// interrupted cancels a context whenever it is asked to explain, and counts what it is asked.
-type interrupted struct {
-	HistoryScorer
-	cancel    func()
-	explained int
-}
-
-func (s *interrupted) Explain(history embedding.History, bottoms []int32) embedding.Matrix {
-	s.cancel()
-	s.explained += len(bottoms)
-	return s.HistoryScorer.Explain(history, bottoms)
-}
-
 func TestCancellingStopsTheReasonsOfALongList(t *testing.T) {
 	r, options := fixture.Must(Fit(t.Context(), groups(), gebe.GEBEP{Dim: 8})), Options{N: 100, Reasons: 1}
 	if last := fixture.Must(r.For(t.Context(), Options{N: 2000, Reasons: 1, ShowSeen: true}, "t0"))[80]; len(last.Because) != 1 {
@@ -174,9 +164,74 @@ func TestCancellingStopsTheReasonsOfALongList(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	scorer := &interrupted{HistoryScorer: r.Scorer.(HistoryScorer), cancel: cancel}
-	r.Scorer = scorer
-	if _, err := r.For(ctx, options, "t0"); !errors.Is(err, context.Canceled) || scorer.explained >= options.N {
-		t.Errorf("got %v after explaining %d entries", err, scorer.explained)
+	hooked, explained := new(hookedScorer), 0
+	hooked.Scorer = r.Scorer
+	hooked.Reasons = func(history ranking.History, bottoms []int32) linalg.Matrix {
+		cancel()
+		explained += len(bottoms)
+		return ranking.HooksOf(hooked.Scorer).Reasons(history, bottoms)
+	}
+	r.Scorer = hooked
+	if _, err := r.For(ctx, options, "t0"); !errors.Is(err, context.Canceled) || explained >= options.N {
+		t.Errorf("got %v after explaining %d entries", err, explained)
+	}
+}
+
+type hookedScorer struct {
+	embedding.Scorer
+	ranking.Hooks
+}
+
+func TestNoNamesGiveNoLists(t *testing.T) {
+	r := fixture.Must(Fit(t.Context(), groups(), eval.Popularity{}))
+	for _, names := range [][]string{nil, {}} {
+		if entries := fixture.Must(r.For(t.Context(), Options{}, names...)); len(entries) != 0 {
+			t.Errorf("%#v got %d entries", names, len(entries))
+		}
+	}
+	if _, err := r.For(t.Context(), Options{Side: 2}, "t0"); err == nil {
+		t.Error("a third side was taken")
+	}
+}
+
+// promotion is a business rule: bottom node 7 comes first.
+type promotion struct {
+	*gebe.Embedding
+}
+
+func (p promotion) Score(top, bottom int) float32 {
+	if bottom == 7 {
+		return 100
+	}
+	return p.Embedding.Score(top, bottom)
+}
+
+func (p promotion) ScoreRows(dst []float32, tops []int32) {
+	p.Embedding.ScoreRows(dst, tops)
+	for row := range tops {
+		dst[row*p.Bottom.Rows+7] = 100
+	}
+}
+
+func TestAnOverriddenScoreIsObeyed(t *testing.T) {
+	g := groups()
+	rule := promotion{fixture.Must(gebe.GEBEP{Dim: 8}.Embed(t.Context(), g))}
+	for _, count := range []int{1, 127, 128, g.NumTop()} {
+		options := embedding.TopNOptions{N: 1, ShowSeen: true}
+		for _, list := range fixture.Must(embedding.TopN(t.Context(), rule, g, g.TopNodes()[:count], options)) {
+			if list[0].Node != 7 {
+				t.Fatalf("among %d lists, one starts with %v", count, list[0])
+			}
+		}
+	}
+	r := New(&embedding.Model{Graph: g, Scorer: rule})
+	if entries := fixture.Must(r.For(t.Context(), Options{Side: bigraph.Bottom}, g.BottomNames().Name(7))); entries[0].Score != 100 {
+		t.Errorf("from the bottom, got %v", entries[0])
+	}
+	if _, err := r.ForNewcomer(t.Context(), Options{}, "new", "b1"); err == nil {
+		t.Error("a newcomer got a list without the rule")
+	}
+	if err := r.Encode(io.Discard); err == nil {
+		t.Error("the model was saved without the rule")
 	}
 }

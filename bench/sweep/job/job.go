@@ -69,7 +69,7 @@ var All = []Job{
 		})},
 	project("project", projection.Options{MinCommon: 2}, "--min-common", "2"),
 	project("backbone", projection.Options{Backbone: projection.Hypergeometric}, "--backbone", "hypergeometric"),
-	embed(10), embed(gebe.DefaultDim), embed(500),
+	embed(10), embed(128), embed(500),
 	{"load", false, nil, func(_ context.Context, in Input) func() error {
 		return func() error { return errorOf(recommend.Load(in.Model)) }
 	}},

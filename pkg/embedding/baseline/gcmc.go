@@ -125,7 +125,7 @@ func (m GCMC) network(p *autodiff.Params, n nodes, cuts []float32) network {
 			for r := range levels {
 				// With one basis, the second term is left out by its weight.
 				tops := t.Blend(mix.Row(0)[r], turned[0], float32(last)*mix.Row(last)[r], turned[last])
-				scorer.logits = append(scorer.logits, &embedding.Embedding{Top: tops.Matrix, Bottom: scorer.vectors.Bottom})
+				scorer.logits = append(scorer.logits, &embedding.Embedding{Top: embedding.Matrix(tops.Matrix), Bottom: scorer.vectors.Bottom})
 			}
 			return scorer
 		},

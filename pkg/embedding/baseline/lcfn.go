@@ -7,6 +7,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/autodiff"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/spectral"
 )
 
@@ -58,7 +59,7 @@ func (m LCFN) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, erro
 		transforms := several(layers, func() *autodiff.Var { return p.Identity(width) })
 		net := ranking(n, table, func(t *autodiff.Tape) *autodiff.Var {
 			return layered(t, table, layers, func(i int, x *autodiff.Var) *autodiff.Var {
-				filter := func(basis embedding.Matrix, side, kernel *autodiff.Var) *autodiff.Var {
+				filter := func(basis linalg.Matrix, side, kernel *autodiff.Var) *autodiff.Var {
 					spectrum := t.ScaleRows(t.Project(basis, side), t.Rows(kernel, 0, basis.Cols)) // a small graph has fewer
 					return t.Expand(basis, t.Mul(spectrum, transforms[i]))
 				}

@@ -66,7 +66,7 @@ func (m NCF) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error
 			},
 			scorer: func(t *autodiff.Tape) embedding.Vectorizer {
 				scorer := tower.scorer(t, inputs, t.Concat(factors, inputs))
-				scorer.wide = &embedding.Embedding{Top: weighted(t).Matrix, Bottom: n.split(factors.Matrix).Bottom}
+				scorer.wide = &embedding.Embedding{Top: embedding.Matrix(weighted(t).Matrix), Bottom: n.split(factors.Matrix).Bottom}
 				return scorer
 			},
 		}, nil

@@ -9,6 +9,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/autodiff"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
 )
 
 // nodes is a graph with the two sides numbered as one, the top nodes first. Every
@@ -118,13 +119,14 @@ func (n nodes) adjacency(a, b, extra float64) autodiff.Operator {
 }
 
 // split views a vector for every node as the Embedding of the two sides.
-func (n nodes) split(vectors embedding.Matrix) *embedding.Embedding {
-	return &embedding.Embedding{Top: vectors.Slice(0, n.tops), Bottom: vectors.Slice(n.tops, n.count)}
+func (n nodes) split(vectors linalg.Matrix) *embedding.Embedding {
+	all := embedding.Matrix(vectors)
+	return &embedding.Embedding{Top: all.Slice(0, n.tops), Bottom: all.Slice(n.tops, n.count)}
 }
 
 // embed is split for the result of SGD. A node without edges was never moved
 // from its random start, and gets zeros.
-func (n nodes) embed(vectors embedding.Matrix) (embedding.Scorer, error) {
+func (n nodes) embed(vectors linalg.Matrix) (embedding.Scorer, error) {
 	for node := range n.all() {
 		if !bounded(vectors.Row(node)) {
 			return nil, errDiverged

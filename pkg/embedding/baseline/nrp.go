@@ -77,7 +77,7 @@ func (m NRP) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error
 	return n.embed(vectors)
 }
 
-func scaled(m embedding.Matrix, weights []float32) embedding.Matrix {
+func scaled(m linalg.Matrix, weights []float32) linalg.Matrix {
 	result := linalg.NewMatrix(m.Rows, m.Cols)
 	linalg.ScaleRows(result, m, weights)
 	return result
@@ -85,7 +85,7 @@ func scaled(m embedding.Matrix, weights []float32) embedding.Matrix {
 
 // pageRank returns X and Y. Each singular triplet of the biadjacency matrix gives
 // two of the adjacency matrix: one from the top side to the bottom, and one back.
-func (m NRP) pageRank(ctx context.Context, g *bigraph.Graph, n nodes) (x, y embedding.Matrix, err error) {
+func (m NRP) pageRank(ctx context.Context, g *bigraph.Graph, n nodes) (x, y linalg.Matrix, err error) {
 	rank, restart := m.width(4), float32(cmp.Or(m.Restart, 0.15))
 	adjacency, scale := spectral.NormalizeWithBound(g, spectral.Scaling{})
 	svd, err := adjacency.SVD(ctx, spectral.Options{Rank: rank, Seed: m.Seed, Progress: m.Progress})
@@ -93,7 +93,7 @@ func (m NRP) pageRank(ctx context.Context, g *bigraph.Graph, n nodes) (x, y embe
 		return x, y, err
 	}
 	first, y := linalg.NewMatrix(n.count, 2*rank), linalg.NewMatrix(n.count, 2*rank)
-	for side, vectors := range [2]embedding.Matrix{svd.Left, svd.Right} {
+	for side, vectors := range [2]linalg.Matrix{svd.Left, svd.Right} {
 		for i := 0; i < vectors.Rows && ctx.Err() == nil; i++ {
 			for k, value := range svd.Values {
 				node, element := side*n.tops+i, float32(math.Sqrt(scale*value))*vectors.Row(i)[k]
@@ -123,7 +123,7 @@ func (m NRP) pageRank(ctx context.Context, g *bigraph.Graph, n nodes) (x, y embe
 //	Σᵥ (Σᵤ wᵥ xᵤ·yᵥ − dᵥ)² + Σᵤ (Σᵥ wᵥ xᵤ·yᵥ − dᵤ)² + penalty Σᵥ wᵥ²,
 //
 // where the inner sums leave out u = v, and no weight is below 1/n.
-func reweight(n nodes, w []float32, y, x embedding.Matrix, penalty float64) {
+func reweight(n nodes, w []float32, y, x linalg.Matrix, penalty float64) {
 	gram, turned := linalg.NewMatrix(x.Cols, x.Cols), linalg.NewMatrix(x.Rows, x.Cols)
 	linalg.TransposedMul(gram, x, x)
 	linalg.Mul(turned, y, gram)

@@ -8,10 +8,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/autodiff"
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
@@ -149,7 +149,7 @@ func TestPerceptronScoresAsItsTowerTrains(t *testing.T) {
 	got := make([]float32, 5)
 	tower.scorer(tape, inputs, inputs).ScoreRows(got, []int32{3})
 	want := tower.score(tape, tower.entries(tape, inputs), []int32{3, 3, 3, 3, 3}, []int32{5, 6, 7, 8, 9})
-	if !mat.EqualApprox(embedding.Matrix{Rows: 5, Cols: 1, Data: got}, want, 1e-5) {
+	if !mat.EqualApprox(linalg.Matrix{Rows: 5, Cols: 1, Data: got}, want, 1e-5) {
 		t.Errorf("got %v, want %v", got, want.Data)
 	}
 }

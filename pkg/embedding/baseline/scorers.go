@@ -9,7 +9,7 @@ import (
 // A perceptron is the Scorer of NCF and BiGI: a trained tower, plus a dot product if wide is set.
 type perceptron struct {
 	vectors, entries, wide *embedding.Embedding
-	layers                 []embedding.Matrix // after the first; the last row of each is its bias
+	layers                 []linalg.Matrix // after the first; the last row of each is its bias
 }
 
 func (p *perceptron) Vectors() *embedding.Embedding { return p.vectors }
@@ -39,8 +39,8 @@ func (p *perceptron) ScoreRows(dst []float32, tops []int32) {
 }
 
 // buffers has room for the input of each of layers.
-func (p *perceptron) buffers(pairs int) []embedding.Matrix {
-	buffers := make([]embedding.Matrix, len(p.layers))
+func (p *perceptron) buffers(pairs int) []linalg.Matrix {
+	buffers := make([]linalg.Matrix, len(p.layers))
 	for i, layer := range p.layers {
 		buffers[i] = linalg.NewMatrix(pairs, layer.Rows-1)
 	}
@@ -48,7 +48,7 @@ func (p *perceptron) buffers(pairs int) []embedding.Matrix {
 }
 
 // add adds to dst the tower's output for a top node and the bottom nodes from first on.
-func (p *perceptron) add(dst []float32, top, first int, buffers []embedding.Matrix) {
+func (p *perceptron) add(dst []float32, top, first int, buffers []linalg.Matrix) {
 	x := repeatRow(buffers[0].Slice(0, len(dst)), p.entries.Top.Row(top))
 	kernel.Axpy(1, p.entries.Bottom.Slice(first, first+len(dst)).Data, x.Data)
 	for i, layer := range p.layers {
@@ -66,7 +66,7 @@ func (p *perceptron) add(dst []float32, top, first int, buffers []embedding.Matr
 	}
 }
 
-func repeatRow(m embedding.Matrix, row []float32) embedding.Matrix {
+func repeatRow(m linalg.Matrix, row []float32) linalg.Matrix {
 	for done := copy(m.Data, row); done < len(m.Data); {
 		done += copy(m.Data[done:], m.Data[:done])
 	}

@@ -1,6 +1,7 @@
 package gebe
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,24 +9,28 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/internal/archive"
+	"github.com/twomode-go/twomode/pkg/internal/proximity"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 	"github.com/twomode-go/twomode/pkg/internal/spectral"
 )
 
-// An Embedding is GEBE's vectors, with exact MHP and MHS for the nodes they miss.
+// An Embedding is GEBE's vectors, with exact MHP and MHS for the nodes that they do not hold.
 type Embedding struct {
 	embedding.Embedding
 	Eigenvalues []float64 // Λ, falling
 	Convergence Convergence
 
+	hooks
 	graph    *bigraph.Graph
 	settings settings
-	missed   [2][]uint8 // by side and node, 1 or 0
 
 	// Made on first use.
-	parts          *spectral.Parts
 	scaler         func() *spectral.Scaler
 	inverseSquares func() []float32
 }
+
+type hooks = ranking.Hooks
 
 // Convergence is what the solver reached.
 type Convergence struct {
@@ -44,24 +49,30 @@ type settings struct {
 }
 
 func newEmbedding(g *bigraph.Graph, d *spectral.Decomposition, how settings, tolerance float64) *Embedding {
-	e := prepare(g, embedding.Embedding{Top: d.Left, Bottom: d.Right}, how)
+	e := prepare(g, how, d.Unembedded())
+	e.Top, e.Bottom = embedding.Matrix(d.Left), embedding.Matrix(d.Right)
 	e.Convergence = Convergence{d.Error, tolerance, d.Products}
-	e.missed = d.Missed()
 	return e
 }
 
-func prepare(g *bigraph.Graph, vectors embedding.Embedding, how settings) *Embedding {
-	e := &Embedding{Embedding: vectors, graph: g, settings: how}
+// prepare returns an Embedding that lacks only what the solver finds.
+func prepare(g *bigraph.Graph, how settings, unembedded [2][]uint8) *Embedding {
+	e := &Embedding{graph: g, settings: how}
 	e.scaler = sync.OnceValue(func() *spectral.Scaler { return spectral.NewScaler(g, how.Scaling) })
-	e.parts = spectral.NewParts(g, func() *spectral.Matrix { return e.scaler().Matrix().Times(1 / how.Largest) })
 	e.inverseSquares = sync.OnceValue(e.findInverseSquares)
+	w := func() *spectral.Matrix { return e.scaler().Matrix().Times(1 / how.Largest) }
+	e.hooks = hooks{
+		Owner: e, Fill: e.fill, Columns: e.scoreColumns, History: e.scoreHistory, Reasons: e.explain,
+		Local: proximity.NewLocal(g, unembedded, w, how.Omega),
+	}
 	return e
 }
 
-// String says what the solver reached, and which nodes the vectors miss.
+// String says what the solver reached, and which nodes the vectors do not hold.
 func (e *Embedding) String() string {
 	c := e.Convergence
-	text := fmt.Sprintf("%d dimensions, relative error at most %.1e after %d block products", e.Dim(), c.Error, c.Products)
+	text := fmt.Sprintf("%d dimensions, relative error at most %.1e after %d block products",
+		e.Dim(), c.Error, c.Products)
 	switch last := len(e.SingularValues) - 1; {
 	case c.Error <= c.Tolerance:
 	case last >= 0 && c.Error <= 2*spectral.RoundingError(e.SingularValues[last]):
@@ -69,43 +80,36 @@ func (e *Embedding) String() string {
 	default:
 		text += fmt.Sprintf(", short of the tolerance of %.1e", c.Tolerance)
 	}
-	var missed [2]int
-	for side, flags := range e.missed {
-		for _, flag := range flags {
-			missed[side] += int(flag)
-		}
-	}
-	if missed[bigraph.Top] > 0 {
-		text += fmt.Sprintf("; %d top and %d bottom nodes in small components are answered exactly, not by vectors", missed[bigraph.Top], missed[bigraph.Bottom])
+	count := func(side bigraph.Side) int { return bytes.Count(e.hooks.Local.Marks[side], []byte{1}) }
+	if count(bigraph.Top) > 0 {
+		text += fmt.Sprintf("; %d top and %d bottom nodes in small components are answered exactly, not by vectors",
+			count(bigraph.Top), count(bigraph.Bottom))
 	}
 	return text
 }
-
-const kind = "gebe"
 
 type stored struct {
 	settings
 	Convergence Convergence `json:"convergence"`
 }
 
-// Store implements embedding.Storer.
-func (e *Embedding) Store(a *embedding.Archive) string {
+func init() { archive.Register("gebe", (*Embedding).store, restore) }
+
+func (e *Embedding) store(a *archive.Archive) {
 	a.PutSettings(stored{e.settings, e.Convergence})
-	embedding.Put(a, "eigenvalues", e.Eigenvalues)
-	a.PutMissed(e.missed)
-	return kind
+	archive.Put(a, "eigenvalues", e.Eigenvalues)
+	a.PutUnembedded(e.hooks.Local.Marks)
 }
 
-func init() {
-	embedding.RegisterKind(kind, func(a *embedding.Archive, g *bigraph.Graph) (embedding.Scorer, error) {
-		var s stored
-		a.Settings(&s)
-		e := prepare(g, *a.Vectors(g), s.settings)
-		e.Convergence, e.Eigenvalues = s.Convergence, embedding.Get[float64](a, "eigenvalues", e.Dim())
-		e.missed = a.Missed(g)
-		if len(s.Omega) < 2 || len(s.Omega) > MaxTau+1 || slices.Min(s.Omega) <= 0 || s.Largest <= 0 {
-			return nil, errors.New("its weights of paths are not valid")
-		}
-		return e, nil
-	})
+func restore(a *archive.Archive, g *bigraph.Graph) (*Embedding, error) {
+	var s stored
+	a.Settings(&s)
+	if len(s.Omega) < 2 || len(s.Omega) > maxTau+1 || slices.Min(s.Omega) <= 0 || s.Largest <= 0 {
+		return nil, errors.New("its weights of paths are not valid")
+	}
+	e := prepare(g, s.settings, a.Unembedded(g))
+	e.Top, e.Bottom, e.SingularValues = a.Vectors(g)
+	e.Eigenvalues = archive.Get[float64](a, "eigenvalues", e.Dim())
+	e.Convergence = s.Convergence
+	return e, nil
 }

@@ -34,13 +34,13 @@ import (
 
 // The length of a vector, and its limit.
 const (
-	DefaultDim = 128
-	MaxDim     = 4096
+	defaultDim = 128
+	maxDim     = 4096
 )
 
 // Options are what GEBE and GEBEᵖ have in common.
 type Options struct {
-	// Dim is the length k of a vector; 0 for DefaultDim. A graph of lower rank gets that many.
+	// Dim is the length k of a vector, up to 4,096; 0 for 128. A graph of lower rank gets that many.
 	Dim int `json:"dim"`
 	// Normalize scales W; empty for Regularized.
 	Normalize Normalization `json:"normalize"`
@@ -59,12 +59,12 @@ type Options struct {
 // check fills in the defaults.
 func (o Options) check(g *bigraph.Graph) (spectral.Options, error) {
 	solver := spectral.Options{
-		Rank: cmp.Or(o.Dim, DefaultDim), Tolerance: cmp.Or(o.Tolerance, spectral.DefaultTolerance),
+		Rank: cmp.Or(o.Dim, defaultDim), Tolerance: cmp.Or(o.Tolerance, spectral.DefaultTolerance),
 		Seed: o.Seed, LargeFirst: cmp.Or(o.Normalize, Regularized) == Regularized, Progress: o.Progress,
 	}
 	switch {
-	case solver.Rank < 1 || solver.Rank > MaxDim:
-		return solver, fmt.Errorf("the dimension is %d: it must be from 1 to %d", o.Dim, MaxDim)
+	case solver.Rank < 1 || solver.Rank > maxDim:
+		return solver, fmt.Errorf("the dimension is %d: it must be from 1 to %d", o.Dim, maxDim)
 	case !(solver.Tolerance >= 1e-5 && solver.Tolerance <= 0.5):
 		return solver, fmt.Errorf("the tolerance is %v: it must be from 1e-5 to 0.5", o.Tolerance)
 	case o.Normalize == Unscaled:
@@ -93,7 +93,7 @@ func (p GEBEP) Embed(ctx context.Context, g *bigraph.Graph) (*Embedding, error) 
 	if err != nil {
 		return nil, err
 	}
-	omega, err := Paths{Weighting: Poisson, Lambda: p.Lambda, Tau: MaxTau}.Omega()
+	omega, err := Paths{Weighting: Poisson, Lambda: p.Lambda, Tau: maxTau}.Omega()
 	if err != nil {
 		return nil, err
 	}
@@ -118,8 +118,8 @@ func (p GEBEP) Embed(ctx context.Context, g *bigraph.Graph) (*Embedding, error) 
 		e.SingularValues, e.Eigenvalues = append(e.SingularValues, sigma), append(e.Eigenvalues, eigenvalue)
 		topScales[i], bottomScales[i] = float32(math.Sqrt(eigenvalue)), float32(sigma*math.Sqrt(eigenvalue))
 	}
-	linalg.ScaleColumns(e.Top, topScales)
-	linalg.ScaleColumns(e.Bottom, bottomScales)
+	linalg.ScaleColumns(d.Left, topScales)
+	linalg.ScaleColumns(d.Right, bottomScales)
 	return e, nil
 }
 

@@ -96,14 +96,14 @@ func TestAgainstDenseH(t *testing.T) {
 		for _, weighting := range []Weighting{Poisson, Geometric, Uniform} {
 			options := Options{Dim: dim, Normalize: normalize, Tolerance: 1e-5}
 			iterated := GEBE{Options: options, Weighting: weighting, Iterations: 2000}
-			w, h := denseH(g, iterated.Paths(), normalize)
+			w, h := denseH(g, iterated.paths(), normalize)
 			check := func(what string, got, want mat.Matrix) {
 				t.Helper()
 				if !mat.EqualApprox(got, want, 2e-4) {
 					t.Errorf("%s, %s: %s differs from the dense one", normalize, weighting, what)
 				}
 			}
-			p := fixture.Must(NewProximity(t.Context(), g, iterated.Paths(), normalize))
+			p := fixture.Must(NewProximity(t.Context(), g, iterated.paths(), normalize))
 			check("MHP", fixture.Must(p.MHP(t.Context(), tops...)), product(h, w))
 			check("MHS", fixture.Must(p.MHS(t.Context(), tops...)), cosinesOf(h))
 
@@ -143,7 +143,7 @@ func TestSmallComponentsAreAnsweredExactly(t *testing.T) {
 	}
 	g := fixture.Must(b.Graph())
 	var file bytes.Buffer
-	if err := fixture.Must(embedding.Fit(t.Context(), GEBEP{Dim: 8}, g)).Encode(&file); err != nil {
+	if err := fixture.Must(embedding.Fit(t.Context(), g, GEBEP{Dim: 8})).Encode(&file); err != nil {
 		t.Fatal(err)
 	}
 	model := fixture.Must(embedding.Decode(bytes.NewReader(file.Bytes()), int64(file.Len())))
@@ -173,13 +173,13 @@ func TestAwkwardGraphsGiveFiniteAnswers(t *testing.T) {
 		for _, normalize := range []Normalization{Regularized, Symmetric, Spectral} {
 			options := Options{Dim: 15, Normalize: normalize}
 			for _, method := range []embedding.Method{GEBEP(options), GEBE{Options: options, Weighting: Uniform, Iterations: 20}} {
-				model, err := embedding.Fit(t.Context(), method, g)
+				model, err := embedding.Fit(t.Context(), g, method)
 				if err != nil {
 					t.Fatalf("%s, %s, %s: %v", name, normalize, method.Name(), err)
 				}
 				e, scores := fixture.Must(model.Vectors()), linalg.NewMatrix(g.NumTop(), g.NumBottom())
 				model.Scorer.ScoreRows(scores.Data, g.TopNodes())
-				if e.Dim() == 0 || checkFinite(e.Top) != nil || checkFinite(e.Bottom) != nil || checkFinite(scores) != nil {
+				if e.Dim() == 0 || !linalg.Finite(slices.Concat(e.Top.Data, e.Bottom.Data, scores.Data)) {
 					t.Errorf("%s, %s, %s: no dimension, or a value that is not finite", name, normalize, method.Name())
 				}
 			}
@@ -196,7 +196,7 @@ func TestALowerRankIsReported(t *testing.T) {
 func TestANodeWithNoEdgeIsNobodysNeighbor(t *testing.T) {
 	g := fixture.Parse("lone; a x; a y; b x; c y")
 	for _, method := range []embedding.Method{GEBEP{}, GEBE{}} {
-		model := fixture.Must(embedding.Fit(t.Context(), method, g))
+		model := fixture.Must(embedding.Fit(t.Context(), g, method))
 		like := func(node int) []embedding.Scored {
 			return fixture.Must(model.Similar(t.Context(), bigraph.Top, node, 0))
 		}
@@ -210,7 +210,7 @@ func TestSameBytesOnAnyThreads(t *testing.T) {
 	g := fixture.Blocks(4000, 3000, 20, 6, 1)
 	for _, method := range []embedding.Method{GEBEP{Dim: 20}, GEBE{Options: Options{Dim: 20}, Iterations: 3}} {
 		fit := func() *embedding.Embedding {
-			return fixture.Must(fixture.Must(embedding.Fit(t.Context(), method, g)).Vectors())
+			return fixture.Must(fixture.Must(embedding.Fit(t.Context(), g, method)).Vectors())
 		}
 		if !reflect.DeepEqual(fixture.WithThreads(1, fit), fixture.WithThreads(8, fit)) {
 			t.Errorf("%s differs between 1 and 8 threads", method.Name())
@@ -220,7 +220,7 @@ func TestSameBytesOnAnyThreads(t *testing.T) {
 
 func TestBadOptionsAreRefused(t *testing.T) {
 	for _, method := range []embedding.Method{
-		GEBEP{Dim: -1}, GEBEP{Dim: MaxDim + 1}, GEBEP{Lambda: math.NaN()}, GEBEP{Tolerance: 1e-12}, GEBEP{Normalize: "none"},
+		GEBEP{Dim: -1}, GEBEP{Dim: maxDim + 1}, GEBEP{Lambda: math.NaN()}, GEBEP{Tolerance: 1e-12}, GEBEP{Normalize: "none"},
 		GEBEP{Normalize: Unscaled}, GEBE{Alpha: 1}, GEBE{Tau: -1}, GEBE{Iterations: -1}, GEBE{Weighting: "normal"},
 	} {
 		if _, err := method.Fit(t.Context(), fixture.Parse("a x")); err == nil {
@@ -244,7 +244,7 @@ func TestSingularValuesOfRealNetworks(t *testing.T) {
 	}
 	e := embed("condmat", GEBEP{})
 	for top, component := range e.graph.Components().Top {
-		if missed := linalg.Norm(e.Top.Row(top)) == 0; missed != (component > 0) || missed != e.Misses(bigraph.Top, top) {
+		if missed := linalg.Norm(e.Top.Row(top)) == 0; missed != (component > 0) || missed != e.hooks.Local.Unembedded(bigraph.Top, top) {
 			t.Fatalf("condmat's author %d is in component %d, and has a zero vector: %v", top, component, missed)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/internal/proximity"
 	"github.com/twomode-go/twomode/pkg/internal/spectral"
 )
 
@@ -34,15 +35,20 @@ type GEBE struct {
 // Name is "gebe-poisson", "gebe-geometric" or "gebe-uniform".
 func (m GEBE) Name() string { return "gebe-" + string(cmp.Or(m.Weighting, Poisson)) }
 
-// Paths are the method's weights of paths.
-func (m GEBE) Paths() Paths { return Paths{m.Weighting, m.Lambda, m.Alpha, m.Tau} }
+func (m GEBE) paths() Paths { return Paths{m.Weighting, m.Lambda, m.Alpha, m.Tau} }
 
 // Work estimates the core-seconds that all t iterations take, from counts alone.
 func (m GEBE) Work(g *bigraph.Graph) float64 {
-	const sparse, dense = 1e-10, 6e-11 // a dimension of an edge's round trip; a top node's k²
-	omega, _ := m.Paths().Omega()
-	dim, edges := float64(cmp.Or(m.Dim, DefaultDim)), float64(g.NumEdges()+4*(g.NumTop()+g.NumBottom()))
-	return float64(cmp.Or(m.Iterations, defaultIterations)) * dim * (sparse*float64(len(omega))*edges + dense*dim*float64(g.NumTop()))
+	// Core-seconds, from timed runs of Embed.
+	const (
+		sparse    = 1e-10 // for one dimension of one edge, there and back
+		dense     = 6e-11 // for each k² of a top node
+		nodeEdges = 4     // a node costs as much as this many edges
+	)
+	omega, _ := m.paths().Omega()
+	dim, edges := float64(cmp.Or(m.Dim, defaultDim)), float64(g.NumEdges()+nodeEdges*(g.NumTop()+g.NumBottom()))
+	iteration := dim * (sparse*float64(len(omega))*edges + dense*dim*float64(g.NumTop()))
+	return float64(cmp.Or(m.Iterations, defaultIterations)) * iteration
 }
 
 // Fit implements embedding.Method. The Scorer is an *Embedding.
@@ -70,13 +76,14 @@ func (m GEBE) Embed(ctx context.Context, g *bigraph.Graph) (*Embedding, error) {
 	if err != nil {
 		return nil, err
 	}
-	if how.Omega, err = m.Paths().Omega(); err != nil {
+	if how.Omega, err = m.paths().Omega(); err != nil {
 		return nil, err
 	}
 	valueOf := func(sigma float64) float64 { return eigenvalueOf(how.Omega, min(1, sigma)) }
-	d, err := w.ByComponent(ctx, solver, valueOf, func(part *spectral.Matrix, _ float64, rank int) (*spectral.SVD, error) {
+	solve := func(part *spectral.Matrix, _ float64, rank int) (*spectral.SVD, error) {
 		return m.iterate(ctx, part, how.Omega, rank, solver.Tolerance)
-	})
+	}
+	d, err := w.ByComponent(ctx, solver, valueOf, solve)
 	if err != nil {
 		return nil, err
 	}
@@ -86,22 +93,26 @@ func (m GEBE) Embed(ctx context.Context, g *bigraph.Graph) (*Embedding, error) {
 }
 
 // iterate returns one component's Λ, U and V.
-func (m GEBE) iterate(ctx context.Context, w *spectral.Matrix, omega []float64, rank int, tolerance float64) (*spectral.SVD, error) {
-	const checkEvery = 10
-	iterations, h := cmp.Or(m.Iterations, defaultIterations), newPathSum(w, omega)
-	z, image, spare := w.RandomBlock(rank, m.Seed), linalg.NewMatrix(w.Graph().NumTop(), rank), linalg.NewMatrix(w.Graph().NumTop(), rank)
+func (m GEBE) iterate(
+	ctx context.Context, w *spectral.Matrix, omega []float64, rank int, tolerance float64,
+) (*spectral.SVD, error) {
+	const checkEvery = 10 // iterations, as a check costs about as much as one
+	iterations, h := cmp.Or(m.Iterations, defaultIterations), proximity.NewPathSum(w, omega)
+	z := w.RandomBlock(rank, m.Seed)
+	image, spare := linalg.NewMatrix(z.Dims()), linalg.NewMatrix(z.Dims())
 	found := &spectral.SVD{}
-	var turn linalg.Matrix
+	var rotation linalg.Matrix
 	for t := 1; ; t++ {
 		if err := orthonormalize(&z, &spare); err != nil {
 			return nil, err
 		}
-		if err := h.applyByPanels(ctx, image, z); err != nil {
+		if err := h.Apply(ctx, image, z); err != nil {
 			return nil, err
 		}
-		found.Products += len(h.stages) * parallel.Chunks(rank, kernel.Lanes)
+		found.Products += h.Products() * parallel.Chunks(rank, kernel.Lanes)
 		if t%checkEvery == 1 || t == iterations {
-			if found.Values, turn, found.Error = rayleighRitz(z, image, spare); found.Error <= tolerance || t == iterations {
+			found.Values, rotation, found.Error = rayleighRitz(z, image, spare)
+			if found.Error <= tolerance || t == iterations {
 				break
 			}
 		}
@@ -110,35 +121,22 @@ func (m GEBE) iterate(ctx context.Context, w *spectral.Matrix, omega []float64, 
 	}
 
 	for i, value := range found.Values {
-		kernel.Scale(float32(math.Sqrt(max(0, value))), turn.Row(i), turn.Row(i))
+		kernel.Scale(float32(math.Sqrt(max(0, value))), rotation.Row(i), rotation.Row(i))
 	}
 	found.Left, found.Right = spare, linalg.NewMatrix(w.Graph().NumBottom(), rank)
-	linalg.MulTransposed(found.Left, z, turn)
+	linalg.MulTransposed(found.Left, z, rotation)
 	copy(z.Data, found.Left.Data)
 	return found, w.T().Mul(ctx, found.Right, z)
-}
-
-// applyByPanels applies H to 16 columns at a time, which keeps its many products in cache.
-func (h *pathSum) applyByPanels(ctx context.Context, dst, src linalg.Matrix) error {
-	from, to := linalg.NewMatrix(src.Rows, kernel.Lanes), linalg.NewMatrix(src.Rows, kernel.Lanes)
-	for first := 0; first < src.Cols; first += kernel.Lanes {
-		for row := range src.Rows {
-			copy(from.Row(row), src.Row(row)[first:])
-		}
-		if err := h.apply(ctx, to, from); err != nil {
-			return err
-		}
-		for row := range src.Rows {
-			copy(dst.Row(row)[first:], to.Row(row))
-		}
-	}
-	return nil
 }
 
 // orthonormalize replaces z by the Q of z = QR, with R from the Cholesky factor of
 // zᵀz. That is shifted so that it exists, and repeated while z is ill-conditioned.
 func orthonormalize(z, spare *linalg.Matrix) error {
-	const mostPasses, shift, wellConditioned = 8, 2e-6, 100
+	const (
+		mostPasses      = 8    // each lowers the condition number about a thousandfold
+		shift           = 2e-6 // some tens of float32 roundings, as a share of the norm
+		wellConditioned = 100  // below this, one pass is orthonormal to float32
+	)
 	gram := linalg.NewMatrix(z.Cols, z.Cols)
 	for range mostPasses {
 		linalg.TransposedMul(gram, *z, *z)
@@ -153,7 +151,8 @@ func orthonormalize(z, spare *linalg.Matrix) error {
 			break
 		}
 		linalg.Mul(*spare, *z, linalg.FromMat(&inverse))
-		if *z, *spare = *spare, *z; cholesky.Cond() < wellConditioned {
+		*z, *spare = *spare, *z
+		if cholesky.Cond() < wellConditioned {
 			return nil
 		}
 	}

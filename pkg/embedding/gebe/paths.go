@@ -2,15 +2,11 @@ package gebe
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
-
-	"github.com/twomode-go/twomode/pkg/internal/linalg"
-	"github.com/twomode-go/twomode/pkg/internal/spectral"
 )
 
 // A Weighting is a law for ω(ℓ), the weight of the paths of 2ℓ steps.
@@ -23,8 +19,8 @@ const (
 	Uniform   Weighting = "uniform"   // 1/(τ + 1)
 )
 
-// MaxTau is the limit of Paths.Tau.
-const MaxTau = 1000
+// maxTau is the limit of Paths.Tau.
+const maxTau = 1000
 
 const (
 	defaultLambda = 1
@@ -37,7 +33,7 @@ type Paths struct {
 	Weighting Weighting // empty for Poisson
 	Lambda    float64   // for Poisson, up to 20; 0 for 1
 	Alpha     float64   // for Geometric, between 0 and 1; 0 for 0.5
-	Tau       int       // the largest ℓ; 0 for 20
+	Tau       int       // the largest ℓ, up to 1,000; 0 for 20
 }
 
 // Omega returns ω(0) to ω(τ), less any tail too small to matter in float32.
@@ -56,8 +52,8 @@ func (p Paths) Omega() ([]float64, error) {
 		return nil, fmt.Errorf("λ is %v: it must be from %v to 20", lambda, least)
 	case !(alpha >= least && alpha <= 1-least):
 		return nil, fmt.Errorf("α is %v: it must lie between 0 and 1", alpha)
-	case tau < 1 || tau > MaxTau:
-		return nil, fmt.Errorf("τ is %d: it must be from 1 to %d", tau, MaxTau)
+	case tau < 1 || tau > maxTau:
+		return nil, fmt.Errorf("τ is %d: it must be from 1 to %d", tau, maxTau)
 	}
 	omega := make([]float64, tau+1)
 	for l := range omega {
@@ -67,27 +63,6 @@ func (p Paths) Omega() ([]float64, error) {
 		omega = omega[:len(omega)-1]
 	}
 	return omega, nil
-}
-
-// A pathSum applies H to blocks of 16 columns, without forming it.
-type pathSum struct {
-	gram   *spectral.Gram
-	stages []spectral.Stage
-}
-
-// newPathSum lays out Horner's rule: H·z = ω₀z + G(ω₁z + G(…)), with G = WWᵀ.
-func newPathSum(w *spectral.Matrix, omega []float64) *pathSum {
-	h := &pathSum{gram: w.Gram()}
-	gain := omega[len(omega)-1]
-	for _, weight := range slices.Backward(omega[:len(omega)-1]) {
-		h.stages = append(h.stages, spectral.Stage{Gain: float32(gain), First: float32(weight / gain)})
-		gain = 1
-	}
-	return h
-}
-
-func (h *pathSum) apply(ctx context.Context, dst, src linalg.Matrix) error {
-	return h.gram.Apply(ctx, dst, src, h.stages)
 }
 
 // eigenvalueOf is the eigenvalue of H that goes with a singular value of W.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/internal/archive"
 )
 
 // Method is the map as an [embedding.Method].
@@ -104,32 +105,31 @@ func (s *scorer) score(dst []float32, top int, bottoms []site) {
 
 const kind = "latent"
 
-func init() { embedding.RegisterKind(kind, restore) }
+func init() { archive.Register(kind, (*scorer).store, restore) }
 
 type storedParameters struct {
 	Beta float64 `json:"beta"`
 	Mu   float64 `json:"mu"`
 }
 
-// Store implements [embedding.Storer], with the arrays top_kappa, top_theta, bottom_kappa and bottom_theta.
-func (s *scorer) Store(a *embedding.Archive) string {
+// store adds the arrays top_kappa, top_theta, bottom_kappa and bottom_theta.
+func (s *scorer) store(a *archive.Archive) {
 	a.PutSettings(storedParameters{s.m.Beta, s.m.Mu})
 	for _, side := range []bigraph.Side{bigraph.Top, bigraph.Bottom} {
-		embedding.Put(a, side.String()+"_kappa", s.m.Of(side).Kappa)
-		embedding.Put(a, side.String()+"_theta", s.m.Of(side).Theta)
+		archive.Put(a, side.String()+"_kappa", s.m.Of(side).Kappa)
+		archive.Put(a, side.String()+"_theta", s.m.Of(side).Theta)
 	}
-	return kind
 }
 
-func restore(a *embedding.Archive, g *bigraph.Graph) (embedding.Scorer, error) {
+func restore(a *archive.Archive, g *bigraph.Graph) (*scorer, error) {
 	var stored storedParameters
 	a.Settings(&stored)
 	m, _ := blankMap(g)
 	m.Beta, m.Mu = stored.Beta, stored.Mu
 	for i, c := range []*Coordinates{&m.Top, &m.Bottom} {
 		side := bigraph.Side(i).String()
-		c.Kappa = embedding.Get[float64](a, side+"_kappa", len(c.Component))
-		c.Theta = embedding.Get[float64](a, side+"_theta", len(c.Component))
+		c.Kappa = archive.Get[float64](a, side+"_kappa", len(c.Component))
+		c.Theta = archive.Get[float64](a, side+"_theta", len(c.Component))
 	}
 	if err := a.Err(); err != nil {
 		return nil, err
@@ -138,5 +138,5 @@ func restore(a *embedding.Archive, g *bigraph.Graph) (embedding.Scorer, error) {
 	if implausible(m.Mu) || slices.ContainsFunc(slices.Concat(m.Top.Kappa, m.Bottom.Kappa), implausible) {
 		return nil, errors.New("the map's mu or a kappa is out of range")
 	}
-	return m.Scorer(), nil
+	return m.Scorer().(*scorer), nil
 }

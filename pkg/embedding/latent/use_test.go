@@ -84,7 +84,7 @@ func TestScoresSurviveTheModelFile(t *testing.T) {
 		graphs[fmt.Sprint("tiny ", seed)] = fixture.Skewed(2+seed%5, 2+seed%7, 3+seed/2, uint64(seed))
 	}
 	for name, g := range graphs {
-		fitted := fixture.Must(embedding.Fit(t.Context(), latent.Method{}, g))
+		fitted := fixture.Must(embedding.Fit(t.Context(), g, latent.Method{}))
 		var file bytes.Buffer
 		if err := fitted.Encode(&file); err != nil {
 			t.Fatal(err)

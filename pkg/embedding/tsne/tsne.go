@@ -14,6 +14,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
@@ -55,15 +56,15 @@ func Layout(ctx context.Context, model *embedding.Model, options Options) (*Pict
 	if err != nil {
 		return nil, err
 	}
-	vectors, g := embedded.Side(options.Side), model.Graph.From(options.Side)
-	patched, _ := model.Scorer.(embedding.Patched)
+	vectors, g := linalg.Matrix(embedded.Side(options.Side)), model.Graph.From(options.Side)
+	local := ranking.HooksOf(model.Scorer).Local
 	degrees, hasVector := make([]float32, g.NumTop()), make([]bool, g.NumTop())
 	for node := range degrees {
 		degrees[node] = float32(g.Degree(node))
-		hasVector[node] = linalg.Norm(vectors.Row(node)) > leastLength && (patched == nil || !patched.Misses(options.Side, node))
+		hasVector[node] = linalg.Norm(vectors.Row(node)) > leastLength && !local.Unembedded(options.Side, node)
 	}
-	picture := &Picture{Nodes: embedding.NodesOf(embedding.Best(degrees, cmp.Or(options.Nodes, DefaultNodes), nil, hasVector))}
-	p, err := affinities(ctx, linalg.Pick(vectors, picture.Nodes))
+	picture := &Picture{Nodes: ranking.NodesOf(ranking.Best(degrees, cmp.Or(options.Nodes, DefaultNodes), nil, hasVector))}
+	p, err := affinities(ctx, embedding.Matrix(linalg.Pick(vectors, picture.Nodes)))
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ func clustered(nodes, groups int) *embedding.Model {
 			vectors.Row(node)[k] *= float32(1 + node)
 		}
 	}
-	return &embedding.Model{Graph: fixture.Blocks(nodes, nodes, groups, 3, 1), Scorer: &embedding.Embedding{Top: vectors, Bottom: vectors}}
+	return &embedding.Model{Graph: fixture.Blocks(nodes, nodes, groups, 3, 1), Scorer: &embedding.Embedding{Top: embedding.Matrix(vectors), Bottom: embedding.Matrix(vectors)}}
 }
 
 func TestNearestInThePictureIsInTheSameCluster(t *testing.T) {
@@ -70,7 +70,7 @@ func TestAwkwardGraphsGetFinitePlaces(t *testing.T) {
 		if g.NumEdges() == 0 {
 			continue
 		}
-		model, err := embedding.Fit(t.Context(), gebe.GEBEP{}, g)
+		model, err := embedding.Fit(t.Context(), g, gebe.GEBEP{})
 		if err != nil {
 			t.Fatal(name, err)
 		}
@@ -105,7 +105,7 @@ func ExampleLayout() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	model, err := embedding.Fit(ctx, gebe.GEBEP{Dim: 32}, g)
+	model, err := embedding.Fit(ctx, g, gebe.GEBEP{Dim: 32})
 	if err != nil {
 		log.Fatal(err)
 	}

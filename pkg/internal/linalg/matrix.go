@@ -26,6 +26,12 @@ type Matrix struct {
 	Data       []float32
 }
 
+// AnyMatrix is not a named type, so it is assignable to and from both a Matrix and embedding's public one.
+type AnyMatrix = struct {
+	Rows, Cols int
+	Data       []float32
+}
+
 // NewMatrix returns a matrix of zeros.
 func NewMatrix(rows, cols int) Matrix { return Matrix{rows, cols, memory.Make[float32](rows * cols)} }
 

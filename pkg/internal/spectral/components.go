@@ -22,12 +22,6 @@ type Decomposition struct {
 // A Solver decomposes one component, whose σ₁ is at most bound, up to a rank.
 type Solver func(part *Matrix, bound float64, rank int) (*SVD, error)
 
-// A component is small if it has under a twentieth of the edges of the largest, and under LargeEdges.
-const (
-	smallShare = 0.05
-	LargeEdges = 100_000
-)
-
 // A triplet is one column of a component's decomposition.
 type triplet struct {
 	of       *piece
@@ -57,7 +51,7 @@ func (m *Matrix) ByComponent(ctx context.Context, options Options, valueOf func(
 	var large, small []int
 	most := slices.Max(append(d.Edges, 0))
 	for component, edges := range d.Edges {
-		if options.LargeFirst && float64(edges) < min(LargeEdges, smallShare*float64(most)) {
+		if options.LargeFirst && isSmall(edges, most) {
 			small = append(small, component)
 		} else {
 			large = append(large, component)
@@ -66,12 +60,12 @@ func (m *Matrix) ByComponent(ctx context.Context, options Options, valueOf func(
 
 	var kept []triplet
 	for _, components := range [][]int{large, small} {
-		room := options.Rank - len(kept)
-		best, err := m.leading(d, components, max(1, room), valueOf, solve) // with no room, for Largest alone
+		spare := options.Rank - len(kept)
+		best, err := m.leading(d, components, max(1, spare), valueOf, solve) // with none spare, for Largest alone
 		if err != nil {
 			return nil, err
 		}
-		kept = append(kept, best[:min(room, len(best))]...)
+		kept = append(kept, best[:min(spare, len(best))]...)
 	}
 	slices.SortStableFunc(kept, func(a, b triplet) int { return cmp.Compare(b.of.Values[b.column], a.of.Values[a.column]) })
 	for _, t := range kept {

@@ -3,10 +3,10 @@ package tuned
 import (
 	"math"
 
-	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 )
 
 const (
@@ -76,8 +76,8 @@ func squash(x float32) float32 {
 }
 
 // describe returns a row of features for each entry of the head of a list.
-func (d *describer) describe(q query, head []embedding.Scored, w walked) linalg.Matrix {
-	bottoms, features := embedding.NodesOf(head), linalg.NewMatrix(len(head), featureCount)
+func (d *describer) describe(q query, head []ranking.Scored, w walked) linalg.Matrix {
+	bottoms, features := ranking.NodesOf(head), linalg.NewMatrix(len(head), featureCount)
 	terms := d.terms(q, bottoms, w)
 	var typical, taste float32
 	for _, entry := range head {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
-	"github.com/twomode-go/twomode/pkg/internal/spectral"
+	"github.com/twomode-go/twomode/pkg/internal/proximity"
 )
 
 const (
@@ -17,8 +17,8 @@ const (
 // stairs are the ranks at which g steps down. The last takes in all that are left.
 var stairs = [...]int{2, 8, 32, 128, 256, mostRank}
 
-// A Filter is the coefficients of the score.
-type Filter struct {
+// A filterParameters is the coefficients of the score.
+type filterParameters struct {
 	Popularity float32 `json:"popularity"` // c₀
 	// Walks are c₁ and c₂.
 	Walks [walkOrders]float32 `json:"walks"`
@@ -28,7 +28,7 @@ type Filter struct {
 }
 
 // gains returns g for each of dim eigenvectors.
-func (f *Filter) gains(dim int) []float32 {
+func (f *filterParameters) gains(dim int) []float32 {
 	gains := make([]float32, dim)
 	for stair, rank := range stairs {
 		for i := range min(rank, dim) {
@@ -41,16 +41,16 @@ func (f *Filter) gains(dim int) []float32 {
 // A sieve is a filter on a space, ready to score.
 type sieve struct {
 	*space
-	Filter
+	filterParameters
 	gains  []float32
 	boosts []float32  // dᵇ
 	walks  *sync.Pool // of *walk; nil if the filter has no terms in P
-	// parts serve the components that the vectors miss. They are nil during the search.
-	parts *spectral.Parts
+	// local scores the components that the vectors do not hold. It is nil during the search.
+	local *proximity.Local
 }
 
-func newSieve(s *space, f Filter, terms Terms) *sieve {
-	v := &sieve{space: s, Filter: f, gains: f.gains(s.vectors.Dim()), boosts: make([]float32, len(s.degrees))}
+func newSieve(s *space, f filterParameters, terms termSet) *sieve {
+	v := &sieve{space: s, filterParameters: f, gains: f.gains(s.vectors.Dim()), boosts: make([]float32, len(s.degrees))}
 	for bottom, degree := range s.degrees {
 		v.boosts[bottom] = float32(math.Pow(float64(degree), float64(f.Exponent)))
 	}
@@ -84,11 +84,24 @@ func (v *sieve) spread(dst []float32, queries []query, then func(row int, scores
 			kernel.Axpy(1, w.run(queries[first:end], v.Walks).Data, scores.Slice(first, end).Data)
 		}
 		for row := first; row < end; row++ {
-			if v.parts != nil {
+			if v.local != nil {
 				v.patch(scores.Row(row), queries[row])
 			}
 			then(row, scores.Row(row), walked{w, row - first})
 		}
+	}
+}
+
+// patch rewrites a query's scores in the components that the vectors do not hold.
+func (v *sieve) patch(scores []float32, q query) {
+	exact := map[int32]float32{}
+	v.local.Spread(q.bottoms, func(edge int, bottoms []int32, h []float32) {
+		for j, bottom := range bottoms {
+			exact[bottom] += q.x[edge] * h[j]
+		}
+	})
+	for bottom, score := range exact {
+		scores[bottom] = score
 	}
 }
 
@@ -102,7 +115,7 @@ func (v *sieve) score(dst []float32, queries []query, then func(row int, scores 
 }
 
 // popularity is never quite 0, so that it orders the nodes that nothing else reaches.
-func (f *Filter) popularity(sum float32) float32 { return max(f.Popularity, 1e-9) * sum }
+func (f *filterParameters) popularity(sum float32) float32 { return max(f.Popularity, 1e-9) * sum }
 
 // termCount is the number of terms that dᵇ multiplies.
 const termCount = walkOrders + len(stairs)
@@ -126,7 +139,7 @@ func (v *sieve) terms(q query, bottoms []int32, w walked) linalg.Matrix {
 }
 
 // coefficient points to a setting.
-func (f *Filter) coefficient(setting int) *float32 {
+func (f *filterParameters) coefficient(setting int) *float32 {
 	switch {
 	case setting < walkOrders:
 		return &f.Walks[setting]

@@ -23,7 +23,7 @@ const (
 // A plan divides the budget. It rests on counts, so that it is the same on any machine.
 type plan struct {
 	rank   int
-	terms  Terms
+	terms  termSet
 	trials int // of weighings
 	users  int // whose edges are held out; 0 for no tuning
 
@@ -50,7 +50,7 @@ func newPlan(g *bigraph.Graph, dim int, budget float64) plan {
 	// Walks cost every list a share of a pass over the graph, so they stay only if
 	// the lists of all top nodes would then take no more than ten budgets.
 	if forming, pays := formingWork(g); pays && forming <= min(budget/8, mostForming) {
-		p.terms, p.decomposition = Terms{Walks: true, Formed: true}, p.decomposition+forming
+		p.terms, p.decomposition = termSet{Walks: true, Formed: true}, p.decomposition+forming
 		p.row += 2e-10*bottoms*edges/tops + 5e-5
 	} else if walk := 2e-10 * passes; tops*walk <= 10*budget && 2*searchUsers*walk <= budget {
 		p.terms.Walks, p.row = true, p.row+walk+1e-4

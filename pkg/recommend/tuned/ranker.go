@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/autodiff"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
@@ -48,8 +48,8 @@ func (t *tuner) learnRanker(ctx context.Context, v *sieve, tops []int32) (*ranke
 	}
 	d, lessons := newDescriber(v), make([]lesson, len(tops))
 	err := t.sift(ctx, v, tops, func(i int, q query, scores []float32, w walked) {
-		head := embedding.Best(scores, headLength, q.bottoms, nil)
-		if found := t.truthOf(tops[i], embedding.NodesOf(head)); len(head) == headLength && len(found.hits) > 0 {
+		head := ranking.Best(scores, headLength, q.bottoms, nil)
+		if found := t.truthOf(tops[i], ranking.NodesOf(head)); len(head) == headLength && len(found.hits) > 0 {
 			lessons[i] = lesson{d.describe(q, head, w), found}
 		}
 	})

@@ -9,11 +9,11 @@ import (
 
 // A Report says what a fit chose, and how well that did.
 type Report struct {
-	Weighing Weighing `json:"weighing"`
-	Filter   Filter   `json:"filter"`
-	Rank     int      `json:"rank"`   // the number of eigenvectors
-	Trials   int      `json:"trials"` // the number of weighings tried
-	Terms
+	Weighing normalization    `json:"weighing"`
+	Filter   filterParameters `json:"filter"`
+	Rank     int              `json:"rank"`   // the number of eigenvectors
+	Trials   int              `json:"trials"` // the number of weighings tried
+	termSet
 	Reranked bool `json:"reranked"` // whether the learned ranker helped
 
 	// Validation and Popularity are the full-ranking figures at 20 of the recommender and
@@ -23,8 +23,8 @@ type Report struct {
 	Popularity eval.Metrics `json:"popularity"`
 }
 
-// Terms say whether the filter has the terms in P, and how they are found.
-type Terms struct {
+// A termSet says whether the filter has the terms in P, and how they are found.
+type termSet struct {
 	Walks bool `json:"walks"` // false if the budget left only the low-rank term
 	// Formed is true if the bottom nodes are so few that P is kept as a matrix. The
 	// ranker then does not see which top nodes are near.

@@ -1,11 +1,13 @@
 package tuned
 
 import (
-	"github.com/twomode-go/twomode/pkg/bigraph"
+	"cmp"
+
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
-	"github.com/twomode-go/twomode/pkg/internal/spectral"
+	"github.com/twomode-go/twomode/pkg/internal/proximity"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 )
 
 // A Scorer is the fitted recommender. The ranker only permutes the filter's scores
@@ -13,14 +15,20 @@ import (
 type Scorer struct {
 	Report Report
 
+	hooks
 	sieve     *sieve
 	ranker    *ranker // nil if there is none
 	describer *describer
 }
 
+type hooks = ranking.Hooks
+
 func newScorer(space *space, report Report, ranker *ranker) *Scorer {
-	s := &Scorer{Report: report, sieve: newSieve(space, report.Filter, report.Terms), ranker: ranker}
-	s.sieve.parts = spectral.NewParts(space.graph, space.matrix)
+	s := &Scorer{Report: report, sieve: newSieve(space, report.Filter, report.termSet), ranker: ranker}
+	size := float64(cmp.Or(report.Filter.Walks[0], 1))
+	s.sieve.local = proximity.NewLocal(space.graph, space.missed, space.matrix, []float64{0, size, size / 2})
+	similar := proximity.NewLocal(space.graph, space.missed, space.matrix, []float64{1, 1, 1.0 / 2, 1.0 / 6})
+	s.hooks = hooks{Owner: s, Columns: s.columns, History: s.scoreHistory, Reasons: s.explain, Local: similar}
 	if s.Report.Rank = space.vectors.Dim(); ranker != nil {
 		s.describer = newDescriber(s.sieve)
 	}
@@ -41,11 +49,11 @@ func (s *Scorer) ScoresByRow() {}
 
 // ScoreRows implements embedding.Scorer.
 func (s *Scorer) ScoreRows(dst []float32, tops []int32) {
-	embedding.ScorePatched(s, bigraph.Top, dst, tops, func(dst []float32, tops []int32) { s.score(dst, s.sieve.queries(tops)) })
+	s.score(dst, s.sieve.queries(tops))
 }
 
-// ScoreHistory scores every bottom node for a top node with these edges.
-func (s *Scorer) ScoreHistory(dst []float32, history embedding.History) {
+// scoreHistory scores every bottom node for a top node with these edges.
+func (s *Scorer) scoreHistory(dst []float32, history ranking.History) {
 	s.score(dst, []query{s.sieve.query(history)})
 }
 
@@ -55,9 +63,9 @@ func (s *Scorer) score(dst []float32, queries []query) {
 		if s.ranker == nil || linalg.Norm(q.vector) == 0 || len(q.bottoms) == len(scores) {
 			return
 		}
-		head := embedding.Best(scores, headLength, q.bottoms, nil)
+		head := ranking.Best(scores, headLength, q.bottoms, nil)
 		merits := s.ranker.merits(s.describer.describe(q, head, w))
-		for place, entry := range embedding.Best(merits, len(head), nil, nil) {
+		for place, entry := range ranking.Best(merits, len(head), nil, nil) {
 			scores[head[entry.Node].Node] = head[place].Score
 		}
 	})
@@ -66,7 +74,7 @@ func (s *Scorer) score(dst []float32, queries []query) {
 // eachKernelRow hands use, for each of bottoms, what a unit of every bottom node adds to its score, but for popularity.
 func (s *Scorer) eachKernelRow(bottoms []int32, use func(i int, adds []float32)) {
 	v := s.sieve
-	rows := min(len(bottoms), embedding.RowsAtOnce(len(v.boosts)))
+	rows := min(len(bottoms), ranking.RowsAtOnce(len(v.boosts)))
 	buffer := make([]float32, rows*len(v.boosts))
 	for first := 0; first < len(bottoms); first += rows {
 		some := bottoms[first:min(first+rows, len(bottoms))]
@@ -77,9 +85,9 @@ func (s *Scorer) eachKernelRow(bottoms []int32, use func(i int, adds []float32))
 	}
 }
 
-// Explain has a row for each of bottoms, with what each edge of history adds to its
+// explain has a row for each of bottoms, with what each edge of history adds to its
 // score by the filter. Popularity is nobody's reason, and is left out.
-func (s *Scorer) Explain(history embedding.History, bottoms []int32) embedding.Matrix {
+func (s *Scorer) explain(history ranking.History, bottoms []int32) linalg.Matrix {
 	q, shares := s.sieve.query(history), linalg.NewMatrix(len(bottoms), len(history.Bottoms))
 	s.eachKernelRow(bottoms, func(i int, adds []float32) {
 		for edge, bottom := range q.bottoms {
@@ -89,11 +97,7 @@ func (s *Scorer) Explain(history embedding.History, bottoms []int32) embedding.M
 	return shares
 }
 
-// ScoreColumns implements embedding.ColumnScorer, by the filter alone.
-func (s *Scorer) ScoreColumns(dst []float32, bottoms []int32) {
-	embedding.ScorePatched(s, bigraph.Bottom, dst, bottoms, s.columns)
-}
-
+// columns scores by the filter alone.
 func (s *Scorer) columns(dst []float32, bottoms []int32) {
 	v := s.sieve
 	kernels, product := panel(v.graph.NumBottom()), panel(v.graph.NumTop())
@@ -107,18 +111,6 @@ func (s *Scorer) columns(dst []float32, bottoms []int32) {
 			kernel.Transpose(dst[(i-lane)*product.Rows:], product.Rows, product.Data, lanes, product.Rows, lane+1)
 		}
 	})
-}
-
-// Factors implements embedding.Factored. Only a filter without walks has any.
-func (s *Scorer) Factors() *embedding.Embedding {
-	v := s.sieve
-	if s.Report.Walks {
-		return nil
-	}
-	bottom := linalg.NewMatrix(v.basis.Dims())
-	linalg.ScaleRows(bottom, v.basis, v.boosts)
-	linalg.ScaleColumns(bottom, v.gains)
-	return &embedding.Embedding{Top: v.vectors.Top, Bottom: bottom}
 }
 
 // Vectors returns the singular vectors of each side, times the singular values.

@@ -5,10 +5,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 )
 
 // A pool is the bottom nodes that could reach one top node's list under any likely
@@ -28,9 +28,9 @@ func (t *tuner) pools(ctx context.Context, v *sieve, tops []int32) ([]pool, erro
 	for _, top := range tops {
 		longest = max(longest, v.graph.Degree(int(top)))
 	}
-	popular := embedding.NodesOf(embedding.Best(v.counts, poolPopular+longest, nil, nil))
+	popular := ranking.NodesOf(ranking.Best(v.counts, poolPopular+longest, nil, nil))
 	return pools, t.sift(ctx, v, tops, func(i int, q query, scores []float32, w walked) {
-		bottoms := append(make([]int32, 0, poolBest+poolPopular), embedding.NodesOf(embedding.Best(scores, poolBest, q.bottoms, nil))...)
+		bottoms := append(make([]int32, 0, poolBest+poolPopular), ranking.NodesOf(ranking.Best(scores, poolBest, q.bottoms, nil))...)
 		taken := float32(math.Inf(1))
 		for _, bottom := range bottoms {
 			scores[bottom] = taken
@@ -51,7 +51,7 @@ func (t *tuner) pools(ctx context.Context, v *sieve, tops []int32) ([]pool, erro
 }
 
 // score sets a score for each bottom node, and dᵇ, which went into it.
-func (p *pool) score(scores, boosts []float32, f *Filter) {
+func (p *pool) score(scores, boosts []float32, f *filterParameters) {
 	clear(scores)
 	for term := range termCount {
 		if c := *f.coefficient(term); c != 0 {
@@ -77,7 +77,7 @@ func (p *pool) slope(term int, boosts, buffer []float32) []float32 {
 const popularityTerm, exponentSetting = termCount, termCount + 1
 
 // qualities returns, for each value of one setting, the mean worth of the lists that the filter makes of the pools.
-func qualities(pools []pool, f Filter, setting int, values []float32) []float64 {
+func qualities(pools []pool, f filterParameters, setting int, values []float32) []float64 {
 	const grain = 128
 	sums := make([]float64, parallel.Chunks(len(pools), grain)*len(values))
 	parallel.Do(len(pools), grain, func(_, lo, hi int) {
@@ -114,7 +114,7 @@ func qualities(pools []pool, f Filter, setting int, values []float32) []float64 
 }
 
 // search improves a filter by one setting at a time, in ever finer steps.
-func search(ctx context.Context, pools []pool, f Filter, walks bool) (Filter, float64) {
+func search(ctx context.Context, pools []pool, f filterParameters, walks bool) (filterParameters, float64) {
 	// A change must gain this share to count, or noise would pick it.
 	const worthwhile = 1.0005
 	best := qualities(pools, f, exponentSetting, []float32{f.Exponent})[0]
@@ -154,7 +154,7 @@ func search(ctx context.Context, pools []pool, f Filter, walks bool) (Filter, fl
 }
 
 // sizesOf returns the typical size of each term and of popularity, and that of the whole score.
-func sizesOf(pools []pool, f Filter) (sizes [termCount + 1]float32, whole float32) {
+func sizesOf(pools []pool, f filterParameters) (sizes [termCount + 1]float32, whole float32) {
 	var buffers [2][poolBest + poolPopular]float32
 	for i := range pools[:min(len(pools), 500)] {
 		p := &pools[i]

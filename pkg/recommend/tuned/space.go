@@ -9,12 +9,13 @@ import (
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 	"github.com/twomode-go/twomode/pkg/internal/spectral"
 )
 
-// A Weighing turns a graph's weights w into the matrix A: first to (w/mean w)^Power,
+// A normalization turns a graph's weights w into the matrix A: first to (w/mean w)^Power,
 // then times (dᵢ + Share·mean d)^−Top·(dⱼ + Share·mean d)^−Bottom, and then over σ₁.
-type Weighing struct {
+type normalization struct {
 	Power  float64 `json:"power"`
 	Top    float64 `json:"top"`
 	Bottom float64 `json:"bottom"`
@@ -24,7 +25,7 @@ type Weighing struct {
 // A space is A, with its leading singular vectors.
 type space struct {
 	graph    *bigraph.Graph // with its own weights
-	weighing Weighing
+	weighing normalization
 	mean     float64 // of those
 	weighed  *bigraph.Graph
 	scaler   *spectral.Scaler
@@ -39,10 +40,9 @@ type space struct {
 	// Made on first use.
 	matrix func() *spectral.Matrix
 	powers func() [walkOrders]linalg.Matrix // P and P²
-	sums   func() []float32                 // by top node, the sum of its query
 }
 
-func newSpace(g *bigraph.Graph, weighing Weighing) *space {
+func newSpace(g *bigraph.Graph, weighing normalization) *space {
 	s := &space{graph: g, weighing: weighing, mean: g.TotalWeight() / float64(g.NumEdges()), weighed: g.Unweighted()}
 	if weighing.Power != 0 {
 		s.weighed = g.Reweighted(func(edge bigraph.Edge) float32 { return s.weigh(edge.Weight) })
@@ -54,14 +54,6 @@ func newSpace(g *bigraph.Graph, weighing Weighing) *space {
 		p, squared := s.matrix().T().FormGram(), linalg.NewMatrix(g.NumBottom(), g.NumBottom())
 		linalg.Mul(squared, p, p)
 		return [walkOrders]linalg.Matrix{p, squared}
-	})
-	s.sums = sync.OnceValue(func() []float32 {
-		pulls, sums := linalg.NewMatrix(g.NumBottom(), 1), linalg.NewMatrix(g.NumTop(), 1)
-		for bottom := range pulls.Data {
-			pulls.Data[bottom] = s.pull(bottom)
-		}
-		multiply(s.matrix(), sums, pulls)
-		return sums.Data
 	})
 	return s
 }
@@ -83,21 +75,21 @@ func (s *space) weigh(weight float32) float32 {
 	return float32(min(1e4, max(1e-4, math.Pow(float64(weight)/s.mean, s.weighing.Power))))
 }
 
-func (t *tuner) decompose(ctx context.Context, g *bigraph.Graph, weighing Weighing) (*space, error) {
+func (t *tuner) decompose(ctx context.Context, g *bigraph.Graph, weighing normalization) (*space, error) {
 	const tolerance = 1e-2 // the filter cannot tell finer
 	s := newSpace(g, weighing)
 	d, err := s.scaler.Matrix().SVD(ctx, spectral.Options{Rank: t.rank, Tolerance: tolerance, Seed: t.Seed, LargeFirst: true, Progress: t.Progress})
 	if err != nil {
 		return nil, err
 	}
-	shown := embedding.Embedding{Top: d.Left, Bottom: d.Right}
+	shown := embedding.Embedding{Top: embedding.Matrix(d.Left), Bottom: embedding.Matrix(d.Right)}
 	sigmas := make([]float32, len(d.Values))
 	for i, value := range d.Values {
 		shown.SingularValues, sigmas[i] = append(shown.SingularValues, value/d.Largest), float32(value/d.Largest)
 	}
-	linalg.ScaleColumns(shown.Top, sigmas)
-	linalg.ScaleColumns(shown.Bottom, sigmas)
-	s.adopt(d.Largest, shown, d.Missed())
+	linalg.ScaleColumns(d.Left, sigmas)
+	linalg.ScaleColumns(d.Right, sigmas)
+	s.adopt(d.Largest, shown, d.Unembedded())
 	return s, nil
 }
 
@@ -123,7 +115,7 @@ type query struct {
 	vector  []float32 // x·Q
 }
 
-func (s *space) query(history embedding.History) query {
+func (s *space) query(history ranking.History) query {
 	q := s.bareQuery(history)
 	q.vector = make([]float32, s.vectors.Dim())
 	for i, bottom := range q.bottoms {
@@ -133,7 +125,7 @@ func (s *space) query(history embedding.History) query {
 }
 
 // bareQuery has no vector.
-func (s *space) bareQuery(history embedding.History) query {
+func (s *space) bareQuery(history ranking.History) query {
 	weights := make([]float32, len(history.Weights))
 	for i, weight := range history.Weights {
 		weights[i] = s.weigh(weight)
@@ -170,7 +162,7 @@ func (s *space) unitQueries(bottoms []int32) []query {
 func (s *space) queries(tops []int32) []query {
 	queries := make([]query, len(tops))
 	for i, top := range tops {
-		queries[i] = s.query(embedding.HistoryOf(s.graph, int(top)))
+		queries[i] = s.query(ranking.HistoryOf(s.graph, int(top)))
 	}
 	return queries
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/internal/archive"
 )
 
 const kind = "tuned"
@@ -14,28 +15,28 @@ type stored struct {
 	Largest float64 `json:"largest"`
 }
 
-// Store implements embedding.Storer.
-func (s *Scorer) Store(a *embedding.Archive) string {
+func (s *Scorer) store(a *archive.Archive) {
 	a.PutSettings(stored{s.Report, s.sieve.largest})
-	a.PutMissed(s.sieve.missed)
+	a.PutUnembedded(s.sieve.missed)
 	if r := s.ranker; r != nil {
 		a.PutMatrix("ranker_weights", r.weights)
-		embedding.Put(a, "ranker_bias", r.bias)
-		embedding.Put(a, "ranker_tail", r.tail)
+		archive.Put(a, "ranker_bias", r.bias)
+		archive.Put(a, "ranker_tail", r.tail)
 	}
-	return kind
 }
 
-func init() { embedding.RegisterKind(kind, restore) }
+func init() { archive.Register(kind, (*Scorer).store, restore) }
 
-func restore(a *embedding.Archive, g *bigraph.Graph) (embedding.Scorer, error) {
+func restore(a *archive.Archive, g *bigraph.Graph) (*Scorer, error) {
 	var settings stored
 	a.Settings(&settings)
-	vectors, missed := a.Vectors(g), a.Missed(g)
+	var vectors embedding.Embedding
+	vectors.Top, vectors.Bottom, vectors.SingularValues = a.Vectors(g)
+	missed := a.Unembedded(g)
 	var r *ranker
 	if settings.Reranked {
-		r = &ranker{weights: a.Matrix("ranker_weights", featureCount, embedding.AnyLength)}
-		r.bias, r.tail = embedding.Get[float32](a, "ranker_bias", r.weights.Cols), embedding.Get[float32](a, "ranker_tail", r.weights.Cols)
+		r = &ranker{weights: a.Matrix("ranker_weights", featureCount, archive.AnyLength)}
+		r.bias, r.tail = archive.Get[float32](a, "ranker_bias", r.weights.Cols), archive.Get[float32](a, "ranker_tail", r.weights.Cols)
 	}
 	if a.Err() != nil {
 		return nil, a.Err()
@@ -45,6 +46,6 @@ func restore(a *embedding.Archive, g *bigraph.Graph) (embedding.Scorer, error) {
 		return nil, errors.New("its settings contradict each other")
 	}
 	s := newSpace(g.Positive(), settings.Weighing)
-	s.adopt(settings.Largest, *vectors, missed)
+	s.adopt(settings.Largest, vectors, missed)
 	return newScorer(s, settings.Report, r), nil
 }

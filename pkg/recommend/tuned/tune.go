@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/eval"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 )
 
 // A tuner is one fit under way.
@@ -22,13 +22,13 @@ type tuner struct {
 // A choice is a weighing with its best filter.
 type choice struct {
 	space   *space
-	filter  Filter
+	filter  filterParameters
 	quality float64
 }
 
 // tune chooses the settings, and learns a ranker if one helps.
 func (t *tuner) tune(ctx context.Context, g *bigraph.Graph) (Report, *ranker, error) {
-	report := Report{Weighing: Weighing{Top: 0.35, Bottom: 0.35}, Filter: firstFilter(), Terms: t.terms, Rank: t.rank}
+	report := Report{Weighing: normalization{Top: 0.35, Bottom: 0.35}, Filter: firstFilter(), termSet: t.terms, Rank: t.rank}
 	if t.users == 0 {
 		return report, nil, nil
 	}
@@ -71,14 +71,14 @@ func (t *tuner) tune(ctx context.Context, g *bigraph.Graph) (Report, *ranker, er
 }
 
 // firstFilter is where the search starts, and what a graph too small or too large to tune on gets.
-func firstFilter() (f Filter) {
+func firstFilter() (f filterParameters) {
 	f.Walks, f.LowRank[len(stairs)-1], f.Exponent = [walkOrders]float32{1, -0.25}, 0.2, 0.2
 	return f
 }
 
 // chooseWeighing changes one setting at a time, and goes on along it for as long as that helps.
-func (t *tuner) chooseWeighing(ctx context.Context, train *bigraph.Graph, first Weighing, tops []int32) (best choice, err error) {
-	improves := func(weighing Weighing) bool {
+func (t *tuner) chooseWeighing(ctx context.Context, train *bigraph.Graph, first normalization, tops []int32) (best choice, err error) {
+	improves := func(weighing normalization) bool {
 		if t.tried == t.trials || err != nil {
 			return false
 		}
@@ -93,7 +93,7 @@ func (t *tuner) chooseWeighing(ctx context.Context, train *bigraph.Graph, first 
 	if !improves(first) {
 		return best, err
 	}
-	along := func(setting func(*Weighing) *float64, values ...float64) (moved bool) {
+	along := func(setting func(*normalization) *float64, values ...float64) (moved bool) {
 		for _, value := range values {
 			weighing := best.space.weighing
 			if *setting(&weighing) = value; !improves(weighing) {
@@ -104,18 +104,18 @@ func (t *tuner) chooseWeighing(ctx context.Context, train *bigraph.Graph, first 
 		return moved
 	}
 	if train.Weighted() {
-		along(func(w *Weighing) *float64 { return &w.Power }, 0.5, 1, 2)
+		along(func(w *normalization) *float64 { return &w.Power }, 0.5, 1, 2)
 	}
-	for _, exponent := range []func(*Weighing) *float64{func(w *Weighing) *float64 { return &w.Top }, func(w *Weighing) *float64 { return &w.Bottom }} {
+	for _, exponent := range []func(*normalization) *float64{func(w *normalization) *float64 { return &w.Top }, func(w *normalization) *float64 { return &w.Bottom }} {
 		if !along(exponent, 0.2, 0) {
 			along(exponent, 0.5)
 		}
 	}
-	along(func(w *Weighing) *float64 { return &w.Share }, 0.3, 1.5)
+	along(func(w *normalization) *float64 { return &w.Share }, 0.3, 1.5)
 	return best, err
 }
 
-func (t *tuner) chooseFilter(ctx context.Context, train *bigraph.Graph, weighing Weighing, tops []int32) (choice, error) {
+func (t *tuner) chooseFilter(ctx context.Context, train *bigraph.Graph, weighing normalization, tops []int32) (choice, error) {
 	s, err := t.decompose(ctx, train, weighing)
 	if err != nil {
 		return choice{}, err
@@ -132,7 +132,7 @@ func (t *tuner) chooseFilter(ctx context.Context, train *bigraph.Graph, weighing
 
 // sift scores each of tops, and hands use its place among them and what the sieve knows of it.
 func (t *tuner) sift(ctx context.Context, v *sieve, tops []int32, use func(i int, q query, scores []float32, w walked)) error {
-	rows := embedding.RowsAtOnce(len(v.boosts))
+	rows := ranking.RowsAtOnce(len(v.boosts))
 	buffers, done := parallel.PerWorker[[]float32](), t.Progress.Counter("tuning", len(tops))
 	return parallel.For(ctx, len(tops), rows, func(worker, lo, hi int) {
 		if buffers[worker] == nil {

@@ -24,14 +24,14 @@ import (
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
-// DefaultBudget is the estimated work, in core-seconds, that a fit aims to keep to.
-const DefaultBudget = 40
+// defaultBudget is the estimated work, in core-seconds, that a fit aims to keep to.
+const defaultBudget = 40
 
 // Method is the tuned recommender. The zero value is right for most uses.
 type Method struct {
 	// Dim is the most eigenvectors; 0 for as many, up to 512, as the budget allows.
 	Dim int `json:"dim"`
-	// Budget is work as estimated from counts, in core-seconds; 0 for DefaultBudget.
+	// Budget is work as estimated from counts, in core-seconds; 0 for 40.
 	// A larger one tries more settings, and keeps the walks on larger graphs.
 	Budget   float64       `json:"budget"`
 	Seed     uint64        `json:"seed"`
@@ -52,7 +52,7 @@ func (m Method) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, er
 		return nil, errors.New("the graph has no edge to learn from")
 	}
 	g = g.Positive()
-	t := &tuner{Method: m, plan: newPlan(g, m.Dim, cmp.Or(m.Budget, DefaultBudget))}
+	t := &tuner{Method: m, plan: newPlan(g, m.Dim, cmp.Or(m.Budget, defaultBudget))}
 	report, ranker, err := t.tune(ctx, g)
 	if err != nil {
 		return nil, err
@@ -66,5 +66,5 @@ func (m Method) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, er
 
 // Work estimates the core-seconds of Fit, from counts alone.
 func (m Method) Work(g *bigraph.Graph) float64 {
-	return newPlan(g, m.Dim, cmp.Or(m.Budget, DefaultBudget)).work()
+	return newPlan(g, m.Dim, cmp.Or(m.Budget, defaultBudget)).work()
 }

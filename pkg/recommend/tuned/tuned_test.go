@@ -20,10 +20,11 @@ import (
 	"github.com/twomode-go/twomode/pkg/eval"
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
-var walks = Terms{Walks: true}
+var walks = termSet{Walks: true}
 
 func fit(t *testing.T, m Method, g *bigraph.Graph) *Scorer {
 	t.Helper()
@@ -54,10 +55,10 @@ func withSmallComponent(g *bigraph.Graph) *bigraph.Graph {
 
 func TestScoresAreTheFormula(t *testing.T) {
 	g := withSmallComponent(fixture.Blocks(70, 40, 4, 6, 1))
-	f := Filter{0.01, [walkOrders]float32{1, -0.3}, [len(stairs)]float32{0.5, 0.25, 0.125}, 0.3}
+	f := filterParameters{0.01, [walkOrders]float32{1, -0.3}, [len(stairs)]float32{0.5, 0.25, 0.125}, 0.3}
 	tuner := &tuner{plan: plan{rank: 12}}
-	space := fixture.Must(tuner.decompose(t.Context(), g, Weighing{Power: 0.5, Top: 0.35, Bottom: 0.2}))
-	s := newScorer(space, Report{Filter: f, Terms: walks}, nil)
+	space := fixture.Must(tuner.decompose(t.Context(), g, normalization{Power: 0.5, Top: 0.35, Bottom: 0.2}))
+	s := newScorer(space, Report{Filter: f, termSet: walks}, nil)
 
 	w := mat.NewDense(g.NumTop(), g.NumBottom(), nil)
 	for _, edge := range g.Edges() {
@@ -95,11 +96,11 @@ func TestScoresAreTheFormula(t *testing.T) {
 	if !mat.EqualApprox(allScores(s, g), &want, 1e-4) || !mat.EqualApprox(columns.T(), &want, 1e-4) {
 		t.Error("the rows or the columns differ from the dense formula")
 	}
-	if formed := newScorer(space, Report{Filter: f, Terms: Terms{Walks: true, Formed: true}}, nil); !mat.EqualApprox(allScores(formed, g), &want, 1e-4) {
+	if formed := newScorer(space, Report{Filter: f, termSet: termSet{Walks: true, Formed: true}}, nil); !mat.EqualApprox(allScores(formed, g), &want, 1e-4) {
 		t.Error("with P as a matrix, the rows differ from the dense formula")
 	}
 	popular := 0.01 * mat.Sum(a.RowView(3)) * float64(space.counts[5])
-	if sum := mat.Sum(s.Explain(embedding.HistoryOf(g, 3), []int32{5})); math.Abs(sum+popular-want.At(3, 5)) > 1e-4 {
+	if sum := mat.Sum(s.explain(ranking.HistoryOf(g, 3), []int32{5})); math.Abs(sum+popular-want.At(3, 5)) > 1e-4 {
 		t.Errorf("the reasons add up to %v, want %v", sum, want.At(3, 5)-popular)
 	}
 }
@@ -125,7 +126,7 @@ func TestARerankedModelIsTheSameOnAnyThreadsAndFromItsFile(t *testing.T) {
 	g := ring(t)
 	file := func() []byte {
 		var file bytes.Buffer
-		if err := fixture.Must(embedding.Fit(t.Context(), Method{Dim: 32, Budget: 4}, g)).Encode(&file); err != nil {
+		if err := fixture.Must(embedding.Fit(t.Context(), g, Method{Dim: 32, Budget: 4})).Encode(&file); err != nil {
 			t.Fatal(err)
 		}
 		return file.Bytes()
@@ -145,7 +146,7 @@ func TestARerankedModelIsTheSameOnAnyThreadsAndFromItsFile(t *testing.T) {
 
 func TestFewBottomNodesGetPAsAMatrix(t *testing.T) {
 	g := fixture.Blocks(16000, 130, 10, 6, 1)
-	fitted := fixture.Must(embedding.Fit(t.Context(), Method{Dim: 16, Budget: 2}, g))
+	fitted := fixture.Must(embedding.Fit(t.Context(), g, Method{Dim: 16, Budget: 2}))
 	var file bytes.Buffer
 	if err := fitted.Encode(&file); err != nil {
 		t.Fatal(err)
@@ -164,7 +165,7 @@ func TestASmallBudgetLeavesTheLowRankTerm(t *testing.T) {
 	}
 	searched, scores := fixture.Must(embedding.TopN(t.Context(), s, g, g.TopNodes(), embedding.TopNOptions{N: 1})), allScores(s, g)
 	for top, list := range searched {
-		if want := embedding.Best(scores.Row(top), 1, g.Neighbors(top), nil)[0]; math.Abs(float64(list[0].Score-want.Score)) > 1e-5 {
+		if want := ranking.Best(scores.Row(top), 1, g.Neighbors(top), nil)[0]; math.Abs(float64(list[0].Score-want.Score)) > 1e-5 {
 			t.Fatalf("top node %d: searching the factors gives %v, and its row %v", top, list[0], want)
 		}
 	}
@@ -175,11 +176,11 @@ func TestASmallBudgetLeavesTheLowRankTerm(t *testing.T) {
 
 func TestASmallComponentComesFirstUnderAnyWalks(t *testing.T) {
 	g := withSmallComponent(fixture.Blocks(70, 40, 4, 6, 1))
-	space := fixture.Must((&tuner{plan: plan{rank: 12}}).decompose(t.Context(), g, Weighing{Top: 0.35, Bottom: 0.35}))
+	space := fixture.Must((&tuner{plan: plan{rank: 12}}).decompose(t.Context(), g, normalization{Top: 0.35, Bottom: 0.35}))
 	p, v := g.NumTop()-3, int32(g.NumBottom()-2)
-	for _, report := range []Report{{Filter: firstFilter()}, {Filter: firstFilter(), Terms: walks}, {Terms: walks}, {Filter: Filter{Popularity: 10}, Terms: walks}} {
-		list := embedding.Best(allScores(newScorer(space, report, nil), g).Row(p), 2, g.Neighbors(p), nil)
-		if !reflect.DeepEqual(embedding.NodesOf(list), []int32{v, v + 1}) {
+	for _, report := range []Report{{Filter: firstFilter()}, {Filter: firstFilter(), termSet: walks}, {termSet: walks}, {Filter: filterParameters{Popularity: 10}, termSet: walks}} {
+		list := ranking.Best(allScores(newScorer(space, report, nil), g).Row(p), 2, g.Neighbors(p), nil)
+		if !reflect.DeepEqual(ranking.NodesOf(list), []int32{v, v + 1}) {
 			t.Errorf("under %+v, p gets %v, want v and w", report, list)
 		}
 	}
@@ -207,8 +208,8 @@ func TestListsOfManyComponentsAreThoseOfWholeRows(t *testing.T) {
 			lists := fixture.Must(embedding.TopN(t.Context(), scorer, view, view.TopNodes(), embedding.TopNOptions{N: 7, Allowed: allowed}))
 			scores := allScores(scorer, view)
 			for node, list := range lists {
-				want := embedding.Best(scores.Row(node), 7, view.Neighbors(node), allowed)
-				if fitted.(embedding.Patched).Misses(bigraph.Side(side), node) && !slices.Equal(list, want) {
+				want := ranking.Best(scores.Row(node), 7, view.Neighbors(node), allowed)
+				if ranking.HooksOf(fitted).Local.Unembedded(bigraph.Side(side), node) && !slices.Equal(ranking.NodesOf(list), ranking.NodesOf(want)) {
 					t.Fatalf("%+v, side %d, node %d: got %v, want %v", method, side, node, list, want)
 				}
 			}
@@ -243,15 +244,15 @@ func TestCancelling(t *testing.T) {
 
 func TestTheSearchScoresAsTheFilterDoes(t *testing.T) {
 	g := fixture.Skewed(70, 40, 600, 1)
-	f := Filter{0.01, [walkOrders]float32{1, -0.3}, [len(stairs)]float32{0.5, 0.25}, 0.4}
+	f := filterParameters{0.01, [walkOrders]float32{1, -0.3}, [len(stairs)]float32{0.5, 0.25}, 0.4}
 	tuner := &tuner{plan: plan{rank: 12}, whole: g, held: g}
-	space := fixture.Must(tuner.decompose(t.Context(), g, Weighing{Top: 0.35, Bottom: 0.35}))
+	space := fixture.Must(tuner.decompose(t.Context(), g, normalization{Top: 0.35, Bottom: 0.35}))
 	p := fixture.Must(tuner.pools(t.Context(), newSieve(space, f, walks), []int32{3}))[0]
 	searched := make([]float32, p.terms.Cols)
 	p.score(searched, make([]float32, len(searched)), &f)
 
-	served := embedding.Best(allScores(newScorer(space, Report{Filter: f, Terms: walks}, nil), g).Row(3), 5, g.Neighbors(3), nil)
-	for place, entry := range embedding.Best(searched, 5, nil, nil) {
+	served := ranking.Best(allScores(newScorer(space, Report{Filter: f, termSet: walks}, nil), g).Row(3), 5, g.Neighbors(3), nil)
+	for place, entry := range ranking.Best(searched, 5, nil, nil) {
 		if want := served[place].Score; math.Abs(float64(entry.Score/want-1)) > 0.01 {
 			t.Errorf("place %d scores %v in the search, and %v when served", place, entry.Score, want)
 		}

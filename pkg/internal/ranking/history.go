@@ -1,4 +1,4 @@
-package embedding
+package ranking
 
 import (
 	"slices"
