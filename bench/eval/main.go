@@ -79,7 +79,7 @@ func (b bench) links(ctx context.Context) {
 	var train, test *bigraph.Graph
 	seconds := harness.Best(2, func() {
 		var err error
-		train, test, err = eval.UniformPairs(ctx, b.split)
+		train, test, err = eval.Links.Pairs(ctx, b.split)
 		harness.Check(err)
 	})
 	b.row("Drawing non-edges", seconds, b.peer("draw"), "", "")

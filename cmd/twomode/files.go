@@ -46,7 +46,8 @@ func checkFiles(command *kong.Node) error {
 		}
 		for _, other := range files["write"][:i] {
 			if sameFile(other.path, output.path) {
-				return fmt.Errorf("%s and %s would go to the same place: give each a file of its own", other.flag, output.flag)
+				return fmt.Errorf("%s and %s would go to the same place: give each a file of its own",
+					other.flag, output.flag)
 			}
 		}
 	}

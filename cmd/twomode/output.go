@@ -23,7 +23,9 @@ func (out outputFlags) write(con *console, write func(io.Writer, graphio.Format)
 }
 
 // table writes the rows that fill adds.
-func (out outputFlags) table(ctx context.Context, con *console, columns []string, fill func(*graphio.Table) error) error {
+func (out outputFlags) table(
+	ctx context.Context, con *console, columns []string, fill func(*graphio.Table) error,
+) error {
 	return out.write(con, func(w io.Writer, format graphio.Format) error {
 		return graphio.WriteTable(ctx, w, format, columns, fill)
 	})

@@ -36,7 +36,8 @@ func (c *similarCommand) Run(ctx context.Context, con *console) error {
 	}
 	return c.table(ctx, con, columns, func(t *graphio.Table) error {
 		for _, neighbor := range neighbors {
-			if t.Text(neighbor.Node.Name).Float32(neighbor.Score); labeled {
+			t.Text(neighbor.Node.Name).Float32(neighbor.Score)
+			if labeled {
 				t.Text(neighbor.Node.Label)
 			}
 			if err := t.End(); err != nil {

@@ -66,5 +66,7 @@ func (c *embedCommand) convertForRanks(ctx context.Context, con *console, path s
 		return err
 	}
 	con.note("rank 0 read the whole network: to spare it that, first make a .bigraph file with twomode convert")
-	return graphio.Save(path, func(w io.Writer, format graphio.Format) error { return graphio.WriteGraph(ctx, w, format, g) })
+	return graphio.Save(path, func(w io.Writer, format graphio.Format) error {
+		return graphio.WriteGraph(ctx, w, format, g)
+	})
 }

@@ -8,32 +8,34 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 )
 
-// Popularity scores a pair by the degree of its bottom node: the same list for all.
-type Popularity struct{}
+// The baselines, which every comparison includes.
+var (
+	// Popularity scores a pair by the degree of its bottom node: the same list for all.
+	Popularity embedding.Method = popularity{}
+	// Degree scores a pair by (top degree + 1)(bottom degree + 1). It ranks a top
+	// node's list as Popularity does, and is hard to beat against uniform non-edges.
+	Degree embedding.Method = degreeProduct{}
+)
 
-// Name is "popularity".
-func (Popularity) Name() string { return "popularity" }
+type popularity struct{}
 
-// Fit implements embedding.Method.
-func (Popularity) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error) {
+func (popularity) Name() string { return "popularity" }
+
+func (popularity) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error) {
 	return product(g, func(int) int { return 1 }, g.Transpose().Degree), ctx.Err()
 }
 
-// Degree scores a pair by (top degree + 1)(bottom degree + 1). It ranks a top
-// node's list as Popularity does, and is hard to beat against uniform non-edges.
-type Degree struct{}
+type degreeProduct struct{}
 
-// Name is "degree".
-func (Degree) Name() string { return "degree" }
+func (degreeProduct) Name() string { return "degree" }
 
-// Fit implements embedding.Method.
-func (Degree) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error) {
-	return product(g,
-		func(top int) int { return g.Degree(top) + 1 },
-		func(bottom int) int { return g.Transpose().Degree(bottom) + 1 }), ctx.Err()
+func (degreeProduct) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error) {
+	ofTop := func(top int) int { return g.Degree(top) + 1 }
+	ofBottom := func(bottom int) int { return g.Transpose().Degree(bottom) + 1 }
+	return product(g, ofTop, ofBottom), ctx.Err()
 }
 
-// product is the embedding with one number a node.
+// product returns the one-dimensional embedding that scores a pair by top(u)·bottom(v).
 func product(g *bigraph.Graph, top, bottom func(node int) int) *embedding.Embedding {
 	column := func(nodes int, value func(int) int) embedding.Matrix {
 		m := embedding.Matrix(linalg.NewMatrix(nodes, 1))

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
@@ -27,12 +28,14 @@ type ClassifyOptions struct {
 // measures how well it tells the edges among the test pairs from the non-edges. A
 // scorer is judged on its own scores if it has no vectors, or one number a node, or
 // a method ScoresByRow(), which also says that it is best asked for whole rows.
-func Classify(ctx context.Context, scorer embedding.Scorer, train, test *bigraph.Graph, options ClassifyOptions) (Metrics, error) {
-	if err := (Split{Train: train, Test: test}).check(); err != nil {
+func Classify(
+	ctx context.Context, scorer embedding.Scorer, train, test *bigraph.Graph, options ClassifyOptions,
+) (Metrics, error) {
+	if err := (Split{Train: train, Test: test}).checkScorer(scorer); err != nil {
 		return Metrics{}, err
 	}
-	if !(options.C >= 0) {
-		return Metrics{}, fmt.Errorf("the weight of the loss is %v: C must be above 0", options.C)
+	if !(options.C >= 0) || math.IsInf(options.C, 0) {
+		return Metrics{}, fmt.Errorf("the weight of the loss is %v: C must be finite and above 0", options.C)
 	}
 	scores := make([]float32, test.NumEdges())
 	if err := scorePairs(ctx, scores, scorer, train, test, options); err != nil {
@@ -49,7 +52,7 @@ func Classify(ctx context.Context, scorer embedding.Scorer, train, test *bigraph
 	if len(positives) == 0 || len(negatives) == 0 {
 		return Metrics{}, errors.New("the test pairs need both edges, of weight 1, and non-edges, of weight 0")
 	}
-	roc, pr := AUC(positives, negatives)
+	roc, pr := auc(positives, negatives)
 	return Metrics{AUCROC: roc, AUCPR: pr, Pairs: len(scores)}, nil
 }
 
@@ -57,7 +60,10 @@ func Classify(ctx context.Context, scorer embedding.Scorer, train, test *bigraph
 // are only a part of what it knows.
 type rowScorer interface{ ScoresByRow() }
 
-func scorePairs(ctx context.Context, dst []float32, scorer embedding.Scorer, train, test *bigraph.Graph, options ClassifyOptions) error {
+// scorePairs writes a score for each test pair to dst.
+func scorePairs(
+	ctx context.Context, dst []float32, scorer embedding.Scorer, train, test *bigraph.Graph, options ClassifyOptions,
+) error {
 	vectorizer, ok := scorer.(embedding.Vectorizer)
 	if _, byRow := scorer.(rowScorer); byRow || !ok || vectorizer.Vectors().Dim() <= 1 {
 		return ownScores(ctx, dst, scorer, test)
@@ -66,7 +72,11 @@ func scorePairs(ctx context.Context, dst []float32, scorer embedding.Scorer, tra
 	if options.Hadamard {
 		describe = multiply
 	}
-	model := regression{c: cmp.Or(options.C, 1), standardize: options.Hadamard, report: options.Progress.Counter("classifying", mostIterations)}
+	model := regression{
+		c:           cmp.Or(options.C, 1),
+		standardize: options.Hadamard,
+		report:      options.Progress.Counter("classifying", mostIterations),
+	}
 	weights, err := model.fit(ctx, describe, vectorizer.Vectors(), train)
 	if err != nil {
 		return err

@@ -57,7 +57,7 @@ type Result struct {
 // Skipped reports whether the method's estimated work was over the limit.
 func (r Result) Skipped() bool { return len(r.Runs) == 0 }
 
-// Compare splits g, and is then CompareOn.
+// Compare splits g as the options say, and calls [CompareOn].
 func Compare(ctx context.Context, g *bigraph.Graph, methods []embedding.Method, options Options) ([]Result, error) {
 	splits, err := Splits(g, options.Split)
 	if err != nil {
@@ -73,33 +73,37 @@ func CompareOn(ctx context.Context, splits []Split, methods []embedding.Method, 
 	if len(options.Protocols) == 0 {
 		options.Protocols = []Protocol{FullRanking}
 	}
-	if err := options.check(splits); err != nil {
+	if err := options.check(splits, methods); err != nil {
 		return nil, err
 	}
 	methods = withBaselines(methods)
 	var results []Result
 	for _, protocol := range options.Protocols {
 		for _, method := range methods {
-			results = append(results, Result{Method: method.Name(), Protocol: protocol, N: protocol.listLength(options.N), Work: work(method, splits)})
+			results = append(results, Result{
+				Method: method.Name(), Protocol: protocol, N: protocol.listLength(options.N),
+				Work: work(method, splits),
+			})
 		}
 	}
 	for s, split := range splits {
-		bench, err := newBench(ctx, split, options)
+		runner, err := newRunner(ctx, split, options)
 		if err != nil {
 			return nil, err
 		}
 		for m, method := range methods {
-			if options.MaxWork > 0 && results[m].Work > options.MaxWork && !bench.finished(method) {
+			if options.MaxWork > 0 && results[m].Work > options.MaxWork && !runner.finished(method) {
 				continue
 			}
 			options.Progress.Report("comparing methods", s*len(methods)+m, len(splits)*len(methods))
-			runs, err := bench.run(ctx, method)
+			runs, err := runner.run(ctx, method)
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", method.Name(), err)
 			}
 			for p, run := range runs {
 				result := &results[p*len(methods)+m]
-				result.Runs, result.Note = append(result.Runs, run.Metrics), cmp.Or(result.Note, run.Note)
+				result.Runs = append(result.Runs, run.Metrics)
+				result.Note = cmp.Or(result.Note, run.Note)
 				result.CPUSeconds += run.CPUSeconds / float64(len(splits))
 			}
 		}
@@ -113,8 +117,10 @@ func CompareOn(ctx context.Context, splits []Split, methods []embedding.Method, 
 	return results, nil
 }
 
-func (o Options) check(splits []Split) error {
+func (o Options) check(splits []Split, methods []embedding.Method) error {
 	switch {
+	case slices.Contains(methods, nil):
+		return errors.New("one of the methods is nil")
 	case len(splits) == 0:
 		return errors.New("there is no split to compare on")
 	case o.N < 0:
@@ -132,7 +138,7 @@ func (o Options) check(splits []Split) error {
 
 func withBaselines(methods []embedding.Method) []embedding.Method {
 	methods = slices.Clone(methods)
-	for _, baseline := range []embedding.Method{Popularity{}, Degree{}} {
+	for _, baseline := range []embedding.Method{Popularity, Degree} {
 		if !slices.ContainsFunc(methods, func(m embedding.Method) bool { return m.Name() == baseline.Name() }) {
 			methods = append(methods, baseline)
 		}

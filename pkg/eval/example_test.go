@@ -17,7 +17,7 @@ func ExampleCompare() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	results, err := eval.Compare(ctx, g, []embedding.Method{eval.Degree{}}, eval.Options{
+	results, err := eval.Compare(ctx, g, []embedding.Method{eval.Degree}, eval.Options{
 		Split:     eval.SplitOptions{Repeats: 5},
 		Protocols: []eval.Protocol{eval.Links, eval.HardLinks},
 	})
@@ -32,9 +32,4 @@ func ExampleCompare() {
 	// links, popularity: 0.59 ± 0.01
 	// hard-links, degree: 0.51 ± 0.00
 	// hard-links, popularity: 0.50 ± 0.00
-}
-
-func ExampleAUC() {
-	fmt.Println(eval.AUC([]float32{3, 1}, []float32{1, 1}))
-	// Output: 0.75 0.75
 }

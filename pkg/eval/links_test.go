@@ -33,7 +33,7 @@ func TestNonEdgesAreNoEdgesAndNotShared(t *testing.T) {
 func checkNonEdges(t *testing.T, g *bigraph.Graph) {
 	split := fixture.Must(eval.Splits(g, eval.SplitOptions{}))[0]
 	for name, draw := range map[string]func(context.Context, eval.Split) (train, test *bigraph.Graph, err error){
-		"uniform": eval.UniformPairs, "matched": eval.MatchedPairs,
+		"uniform": eval.Links.Pairs, "matched": eval.HardLinks.Pairs,
 	} {
 		train, test, err := draw(t.Context(), split)
 		if err != nil {
@@ -63,11 +63,11 @@ func checkNonEdges(t *testing.T, g *bigraph.Graph) {
 
 func TestDenseGraphsShareTheirNonEdges(t *testing.T) {
 	complete := fixture.Awkward()["complete"]
-	if _, _, err := eval.UniformPairs(t.Context(), fixture.Must(eval.Splits(complete, eval.SplitOptions{}))[0]); err == nil {
+	if _, _, err := eval.Links.Pairs(t.Context(), fixture.Must(eval.Splits(complete, eval.SplitOptions{}))[0]); err == nil {
 		t.Error("a complete graph had non-edges")
 	}
 	dense, _ := complete.Split(0.1, 0)
-	train, test, err := eval.UniformPairs(t.Context(), fixture.Must(eval.Splits(dense, eval.SplitOptions{}))[0])
+	train, test, err := eval.Links.Pairs(t.Context(), fixture.Must(eval.Splits(dense, eval.SplitOptions{}))[0])
 	if err != nil || train.NumEdges()+test.NumEdges() != complete.NumEdges() {
 		t.Errorf("got %v and %v (%v), want all %d pairs", train, test, err, complete.NumEdges())
 	}
@@ -76,7 +76,7 @@ func TestDenseGraphsShareTheirNonEdges(t *testing.T) {
 func TestOnlyTheHardProtocolSeesPastDegree(t *testing.T) {
 	links := eval.Options{Protocols: []eval.Protocol{eval.Links, eval.HardLinks}}
 	blocks := fixture.Must(eval.Compare(t.Context(), fixture.Blocks(1000, 500, 5, 10, 1), []embedding.Method{&planted{Groups: 5}}, links))
-	hubs := fixture.Must(eval.Compare(t.Context(), skewed(), []embedding.Method{eval.Degree{}}, links))
+	hubs := fixture.Must(eval.Compare(t.Context(), skewed(), []embedding.Method{eval.Degree}, links))
 	for _, test := range []struct {
 		name   string
 		result eval.Result
@@ -116,7 +116,7 @@ func (rowwise) Score(_, _ int) float32 { panic("scored a single pair") }
 
 func TestScorerWithoutVectorsIsJudgedOnItsScores(t *testing.T) {
 	g := fixture.Blocks(1000, 500, 5, 10, 1)
-	train, test, _ := eval.UniformPairs(t.Context(), fixture.Must(eval.Splits(g, eval.SplitOptions{}))[0])
+	train, test, _ := eval.Links.Pairs(t.Context(), fixture.Must(eval.Splits(g, eval.SplitOptions{}))[0])
 	byPair := fixture.Must(eval.Classify(t.Context(), pairwise{blockVectors(g, 5)}, train, test, eval.ClassifyOptions{}))
 	byRow := fixture.Must(eval.Classify(t.Context(), rowwise{blockVectors(g, 5)}, train, test, eval.ClassifyOptions{}))
 	if byPair != byRow || byPair.AUCROC < 0.82 {

@@ -26,33 +26,43 @@ type regression struct {
 	standardize bool // penalize the weights of the features scaled to variance 1
 	report      *progress.Counter
 
-	x                      features
-	pairs                  bigraph.Rows
-	mean, scale, stiffness []float64 // by feature; the penalty is ½ Σ stiffness·w², over the number of pairs
-	work                   []float32 // by pair: its logit, and then its residual
+	x           features
+	pairs       bigraph.Rows
+	mean, scale []float64 // of each feature
+	penalty     []float64 // of each feature: the objective is the mean log-loss + ½ Σ penalty·w²
+	byPair      []float32 // scratch: each pair's logit, and then its residual
 
 	at, gradient []float64 // the last point that was evaluated
 	loss         float64
 }
 
+// The solver stops at whichever of these comes first.
 const (
-	mostIterations = 200
-	settledLoss    = 1e-5 // the gain in mean loss, over five iterations, at which to stop
+	mostIterations    = 200  // twice scikit-learn's default
+	settledLoss       = 1e-5 // the least gain in mean loss over settledIterations
+	settledIterations = 5
+	settledGradient   = 1e-6 // about what float32 sums can resolve
 )
 
+// constantVariance is the variance, as a share of the mean square, that float32 rounding gives a constant feature.
+const constantVariance = 1e-6
+
 // fit returns the weights of the features.
-func (m *regression) fit(ctx context.Context, describe featureMap, vectors *embedding.Embedding, pairs *bigraph.Graph) ([]float32, error) {
+func (m *regression) fit(
+	ctx context.Context, describe featureMap, vectors *embedding.Embedding, pairs *bigraph.Graph,
+) ([]float32, error) {
 	m.x, m.pairs = describe(ctx, vectors, pairs), pairs.Rows()
-	m.work = slices.Repeat([]float32{1}, pairs.NumEdges())
-	m.measure(describe(ctx, &embedding.Embedding{Top: squared(ctx, vectors.Top), Bottom: squared(ctx, vectors.Bottom)}, pairs))
+	m.byPair = slices.Repeat([]float32{1}, pairs.NumEdges())
+	squares := &embedding.Embedding{Top: squared(ctx, vectors.Top), Bottom: squared(ctx, vectors.Bottom)}
+	m.measure(describe(ctx, squares, pairs))
 	result, err := optimize.Minimize(optimize.Problem{
 		Func:   func(point []float64) float64 { m.evaluate(point); return m.loss },
 		Grad:   func(gradient, point []float64) { m.evaluate(point); copy(gradient, m.gradient) },
 		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
 	}, make([]float64, len(m.mean)+1), &optimize.Settings{
 		MajorIterations:   mostIterations,
-		GradientThreshold: 1e-6,
-		Converger:         &optimize.FunctionConverge{Absolute: settledLoss, Iterations: 5},
+		GradientThreshold: settledGradient,
+		Converger:         &optimize.FunctionConverge{Absolute: settledLoss, Iterations: settledIterations},
 	}, &optimize.LBFGS{})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
@@ -74,21 +84,22 @@ func squared(ctx context.Context, m embedding.Matrix) embedding.Matrix {
 	return embedding.Matrix(squares)
 }
 
-// measure finds each feature's mean, scale and stiffness. The work must be all ones.
+// measure finds each feature's mean, scale and penalty. byPair must hold ones.
 func (m *regression) measure(squares features) {
-	n := float64(len(m.work))
-	m.mean = m.x.sum(m.work)
-	m.scale, m.stiffness = make([]float64, len(m.mean)), make([]float64, len(m.mean))
-	for j, sumOfSquares := range squares.sum(m.work) {
+	n := float64(len(m.byPair))
+	m.mean = m.x.sum(m.byPair)
+	m.scale, m.penalty = make([]float64, len(m.mean)), make([]float64, len(m.mean))
+	for j, sumOfSquares := range squares.sum(m.byPair) {
 		m.mean[j] /= n
 		variance := sumOfSquares/n - m.mean[j]*m.mean[j]
-		if !(variance > 1e-6*sumOfSquares/n) { // constant but for rounding: its weight stays 0
+		if !(variance > constantVariance*sumOfSquares/n) { // its weight stays 0
 			continue
 		}
-		if m.stiffness[j] = 1 / (m.c * n); m.standardize {
-			m.stiffness[j] *= variance
+		m.penalty[j] = 1 / (m.c * n)
+		if m.standardize {
+			m.penalty[j] *= variance
 		}
-		m.scale[j] = 1 / math.Sqrt(variance/4+m.stiffness[j])
+		m.scale[j] = 1 / math.Sqrt(variance/4+m.penalty[j])
 	}
 }
 
@@ -107,14 +118,16 @@ func (m *regression) evaluate(point []float64) {
 		return
 	}
 	weights, intercept := m.weights(point)
-	m.x.apply(m.work, weights)
+	m.x.apply(m.byPair, weights)
 	loss, residual := m.residuals(intercept)
-	n := float64(len(m.work))
-	m.at, m.loss, m.gradient = slices.Clone(point), loss/n, append(m.x.sum(m.work), residual/n)
+	n := float64(len(m.byPair))
+	m.at = slices.Clone(point)
+	m.loss = loss / n
+	m.gradient = append(m.x.sum(m.byPair), residual/n)
 	for j, w := range weights {
-		pull := m.stiffness[j] * float64(w)
-		m.loss += pull * float64(w) / 2
-		m.gradient[j] = m.scale[j] * ((m.gradient[j]-m.mean[j]*residual)/n + pull)
+		slope := m.penalty[j] * float64(w)
+		m.loss += slope * float64(w) / 2
+		m.gradient[j] = m.scale[j] * ((m.gradient[j]-m.mean[j]*residual)/n + slope)
 	}
 	m.report.Add(1)
 }
@@ -123,19 +136,22 @@ func (m *regression) evaluate(point []float64) {
 // sums of the log-losses and of the residuals.
 func (m *regression) residuals(intercept float64) (loss, residual float64) {
 	const chunk = 1000 // so that a product of factors up to 2 stays finite, and one logarithm serves them all
-	losses := make([]float64, parallel.Chunks(len(m.work), chunk))
+	losses := make([]float64, parallel.Chunks(len(m.byPair), chunk))
 	residuals := make([]float64, len(losses))
-	parallel.Do(len(m.work), chunk, func(_, lo, hi int) {
+	parallel.Do(len(m.byPair), chunk, func(_, lo, hi int) {
 		product, linear, sum := 1.0, 0.0, 0.0
 		for i := lo; i < hi; i++ {
-			logit, label := float64(m.work[i])+intercept, 0.0
+			logit, label := float64(m.byPair[i])+intercept, 0.0
 			if m.pairs.Weight(i) > 0 {
 				label = 1
 			}
 			factor := 1 + math.Exp(-math.Abs(logit))
-			r := 0.5 + math.Copysign(1/factor-0.5, logit) - label
-			product, linear, sum = product*factor, linear+max(logit, 0)-label*logit, sum+r
-			m.work[i] = float32(r)
+			probability := 0.5 + math.Copysign(1/factor-0.5, logit)
+			// The log-loss is max(logit, 0) − label·logit + ln factor.
+			product *= factor
+			linear += max(logit, 0) - label*logit
+			sum += probability - label
+			m.byPair[i] = float32(probability - label)
 		}
 		losses[lo/chunk], residuals[lo/chunk] = linear+math.Log(product), sum
 	})

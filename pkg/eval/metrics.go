@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -34,19 +35,26 @@ const (
 	AUCPR     Metric = "auc_pr"
 )
 
-// Get returns one figure, which must be one of the constants.
-func (m Metrics) Get(metric Metric) float64 { return *m.figures()[metric] }
+// Get returns one figure. It panics if metric is not one of the constants.
+func (m Metrics) Get(metric Metric) float64 {
+	figure, known := m.figures()[metric]
+	if !known {
+		panic(fmt.Sprintf("eval: there is no metric %q", metric))
+	}
+	return *figure
+}
 
 func (m *Metrics) figures() map[Metric]*float64 {
 	return map[Metric]*float64{
-		Recall: &m.Recall, Precision: &m.Precision, F1: &m.F1, NDCG: &m.NDCG, MRR: &m.MRR, AUCROC: &m.AUCROC, AUCPR: &m.AUCPR,
+		Recall: &m.Recall, Precision: &m.Precision, F1: &m.F1, NDCG: &m.NDCG, MRR: &m.MRR,
+		AUCROC: &m.AUCROC, AUCPR: &m.AUCPR,
 	}
 }
 
-// AUC returns the area under the ROC curve and the average precision of the scores
+// auc returns the area under the ROC curve and the average precision of the scores
 // of some positive and some negative cases. Equal scores pass a threshold together,
 // so a constant scores 0.5 and the share of positives. It sorts both slices.
-func AUC(positives, negatives []float32) (roc, pr float64) {
+func auc(positives, negatives []float32) (roc, pr float64) {
 	if len(positives) == 0 || len(negatives) == 0 {
 		return math.NaN(), math.NaN()
 	}

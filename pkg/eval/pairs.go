@@ -3,6 +3,7 @@ package eval
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -11,19 +12,27 @@ import (
 
 var errNoNonEdges = errors.New("the graph is too small or too dense to draw non-edges from: rank its edges instead")
 
-// UniformPairs returns the edges of each part of a split, with as many uniformly
-// random non-edges. No non-edge is an edge of either part, and none is drawn twice.
-// If there are too few, the parts share all of them.
-func UniformPairs(ctx context.Context, split Split) (train, test *bigraph.Graph, err error) {
+// Pairs returns the cases of link prediction, for [Classify]: the edges of each part
+// of a split, with as many non-edges. No non-edge is an edge of either part, and none
+// is drawn twice.
+//
+// Under [Links] the non-edges are uniformly random, unless the split has pairs of its
+// own. If there are too few, the parts share all of them.
+//
+// Under [HardLinks] they have the degrees of the edges: two edges (a, x) and (b, y)
+// give the non-edges (a, y) and (b, x). Every node is then in as many non-edges as
+// edges, so no bias of a node tells them apart. An edge that finds no such partner
+// is left out.
+func (p Protocol) Pairs(ctx context.Context, split Split) (train, test *bigraph.Graph, err error) {
+	switch {
+	case p == HardLinks:
+		return drawPairs(ctx, split, (*sampler).matched)
+	case p != Links:
+		return nil, nil, fmt.Errorf("the protocol %q classifies no pairs: use %s or %s", p, Links, HardLinks)
+	case split.TrainPairs != nil:
+		return split.TrainPairs, split.TestPairs, split.check()
+	}
 	return drawPairs(ctx, split, (*sampler).uniform)
-}
-
-// MatchedPairs is UniformPairs with non-edges that have the degrees of the edges:
-// two edges (a, x) and (b, y) give the non-edges (a, y) and (b, x). Every node is
-// then in as many non-edges as edges, so no bias of a node tells them apart. An
-// edge that finds no such partner is left out.
-func MatchedPairs(ctx context.Context, split Split) (train, test *bigraph.Graph, err error) {
-	return drawPairs(ctx, split, (*sampler).matched)
 }
 
 // A sampler draws pairs that are neither edges of a split nor drawn before.
@@ -44,7 +53,11 @@ func drawPairs(ctx context.Context, split Split, draw drawFunc) (train, test *bi
 	if err := memory.Check("drawing non-edges", bytesAnEdge*float64(edges)); err != nil {
 		return nil, nil, err
 	}
-	s := &sampler{split, rand.New(rand.NewPCG(split.Seed, nonEdgeStream)), newPairSet(split.Train.NumTop(), split.Train.NumBottom(), 2*edges)}
+	s := &sampler{
+		Split: split,
+		rng:   rand.New(rand.NewPCG(split.Seed, nonEdgeStream)),
+		taken: newPairSet(split.Train.NumTop(), split.Train.NumBottom(), 2*edges),
+	}
 	for _, part := range []*bigraph.Graph{split.Train, split.Test} {
 		for top := 0; top < part.NumTop() && ctx.Err() == nil; top++ {
 			for _, bottom := range part.Neighbors(top) {
@@ -104,21 +117,27 @@ func (s *sampler) uniform(ctx context.Context, edges []pair) (kept, nonEdges []p
 	return edges, nonEdges
 }
 
-func (s *sampler) matched(ctx context.Context, single []pair) (kept, nonEdges []pair) {
-	const rounds = 32
-	kept, nonEdges = make([]pair, 0, len(single)), make([]pair, 0, len(single))
+// matched pairs up the edges at random, and exchanges the ends of each pair. The edges
+// whose exchange would give a taken pair are shuffled and tried again.
+func (s *sampler) matched(ctx context.Context, unmatched []pair) (kept, nonEdges []pair) {
+	const rounds = 32 // an edge that fails half the time is then left out once in 2³²
+	kept, nonEdges = make([]pair, 0, len(unmatched)), make([]pair, 0, len(unmatched))
 	for round := 0; round < rounds && ctx.Err() == nil; round++ {
-		s.rng.Shuffle(len(single), func(i, j int) { single[i], single[j] = single[j], single[i] })
-		waiting := single
-		for single = single[:0]; len(waiting) > 1 && ctx.Err() == nil; waiting = waiting[2:] {
+		waiting := unmatched
+		s.rng.Shuffle(len(waiting), func(i, j int) { waiting[i], waiting[j] = waiting[j], waiting[i] })
+		unmatched = unmatched[:0]
+		for ; len(waiting) > 1 && ctx.Err() == nil; waiting = waiting[2:] {
 			e, f := waiting[0], waiting[1]
-			if p, q := (pair{e.top, f.bottom}), (pair{f.top, e.bottom}); !s.taken.has(p) && !s.taken.has(q) {
-				kept, nonEdges = append(kept, e, f), s.take(s.take(nonEdges, p), q)
-			} else {
-				single = append(single, e, f)
+			p, q := pair{e.top, f.bottom}, pair{f.top, e.bottom}
+			if s.taken.has(p) || s.taken.has(q) {
+				unmatched = append(unmatched, e, f)
+				continue
 			}
+			kept = append(kept, e, f)
+			nonEdges = s.take(nonEdges, p)
+			nonEdges = s.take(nonEdges, q)
 		}
-		single = append(single, waiting...)
+		unmatched = append(unmatched, waiting...)
 	}
 	return kept, nonEdges
 }

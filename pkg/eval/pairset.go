@@ -16,9 +16,9 @@ type pairSet struct {
 	hashed  bool // a word holds one pair's number plus 1, or 0
 }
 
-// newPairSet returns an empty set with room for so many pairs.
-func newPairSet(tops, bottoms, room int) pairSet {
-	table, bitmap := 2*room+1, tops*bottoms/64+1
+// newPairSet returns an empty set that can hold up to capacity pairs.
+func newPairSet(tops, bottoms, capacity int) pairSet {
+	table, bitmap := 2*capacity+1, tops*bottoms/64+1
 	return pairSet{uint64(bottoms), memory.Make[uint64](min(table, bitmap)), table < bitmap}
 }
 
@@ -28,7 +28,7 @@ func (s *pairSet) find(p pair) (word *uint64, mark uint64) {
 	if !s.hashed {
 		return &s.words[number/64], 1 << (number % 64)
 	}
-	const golden = 0x9e3779b97f4a7c15
+	const golden = 0x9e3779b97f4a7c15 // 2⁶⁴ over the golden ratio, for Fibonacci hashing
 	high, low := bits.Mul64(number, golden)
 	at, _ := bits.Mul64((high^low)*golden, uint64(len(s.words)))
 	for s.words[at] != 0 && s.words[at] != number+1 {

@@ -28,6 +28,8 @@ const (
 	HardLinks Protocol = "hard-links"
 )
 
+const heaviestN = 10 // the length of a list in the GEBE paper
+
 // Ranks reports whether the protocol scores ranked lists.
 func (p Protocol) Ranks() bool { return p == FullRanking || p == Heaviest }
 
@@ -55,16 +57,21 @@ func (p Protocol) trial(ctx context.Context, split Split, options Options) (tria
 		score := func(scorer embedding.Scorer) (Metrics, error) { return Rank(ctx, scorer, split, rank) }
 		return trial{fmt.Sprint(p, rank.N, rank.ShowSeen), score}, nil
 	case Links, HardLinks:
-		pairs := sync.OnceValues(func() (Split, error) { return p.pairs(ctx, split) }) // not needed if all is cached
+		pairs := sync.OnceValues(func() (cases Split, err error) { // not needed if all is cached
+			cases.Train, cases.Test, err = p.Pairs(ctx, split)
+			return cases, err
+		})
+		classify := ClassifyOptions{Hadamard: p == HardLinks, Progress: options.Progress}
 		return trial{string(p), func(scorer embedding.Scorer) (Metrics, error) {
 			cases, err := pairs()
 			if err != nil {
 				return Metrics{}, err
 			}
-			return Classify(ctx, scorer, cases.Train, cases.Test, ClassifyOptions{Hadamard: p == HardLinks, Progress: options.Progress})
+			return Classify(ctx, scorer, cases.Train, cases.Test, classify)
 		}}, nil
 	}
-	return trial{}, fmt.Errorf("there is no protocol %q: use %s, %s, %s or %s", p, FullRanking, Heaviest, Links, HardLinks)
+	return trial{}, fmt.Errorf("there is no protocol %q: use %s, %s, %s or %s",
+		p, FullRanking, Heaviest, Links, HardLinks)
 }
 
 // listLength is n, or for 0 the protocol's own length of a list.
@@ -73,19 +80,7 @@ func (p Protocol) listLength(n int) int {
 	case FullRanking:
 		return cmp.Or(n, DefaultN)
 	case Heaviest:
-		return cmp.Or(n, 10)
+		return cmp.Or(n, heaviestN)
 	}
 	return 0
-}
-
-func (p Protocol) pairs(ctx context.Context, split Split) (cases Split, err error) {
-	switch {
-	case p == HardLinks:
-		cases.Train, cases.Test, err = MatchedPairs(ctx, split)
-	case split.TrainPairs != nil && split.TestPairs != nil:
-		cases.Train, cases.Test = split.TrainPairs, split.TestPairs
-	default:
-		cases.Train, cases.Test, err = UniformPairs(ctx, split)
-	}
-	return cases, err
 }

@@ -31,7 +31,7 @@ type RankOptions struct {
 // is h/N and recall h/t. NDCG is Σ 1/log₂(rank+1) over the hits, divided by its
 // value for min(t, N) leading hits. MRR is 1/rank of the first hit, or 0.
 func Rank(ctx context.Context, scorer embedding.Scorer, split Split, options RankOptions) (Metrics, error) {
-	if err := split.check(); err != nil {
+	if err := split.checkScorer(scorer); err != nil {
 		return Metrics{}, err
 	}
 	if options.N < 0 || options.Truth < 0 {
@@ -43,7 +43,7 @@ func Rank(ctx context.Context, scorer embedding.Scorer, split Split, options Ran
 	if err != nil {
 		return Metrics{}, err
 	}
-	j := newJudge(options.N, split.Test.NumBottom())
+	s := newListScorer(options.N, split.Test.NumBottom())
 	for i, top := range tops {
 		if i%256 == 0 && ctx.Err() != nil {
 			return Metrics{}, ctx.Err()
@@ -52,9 +52,9 @@ func Rank(ctx context.Context, scorer embedding.Scorer, split Split, options Ran
 		if options.ShowSeen {
 			hidden = nil
 		}
-		j.add(listOf(i), hidden, heaviest(split.Test, int(top), options.Truth))
+		s.add(listOf(i), hidden, heaviest(split.Test, int(top), options.Truth))
 	}
-	m := j.sums
+	m := s.sums
 	for _, sum := range m.figures() {
 		*sum /= float64(m.Users)
 	}
@@ -65,7 +65,9 @@ func Rank(ctx context.Context, scorer embedding.Scorer, split Split, options Ran
 }
 
 // lists returns a list for each of tops, which has its N best and may have hidden nodes and more.
-func lists(ctx context.Context, scorer embedding.Scorer, train *bigraph.Graph, tops []int32, options RankOptions) (func(i int) []embedding.Scored, error) {
+func lists(
+	ctx context.Context, scorer embedding.Scorer, train *bigraph.Graph, tops []int32, options RankOptions,
+) (func(i int) []embedding.Scored, error) {
 	// One positive number for each top node, as the baselines have, gives them all the same order.
 	if e, ok := scorer.(*embedding.Embedding); ok && e.Dim() == 1 && slices.Min(e.Top.Data) > 0 {
 		length := min(options.N, train.NumBottom()) + slices.Max(train.Degrees(bigraph.Top))
@@ -74,7 +76,9 @@ func lists(ctx context.Context, scorer embedding.Scorer, train *bigraph.Graph, t
 		shared := ranking.Sorted[embedding.Scored](&best)
 		return func(int) []embedding.Scored { return shared }, nil
 	}
-	own, err := embedding.TopN(ctx, scorer, train, tops, embedding.TopNOptions{N: options.N, ShowSeen: options.ShowSeen, Progress: options.Progress})
+	own, err := embedding.TopN(ctx, scorer, train, tops, embedding.TopNOptions{
+		N: options.N, ShowSeen: options.ShowSeen, Progress: options.Progress,
+	})
 	return func(i int) []embedding.Scored { return own[i] }, err
 }
 
@@ -105,8 +109,8 @@ func heaviest(g *bigraph.Graph, top, n int) []int32 {
 	return kept
 }
 
-// A judge adds up the metrics of lists.
-type judge struct {
+// A listScorer adds up the metrics of lists.
+type listScorer struct {
 	n                 int
 	discounts, ideals []float64 // by place: 1/log₂(rank+1), and its sum up to there
 	marks             []mark    // by bottom node, for the list in hand
@@ -121,41 +125,43 @@ const (
 	skip
 )
 
-func newJudge(n, bottoms int) *judge {
+func newListScorer(n, bottoms int) *listScorer {
 	discounts := make([]float64, min(n, bottoms))
 	for place := range discounts {
 		discounts[place] = 1 / math.Log2(float64(place+2))
 	}
-	return &judge{n: n, discounts: discounts, ideals: floats.CumSum(slices.Clone(discounts), discounts), marks: make([]mark, bottoms)}
+	ideals := floats.CumSum(slices.Clone(discounts), discounts)
+	return &listScorer{n: n, discounts: discounts, ideals: ideals, marks: make([]mark, bottoms)}
 }
 
-func (j *judge) mark(nodes []int32, as mark) {
+func (s *listScorer) mark(nodes []int32, as mark) {
 	for _, node := range nodes {
-		j.marks[node] = as
+		s.marks[node] = as
 	}
 }
 
 // add scores the first n nodes of a list that are not hidden.
-func (j *judge) add(list []embedding.Scored, hidden, truth []int32) {
-	j.mark(truth, hit)
-	j.mark(hidden, skip)
+func (s *listScorer) add(list []embedding.Scored, hidden, truth []int32) {
+	s.mark(truth, hit)
+	s.mark(hidden, skip)
 	var hits, gain float64
-	for i, place := 0, 0; i < len(list) && place < j.n; i, place = i+1, place+1 {
-		switch j.marks[list[i].Node] {
+	for i, place := 0, 0; i < len(list) && place < s.n; i, place = i+1, place+1 {
+		switch s.marks[list[i].Node] {
 		case miss:
 		case skip:
 			place--
 		case hit:
-			if hits++; hits == 1 {
-				j.sums.MRR += 1 / float64(place+1)
+			hits++
+			if hits == 1 {
+				s.sums.MRR += 1 / float64(place+1)
 			}
-			gain += j.discounts[place]
+			gain += s.discounts[place]
 		}
 	}
-	j.mark(truth, miss)
-	j.mark(hidden, miss)
-	j.sums.Users++
-	j.sums.Precision += hits / float64(j.n)
-	j.sums.Recall += hits / float64(len(truth))
-	j.sums.NDCG += gain / j.ideals[min(j.n, len(truth))-1]
+	s.mark(truth, miss)
+	s.mark(hidden, miss)
+	s.sums.Users++
+	s.sums.Precision += hits / float64(s.n)
+	s.sums.Recall += hits / float64(len(truth))
+	s.sums.NDCG += gain / s.ideals[min(s.n, len(truth))-1]
 }

@@ -63,7 +63,7 @@ func TestRank(t *testing.T) {
 
 func TestOneOrderForAllGivesTheFiguresOfAListEach(t *testing.T) {
 	split := fixture.Must(eval.Splits(fixture.Skewed(300, 80, 3000, 1), eval.SplitOptions{}))[0]
-	scorer := fixture.Must(eval.Degree{}.Fit(t.Context(), split.Train))
+	scorer := fixture.Must(eval.Degree.Fit(t.Context(), split.Train))
 	for _, options := range []eval.RankOptions{{}, {N: 3, Truth: 2}, {ShowSeen: true}, {N: math.MaxInt}} {
 		got, want := fixture.Must(eval.Rank(t.Context(), scorer, split, options)), fixture.Must(eval.Rank(t.Context(), pairwise{scorer}, split, options))
 		if got != want || got.NDCG == 0 {
@@ -104,16 +104,16 @@ func TestValidationHoldsOutAShareOfASample(t *testing.T) {
 	for _, top := range v.Tops {
 		edges += g.Degree(int(top))
 	}
-	if share := float64(v.Test.NumEdges()) / float64(edges); v.Users() != 300 || math.Abs(share-0.25) > 0.01 {
-		t.Errorf("held out %.3f of the edges of %d nodes", share, v.Users())
+	if share := float64(v.Test.NumEdges()) / float64(edges); len(v.Tops) != 300 || math.Abs(share-0.25) > 0.01 {
+		t.Errorf("held out %.3f of the edges of %d nodes", share, len(v.Tops))
 	}
 	if v.Train.NumEdges()+v.Test.NumEdges() != g.NumEdges() {
 		t.Errorf("%v became %v and %v", g, v.Train, v.Test)
 	}
-	if m := fixture.Must(v.Score(t.Context(), blockVectors(g, 5))); m.Users != 300 || m.Recall < 0.15 {
+	if m := fixture.Must(eval.Rank(t.Context(), blockVectors(g, 5), v.Split, eval.RankOptions{})); m.Users != 300 || m.Recall < 0.15 {
 		t.Errorf("the planted groups scored %+v", m)
 	}
-	if v := eval.NewValidation(fixture.Parse("a x; b y"), eval.ValidationOptions{Share: 0.9}); v.Users() != 0 {
+	if v := eval.NewValidation(fixture.Parse("a x; b y"), eval.ValidationOptions{Share: 0.9}); len(v.Tops) != 0 {
 		t.Error("a node lost its only edge")
 	}
 }

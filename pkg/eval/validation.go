@@ -2,11 +2,10 @@ package eval
 
 import (
 	"cmp"
-	"context"
+	"fmt"
 	"math/rand/v2"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/embedding"
 )
 
 // Streams keep the random choices that share a seed independent.
@@ -19,23 +18,33 @@ const (
 type ValidationOptions struct {
 	Users int     // the most top nodes to hold out edges of; 0 for 2,000
 	Share float64 // the expected share of such a node's edges; 0 for 0.1
-	N     int     // the length of a list; 0 for DefaultN
 	Seed  uint64
 }
 
+// The defaults of ValidationOptions. With 2,000 users the standard error of a recall is about 0.01 or less.
+const (
+	defaultUsers           = 2000
+	defaultValidationShare = 0.1
+)
+
 // A Validation is a cheap test that a method makes from its own training edges: it
-// fits Train, and scores the result as often as it likes.
+// fits Train, and scores the result with [Rank] as often as it likes.
 type Validation struct {
 	Split
-	Tops []int32 // the top nodes that have edges in Test, in rising order
-	n    int
+	// Tops are the top nodes that have edges in Test, in rising order. A graph that is
+	// too small to validate on has none.
+	Tops []int32
 }
 
 // NewValidation holds out some edges of a random sample of top nodes, so a large
-// graph loses few. Every top node keeps an edge.
+// graph loses few. Every top node keeps an edge. It panics if Users is negative, or if
+// Share is not between 0 and 1.
 func NewValidation(g *bigraph.Graph, options ValidationOptions) *Validation {
+	wanted, share := cmp.Or(options.Users, defaultUsers), cmp.Or(options.Share, defaultValidationShare)
+	if wanted < 0 || !(share > 0 && share <= 1) {
+		panic(fmt.Sprintf("eval: cannot hold out a share %v of the edges of %d nodes", share, wanted))
+	}
 	rng := rand.New(rand.NewPCG(options.Seed, validationStream))
-	wanted, share := cmp.Or(options.Users, 2000), cmp.Or(options.Share, 0.1)
 	holds := make([]bool, g.NumEdges())
 	for _, top := range rng.Perm(g.NumTop()) {
 		degree := g.Degree(top)
@@ -46,19 +55,11 @@ func NewValidation(g *bigraph.Graph, options ValidationOptions) *Validation {
 		for _, edge := range rng.Perm(degree)[:held] {
 			holds[int(g.Rows().Offsets[top])+edge] = true
 		}
-		if wanted--; wanted == 0 {
+		wanted--
+		if wanted == 0 {
 			break
 		}
 	}
 	train, test := g.Partition(holds)
-	return &Validation{Split{Train: train, Test: test, Seed: options.Seed}, linked(test), options.N}
-}
-
-// Users is the number of top nodes that Score averages over. It is 0 for a graph
-// too small to validate on.
-func (v *Validation) Users() int { return len(v.Tops) }
-
-// Score is full ranking of the held-out edges.
-func (v *Validation) Score(ctx context.Context, scorer embedding.Scorer) (Metrics, error) {
-	return Rank(ctx, scorer, v.Split, RankOptions{N: v.n})
+	return &Validation{Split{Train: train, Test: test, Seed: options.Seed}, linked(test)}
 }

@@ -86,8 +86,8 @@ func entries(o Options) []entry {
 			takes:  []string{"Budget"},
 		},
 		entry{method: latent.Method{Seed: o.Seed, Progress: o.Progress}},
-		entry{method: eval.Popularity{}},
-		entry{method: eval.Degree{}},
+		entry{method: eval.Popularity},
+		entry{method: eval.Degree},
 	)
 }
 

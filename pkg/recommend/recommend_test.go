@@ -142,7 +142,7 @@ func TestASavedModelServesTheSameToManyGoroutines(t *testing.T) {
 }
 
 func TestErrorsNameTheRemedy(t *testing.T) {
-	r := fixture.Must(Fit(t.Context(), fixture.Parse("alice Heat; bob Alien; carol Heat"), eval.Popularity{}))
+	r := fixture.Must(Fit(t.Context(), fixture.Parse("alice Heat; bob Alien; carol Heat"), eval.Popularity))
 	failure := func(_ any, err error) string { return fmt.Sprint(err) }
 	for want, got := range map[string]string{
 		`top nodes, no node is named "alise": the nearest names are "alice"`:  failure(r.For(t.Context(), Options{}, "alise")),
@@ -183,7 +183,7 @@ type hookedScorer struct {
 }
 
 func TestNoNamesGiveNoLists(t *testing.T) {
-	r := fixture.Must(Fit(t.Context(), groups(), eval.Popularity{}))
+	r := fixture.Must(Fit(t.Context(), groups(), eval.Popularity))
 	for _, names := range [][]string{nil, {}} {
 		if entries := fixture.Must(r.For(t.Context(), Options{}, names...)); len(entries) != 0 {
 			t.Errorf("%#v got %d entries", names, len(entries))

@@ -90,7 +90,7 @@ var All = []Job{
 		})},
 	{"evaluate", false, func(in Input) []string { return []string{"evaluate", in.Edges, "--method", "popularity"} },
 		onGraph(func(ctx context.Context, _ Input, g *bigraph.Graph) error {
-			return errorOf(eval.Compare(ctx, g, []embedding.Method{eval.Popularity{}}, eval.Options{}))
+			return errorOf(eval.Compare(ctx, g, []embedding.Method{eval.Popularity}, eval.Options{}))
 		})},
 	{"map", true, func(in Input) []string { return []string{"map", in.Edges} },
 		onGraph(func(ctx context.Context, _ Input, g *bigraph.Graph) error {

@@ -62,7 +62,7 @@ func All(o Options) []Method {
 }
 
 const (
-	defaultDim = 128
+	defaultDim = 128 // as in GEBE's paper
 	maxDim     = 4096
 )
 
@@ -73,7 +73,7 @@ func (o Options) width(parts int) int { return (o.dim() + parts - 1) / parts }
 
 // check refuses what no method can fit.
 func check(ctx context.Context, m Method, g *bigraph.Graph) error {
-	if g.NumEdges() == 0 {
+	if g == nil || g.NumEdges() == 0 {
 		return fmt.Errorf("%s cannot learn from a graph that has no edges", m.Name())
 	}
 	settings := reflect.ValueOf(m)
@@ -87,9 +87,10 @@ func check(ctx context.Context, m Method, g *bigraph.Graph) error {
 			return fmt.Errorf("%s: %s is %v, and must be from 0 (the default) to %v", m.Name(), field.Name, value, most)
 		}
 	}
-	// At the least, a method holds four tables of vectors and the edges several times over.
+	const leastTables, bytesAnEdge = 4, 64 // every method holds at least these
 	dim := cmp.Or(int(settings.FieldByName("Dim").Int()), defaultDim)
-	return cmp.Or(ctx.Err(), memory.Check("fitting "+m.Name(), 4*tableBytes(g, dim)+64*float64(g.NumEdges())))
+	bytes := leastTables*tableBytes(g, dim) + bytesAnEdge*float64(g.NumEdges())
+	return cmp.Or(ctx.Err(), memory.Check("fitting "+m.Name(), bytes))
 }
 
 // tableBytes is the size of a vector for every node.
@@ -97,7 +98,8 @@ func tableBytes(g *bigraph.Graph, dim int) float64 {
 	return 4 * float64(dim) * float64(g.NumTop()+g.NumBottom())
 }
 
-// limits are the largest values of the settings that have these names.
+// limits are the largest values of the settings that have these names. Each is far above
+// any published value, and keeps a mistyped one from overflowing or from running for days.
 var limits = map[string]float64{
 	"Dim": maxDim, "Hidden": maxDim, "Frequencies": maxDim, "Layers": 16, "Levels": 16, "Order": 16,
 	"Length": 10000, "Window": 1000, "MaxWalks": 1000, "Negatives": 100, "Batch": 1 << 28,
@@ -108,5 +110,6 @@ var errDiverged = errors.New("training diverged: lower the method's Rate")
 
 // bounded reports whether products of the elements are sure to be finite.
 func bounded(elements []float32) bool {
-	return !slices.ContainsFunc(elements, func(x float32) bool { return !(x > -1e15 && x < 1e15) })
+	const largest = 1e15 // its square, summed over maxDim terms, is within float32
+	return !slices.ContainsFunc(elements, func(x float32) bool { return !(x > -largest && x < largest) })
 }

@@ -16,7 +16,7 @@ type batch struct {
 
 	source *sample.Source
 	active []int32 // the top nodes that have edges, if each is to be drawn equally often
-	spare  []int32 // holds the results of strangers
+	drawn  []int32 // the negative samples of this step so far
 }
 
 func newBatch(n nodes, t trainer) *batch {
@@ -51,25 +51,25 @@ func (b *batch) draw() {
 		}
 		b.tops[i], b.bottoms[i] = int32(top), b.Neighbors[b.edges[i]]
 	}
-	b.spare = b.spare[:0]
+	b.drawn = b.drawn[:0]
 }
 
-// strangers draws, for each of some nodes that have edges, a node of the other
+// negatives draws, for each of some nodes that have edges, a node of the other
 // side that is not its neighbor. The result lasts until the next draw.
-func (b *batch) strangers(of []int32) []int32 {
-	start := len(b.spare)
+func (b *batch) negatives(of []int32) []int32 {
+	start := len(b.drawn)
 	for i, node := range of {
 		if i%256 == 0 && b.ctx.Err() != nil {
 			return of // any nodes will do now
 		}
 		neighbors := b.neighbors(int(node))
 		first, count := b.side(int(neighbors[0]))
-		var stranger int32
+		var negative int32
 		for tried, joined := 0, true; joined && tried < tries; tried++ {
-			stranger = int32(first + b.source.IntN(count))
-			_, joined = slices.BinarySearch(neighbors, stranger)
+			negative = int32(first + b.source.IntN(count))
+			_, joined = slices.BinarySearch(neighbors, negative)
 		}
-		b.spare = append(b.spare, stranger)
+		b.drawn = append(b.drawn, negative)
 	}
-	return b.spare[start:]
+	return b.drawn[start:]
 }

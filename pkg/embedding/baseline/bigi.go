@@ -11,7 +11,7 @@ import (
 )
 
 // BiGI is bipartite graph infomax. Each layer of its encoder takes the mean over
-// neighbors twice, so that a node hears from its own side, and joins the result to
+// neighbors twice, so that a node aggregates nodes of its own side, and joins the result to
 // the node's own vector. A two-layer perceptron scores a pair, and is trained with a
 // margin against non-edges at either end. A bilinear discriminator must also
 // tell an edge's subgraph, pooled by attention, from that of a corrupted graph, given
@@ -35,12 +35,17 @@ type BiGI struct {
 	Corruption float64 // β, the share of pairs that are flipped; 0 means 0.0001
 }
 
+const (
+	bigiDim        = 32
+	corruptedViews = 4 // used in turn, since drawing one for each step would cost more than the step
+)
+
 // Name is "bigi".
 func (BiGI) Name() string { return "bigi" }
 
 // Work implements Method.
 func (m BiGI) Work(g *bigraph.Graph) float64 {
-	return work(g, cmp.Or(m.Dim, 32), 7000, 1000) * m.steps(200)
+	return work(g, cmp.Or(m.Dim, bigiDim), 7000, 1000) * m.steps(200)
 }
 
 // Fit implements embedding.Method.
@@ -48,14 +53,14 @@ func (m BiGI) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, erro
 	if err := check(ctx, m, g); err != nil {
 		return nil, err
 	}
-	trainer := m.trainer(m.Options, g, defaults{rate: 0.01, penalty: 0.01, parts: 4, patience: 50, dearScores: true})
+	trainer := m.trainer(m.Options, g, defaults{rate: 0.01, penalty: 0.01, parts: 4, patience: 50, costlyScores: true})
 	return trainer.fit(ctx, g, m.network)
 }
 
 func (m BiGI) network(p *autodiff.Params, g *bigraph.Graph, n nodes) (network, error) {
-	dim, margin, infomax := cmp.Or(m.Dim, 32), float32(cmp.Or(m.Margin, 1)), float32(cmp.Or(m.Infomax, 0.3))
+	dim, margin, infomax := cmp.Or(m.Dim, bigiDim), float32(cmp.Or(m.Margin, 1)), float32(cmp.Or(m.Infomax, 0.3))
 	views, source := []view{newView(n)}, sample.NewSource(m.Seed, 3)
-	for range 4 {
+	for range corruptedViews {
 		corrupted, err := corrupt(n.ctx, g, cmp.Or(m.Corruption, 1e-4), source)
 		if err != nil {
 			return network{}, err
@@ -93,15 +98,15 @@ func (m BiGI) network(p *autodiff.Params, g *bigraph.Graph, n nodes) (network, e
 			entries := tower.entries(t, x)
 			score := func(tops, bottoms []int32) *autodiff.Var { return tower.score(t, entries, tops, bottoms) }
 			seen := score(b.tops, b.bottoms)
-			t.Hinge(t.Blend(1, seen, -1, score(b.tops, b.strangers(b.tops))), margin, 1-infomax)
-			t.Hinge(t.Blend(1, seen, -1, score(b.strangers(b.bottoms), b.bottoms)), margin, 1-infomax)
+			t.Hinge(t.Blend(1, seen, -1, score(b.tops, b.negatives(b.tops))), margin, 1-infomax)
+			t.Hinge(t.Blend(1, seen, -1, score(b.negatives(b.bottoms), b.bottoms)), margin, 1-infomax)
 
 			global := t.Sigmoid(t.Concat(t.Mean(t.Rows(x, 0, n.tops)), t.Mean(t.Rows(x, n.tops, n.count))))
 			query := t.Reshape(t.Mul(global, discriminator), 1)
 			turn = 1 + turn%(len(views)-1)
 			t.Logistic(discriminate(t, b, views[0], x, query), 1, infomax/2)
 			t.Logistic(discriminate(t, b, views[turn], encode(t, views[turn]), query), 0, infomax/2)
-			t.Penalize(table, b.penalty, b.tops, b.bottoms, b.spare)
+			t.Penalize(table, b.penalty, b.tops, b.bottoms, b.drawn)
 		},
 		scorer: func(t *autodiff.Tape) embedding.Vectorizer {
 			x := encode(t, views[0])

@@ -36,6 +36,13 @@ type BiNE struct {
 	Rate     float64 // the first learning rate; 0 means 0.025
 }
 
+// The constants of the type's comment.
+const (
+	rateDecay    = 0.95 // the factor on the rate in each epoch
+	mostEdgeRate = 0.5
+	contextParts = 3 // an epoch takes one in this many of a node's contexts
+)
+
 // Name is "bine".
 func (BiNE) Name() string { return "bine" }
 
@@ -73,22 +80,22 @@ func (m BiNE) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, erro
 
 	schedule := skipgram.Schedule{Steps: m.Epochs * len(edges), Seed: m.Seed, Progress: m.Progress}
 	err = skipgram.Run(ctx, schedule, func(s *sample.Source, _ float32, lo, hi int) {
-		rate := m.Rate * math.Pow(0.95, float64(lo/len(edges)))
+		rate := m.Rate * math.Pow(rateDecay, float64(lo/len(edges)))
 		rates := [2]float32{float32(rate * m.Alpha), float32(rate * m.Beta)}
 		var inputs []int32
 		for step := lo; step < hi; step++ {
 			edge := edges[step%len(edges)]
 			ends := [2]int32{int32(edge.Top), int32(n.tops + edge.Bottom)}
 			for side, node := range ends {
-				if visits := corpus.visits[node]; s.IntN(3*n.degree(int(node))) < len(visits) {
+				if visits := corpus.visits[node]; s.IntN(contextParts*n.degree(int(node))) < len(visits) {
 					visit := visits[s.IntN(len(visits))]
 					inputs = skipgram.Around(inputs[:0], corpus.walks[visit.walk], int(visit.at), m.Window)
 					targets := corpus.targets(s, node)
 					implicit.Step(inputs, targets, rates[side])
 				}
 			}
-			targets := skipgram.Alone(ends[1])
-			explicit.Step(ends[:1], targets, float32(min(0.5, rate*m.Gamma*float64(edge.Weight)/median)))
+			edgeRate := min(mostEdgeRate, rate*m.Gamma*float64(edge.Weight)/median)
+			explicit.Step(ends[:1], skipgram.Alone(ends[1]), float32(edgeRate))
 		}
 	})
 	if err != nil {

@@ -27,7 +27,11 @@ type visit struct{ walk, at int32 }
 // neighbors. Nodes of Jaccard similarity J share one with chance 1 − (1 − J²)⁴.
 type buckets [4]uint32
 
-const stopChance = 0.15
+// As in BiNE's paper.
+const (
+	stopChance    = 0.15
+	bineNegatives = 4
+)
 
 // tries bounds each search by rejection, which in a small or complete graph may have no answer.
 const tries = 16
@@ -42,7 +46,11 @@ func newProjectedCorpus(n nodes, maxWalks int, s *sample.Source) (*projectedCorp
 	}
 	c.outward = sample.NewWalker(n.ctx, n.reweighted(func(_, to, _ int) float64 { return float64(n.degree(to)) }).Rows)
 	for node := 0; node < n.count && n.ctx.Err() == nil; node++ {
-		for range min(n.degree(node), 1) * max(1, int(math.Ceil(float64(maxWalks)*central[node]))) {
+		if n.degree(node) == 0 {
+			continue
+		}
+		starts := max(1, int(math.Ceil(float64(maxWalks)*central[node])))
+		for range starts {
 			walk := []int32{int32(node)}
 			for s.Float32() >= stopChance {
 				next, found := c.step(s, walk[len(walk)-1])
@@ -64,10 +72,13 @@ func (c *projectedCorpus) step(s *sample.Source, from int32) (to int32, found bo
 	for range 4 * tries {
 		via := c.outward.Step(s, from)
 		ends := c.neighbors(int(via))
-		if end := ends[s.IntN(len(ends))]; end != from {
-			if to, found = end, true; !shareBelow(c.neighbors(int(from)), c.neighbors(int(to)), via) {
-				break
-			}
+		end := ends[s.IntN(len(ends))]
+		if end == from {
+			continue
+		}
+		to, found = end, true
+		if !shareBelow(c.neighbors(int(from)), c.neighbors(int(to)), via) {
+			break
 		}
 	}
 	return to, found
@@ -97,7 +108,7 @@ func (c *projectedCorpus) add(walk []int32) {
 func (c *projectedCorpus) targets(s *sample.Source, node int32) skipgram.Targets {
 	targets := skipgram.Alone(node)
 	first, count := c.side(int(node))
-	for found, tried := 0, 0; found < 4 && tried < 4*tries; tried++ {
+	for found, tried := 0, 0; found < bineNegatives && tried < bineNegatives*tries; tried++ {
 		if other := first + s.IntN(count); c.degree(other) > 0 && !c.buckets[node].meet(c.buckets[other]) {
 			found++
 			targets[found] = int32(other)
@@ -130,7 +141,8 @@ func minHash(n nodes, s *sample.Source) []buckets {
 // hits returns the HITS centralities, scaled so that each side's largest is 1.
 func hits(n nodes) []float64 {
 	central := slices.Repeat([]float64{1}, n.count)
-	for round := 0; round < 60 && n.ctx.Err() == nil; round++ {
+	const rounds = 60 // of power iteration, on the two sides in turn
+	for round := 0; round < rounds && n.ctx.Err() == nil; round++ {
 		first, count := n.side(round % 2 * n.tops)
 		side := central[first : first+count]
 		for i := range side {

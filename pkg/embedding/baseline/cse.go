@@ -60,7 +60,9 @@ func (m CSE) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error
 		{In: vectors, Out: skipgram.Zeros(n.count, m.dim())},
 		{In: vectors, Out: skipgram.Zeros(n.count, m.dim())},
 	}
-	schedule := skipgram.Schedule{Steps: m.Epochs * g.NumEdges(), Rate: float32(m.Rate), Seed: m.Seed, Progress: m.Progress}
+	schedule := skipgram.Schedule{
+		Steps: m.Epochs * g.NumEdges(), Rate: float32(m.Rate), Seed: m.Seed, Progress: m.Progress,
+	}
 	err := skipgram.Run(ctx, schedule, func(s *sample.Source, rate float32, lo, hi int) {
 		walk := make([]int32, 1+m.Order)
 		for range hi - lo {

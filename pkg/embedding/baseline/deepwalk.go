@@ -3,7 +3,6 @@ package baseline
 import (
 	"cmp"
 	"context"
-	"iter"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
@@ -52,20 +51,6 @@ func (w Walking) filled() Walking {
 func (w Walking) work(g *bigraph.Graph, o Options) float64 {
 	w = w.filled()
 	return work(g, o.dim(), float64(w.Walks*w.Length)*(200+60*float64(w.Window)), 0)
-}
-
-// Corpus yields the walks that Fit learns from, for use with another skip-gram.
-// Bottom node i has the number g.NumTop() + i. The slice is reused.
-func (m DeepWalk) Corpus(g *bigraph.Graph) iter.Seq[[]int32] {
-	return func(yield func([]int32) bool) {
-		corpus := m.corpus(join(context.Background(), g.Unweighted()), m.Seed, 1)
-		walk := make([]int32, corpus.Length)
-		for i := range corpus.Walks {
-			if corpus.Walk(i, walk); !yield(walk) {
-				return
-			}
-		}
-	}
 }
 
 // corpus has the walks in which a step back has its weight multiplied by back.

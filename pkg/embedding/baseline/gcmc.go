@@ -80,7 +80,7 @@ func (m GCMC) network(p *autodiff.Params, n nodes, cuts []float32) network {
 		adjacencies[r] = autodiff.Operator{Forward: rows, Transposed: rows}
 	}
 	// encode returns every node's vector, and the top nodes' vectors times each basis.
-	encode := func(t *autodiff.Tape) (vectors *autodiff.Var, turned []*autodiff.Var) {
+	encode := func(t *autodiff.Tape) (vectors *autodiff.Var, transformed []*autodiff.Var) {
 		var messages []*autodiff.Var
 		weights := tables[0]
 		for r, table := range tables {
@@ -91,19 +91,19 @@ func (m GCMC) network(p *autodiff.Params, n nodes, cuts []float32) network {
 		}
 		vectors = t.Mul(t.Dropout(t.ReLU(t.Concat(messages...), 0), dropout), dense)
 		for _, basis := range bases {
-			turned = append(turned, t.Mul(t.Rows(vectors, 0, n.tops), basis))
+			transformed = append(transformed, t.Mul(t.Rows(vectors, 0, n.tops), basis))
 		}
-		return vectors, turned
+		return vectors, transformed
 	}
 	// Training sees one non-edge for each edge, where the graph has this many.
 	unseen := float32(max(1, float64(n.tops)*float64(n.count-n.tops)/float64(len(n.Neighbors)/2)-1))
 	var classes []int32
 	return network{
 		loss: func(t *autodiff.Tape, b *batch) {
-			vectors, turned := encode(t)
+			vectors, transformed := encode(t)
 			logits := func(bottoms []int32) *autodiff.Var {
 				var dots []*autodiff.Var
-				for _, tops := range turned {
+				for _, tops := range transformed {
 					dots = append(dots, t.Dots(tops, b.tops, vectors, bottoms))
 				}
 				return t.Mul(t.Concat(dots...), mix)
@@ -114,18 +114,19 @@ func (m GCMC) network(p *autodiff.Params, n nodes, cuts []float32) network {
 			}
 			t.Softmax(logits(b.bottoms), classes)
 			clear(classes)
-			t.Softmax(logits(b.strangers(b.tops)), classes)
+			t.Softmax(logits(b.negatives(b.tops)), classes)
 			for _, table := range tables {
-				t.Penalize(table, b.penalty, b.tops, b.bottoms, b.spare)
+				t.Penalize(table, b.penalty, b.tops, b.bottoms, b.drawn)
 			}
 		},
 		scorer: func(t *autodiff.Tape) embedding.Vectorizer {
-			vectors, turned := encode(t)
-			scorer, last := &expectedLevel{vectors: n.split(vectors.Matrix), unseen: unseen}, len(turned)-1
+			vectors, transformed := encode(t)
+			scorer, last := &expectedLevel{vectors: n.split(vectors.Matrix), unseen: unseen}, len(transformed)-1
 			for r := range levels {
 				// With one basis, the second term is left out by its weight.
-				tops := t.Blend(mix.Row(0)[r], turned[0], float32(last)*mix.Row(last)[r], turned[last])
-				scorer.logits = append(scorer.logits, &embedding.Embedding{Top: embedding.Matrix(tops.Matrix), Bottom: scorer.vectors.Bottom})
+				tops := t.Blend(mix.Row(0)[r], transformed[0], float32(last)*mix.Row(last)[r], transformed[last])
+				logits := &embedding.Embedding{Top: embedding.Matrix(tops.Matrix), Bottom: scorer.vectors.Bottom}
+				scorer.logits = append(scorer.logits, logits)
 			}
 			return scorer
 		},

@@ -60,7 +60,8 @@ func (m LCFN) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, erro
 		net := ranking(n, table, func(t *autodiff.Tape) *autodiff.Var {
 			return layered(t, table, layers, func(i int, x *autodiff.Var) *autodiff.Var {
 				filter := func(basis linalg.Matrix, side, kernel *autodiff.Var) *autodiff.Var {
-					spectrum := t.ScaleRows(t.Project(basis, side), t.Rows(kernel, 0, basis.Cols)) // a small graph has fewer
+					gains := t.Rows(kernel, 0, basis.Cols) // a small graph has fewer frequencies
+					spectrum := t.ScaleRows(t.Project(basis, side), gains)
 					return t.Expand(basis, t.Mul(spectrum, transforms[i]))
 				}
 				return t.Sigmoid(t.Stack(

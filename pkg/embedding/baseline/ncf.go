@@ -42,7 +42,7 @@ func (m NCF) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error
 	}
 	negatives, deep := cmp.Or(m.Negatives, 4), m.width(4)
 	wide := max(1, m.dim()-deep)
-	trainer := m.trainer(m.Options, g, defaults{rate: 0.01, penalty: 0.02, parts: 8, patience: 30, dearScores: true})
+	trainer := m.trainer(m.Options, g, defaults{rate: 0.01, penalty: 0.02, parts: 8, patience: 30, costlyScores: true})
 	return trainer.fit(ctx, g, func(p *autodiff.Params, _ *bigraph.Graph, n nodes) (network, error) {
 		factors, inputs, output := p.New(n.count, wide, 0.02), p.New(n.count, deep, 0.02), p.Ones(wide)
 		tower := newTower(p, n, deep, max(deep, 16), max(deep/2, 16))
@@ -57,16 +57,18 @@ func (m NCF) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error
 				for round := range 1 + negatives {
 					bottoms, label := b.bottoms, float32(1)
 					if round > 0 {
-						bottoms, label = b.strangers(b.tops), 0
+						bottoms, label = b.negatives(b.tops), 0
 					}
-					t.Logistic(t.Add(t.Dots(scaled, b.tops, factors, bottoms), tower.score(t, entries, b.tops, bottoms)), label, 1)
+					product := t.Dots(scaled, b.tops, factors, bottoms)
+					t.Logistic(t.Add(product, tower.score(t, entries, b.tops, bottoms)), label, 1)
 				}
-				t.Penalize(factors, b.penalty, b.tops, b.bottoms, b.spare)
-				t.Penalize(inputs, b.penalty, b.tops, b.bottoms, b.spare)
+				t.Penalize(factors, b.penalty, b.tops, b.bottoms, b.drawn)
+				t.Penalize(inputs, b.penalty, b.tops, b.bottoms, b.drawn)
 			},
 			scorer: func(t *autodiff.Tape) embedding.Vectorizer {
 				scorer := tower.scorer(t, inputs, t.Concat(factors, inputs))
-				scorer.wide = &embedding.Embedding{Top: embedding.Matrix(weighted(t).Matrix), Bottom: n.split(factors.Matrix).Bottom}
+				tops := embedding.Matrix(weighted(t).Matrix)
+				scorer.wide = &embedding.Embedding{Top: tops, Bottom: n.split(factors.Matrix).Bottom}
 				return scorer
 			},
 		}, nil

@@ -51,8 +51,9 @@ func (m NGCF) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, erro
 		weights := several(2*layers, func() *autodiff.Var { return p.Dense(width, width) })
 		return ranking(n, table, func(t *autodiff.Tape) *autodiff.Var {
 			return layered(t, table, layers, func(i int, x *autodiff.Var) *autodiff.Var {
-				heard := t.Spread(adjacency, x)
-				messages := t.Add(t.Mul(t.Add(heard, x), weights[2*i]), t.Mul(t.Times(heard, x), weights[2*i+1]))
+				aggregated := t.Spread(adjacency, x)
+				linear := t.Mul(t.Add(aggregated, x), weights[2*i])
+				messages := t.Add(linear, t.Mul(t.Times(aggregated, x), weights[2*i+1]))
 				return t.Normalize(t.Dropout(t.ReLU(messages, 0.2), dropout))
 			})
 		}), nil

@@ -91,7 +91,8 @@ func (n nodes) filtered(keep func(edge int) bool) bigraph.Rows {
 	for node := range n.all() {
 		for edge := int(n.Offsets[node]); edge < int(n.Offsets[node+1]); edge++ {
 			if keep(edge) {
-				kept.Neighbors, kept.Weights = append(kept.Neighbors, n.Neighbors[edge]), append(kept.Weights, n.Weight(edge))
+				kept.Neighbors = append(kept.Neighbors, n.Neighbors[edge])
+				kept.Weights = append(kept.Weights, n.Weight(edge))
 			}
 		}
 		kept.Offsets[node+1] = int64(len(kept.Neighbors))
@@ -138,11 +139,14 @@ func (n nodes) embed(vectors linalg.Matrix) (embedding.Scorer, error) {
 	return n.split(vectors), n.ctx.Err()
 }
 
-// work is in core-seconds, given the nanoseconds that a node and an edge cost at
-// the default length of vector.
+// work is in core-seconds, given the nanoseconds that a node and an edge cost at the
+// default length of vector. To measure a method's two figures again, fit them to the
+// CPU seconds that the efficiency notebook reports.
 func work(g *bigraph.Graph, dim int, perNode, perEdge float64) float64 {
+	// Beyond cachedNodes the vectors lie further out in the caches, and at worst in main memory.
+	const cachedNodes, mostSlowdown = 20_000, 3
 	count := float64(g.NumTop() + g.NumBottom())
-	// The vectors of a larger graph lie further out in the caches.
-	distance := min(max(1, math.Cbrt(count/20000)), 3)
-	return (perNode*count + perEdge*float64(g.NumEdges())) * 1e-9 * distance * float64(dim) / defaultDim
+	slowdown := min(max(1, math.Cbrt(count/cachedNodes)), mostSlowdown)
+	nanoseconds := perNode*count + perEdge*float64(g.NumEdges())
+	return nanoseconds * 1e-9 * slowdown * float64(dim) / defaultDim
 }

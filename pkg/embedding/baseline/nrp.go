@@ -96,7 +96,8 @@ func (m NRP) pageRank(ctx context.Context, g *bigraph.Graph, n nodes) (x, y lina
 	for side, vectors := range [2]linalg.Matrix{svd.Left, svd.Right} {
 		for i := 0; i < vectors.Rows && ctx.Err() == nil; i++ {
 			for k, value := range svd.Values {
-				node, element := side*n.tops+i, float32(math.Sqrt(scale*value))*vectors.Row(i)[k]
+				node := side*n.tops + i
+				element := float32(math.Sqrt(scale*value)) * vectors.Row(i)[k]
 				first.Row(node)[side*rank+k] = restart * (1 - restart) * element / float32(max(1, n.degree(node)))
 				y.Row(node)[(1-side)*rank+k] = element
 			}
@@ -124,9 +125,9 @@ func (m NRP) pageRank(ctx context.Context, g *bigraph.Graph, n nodes) (x, y lina
 //
 // where the inner sums leave out u = v, and no weight is below 1/n.
 func reweight(n nodes, w []float32, y, x linalg.Matrix, penalty float64) {
-	gram, turned := linalg.NewMatrix(x.Cols, x.Cols), linalg.NewMatrix(x.Rows, x.Cols)
+	gram, transformed := linalg.NewMatrix(x.Cols, x.Cols), linalg.NewMatrix(x.Rows, x.Cols)
 	linalg.TransposedMul(gram, x, x)
-	linalg.Mul(turned, y, gram)
+	linalg.Mul(transformed, y, gram)
 	dot := func(a, b []float32) float64 { return float64(kernel.Dot(a, b)) }
 	// With rᵤ the shortfall of row u's sum, pull is Σ rᵤ xᵤ. It and sumY follow the weights.
 	sumX, sumY, pull := make([]float32, x.Cols), make([]float32, x.Cols), make([]float32, x.Cols)
@@ -142,13 +143,14 @@ func reweight(n nodes, w []float32, y, x linalg.Matrix, penalty float64) {
 	}
 	for v := range n.all() {
 		own := dot(x.Row(v), y.Row(v))
-		column, squares := dot(sumX, y.Row(v))-own, max(0, dot(turned.Row(v), y.Row(v))-own*own)
+		column := dot(sumX, y.Row(v)) - own
+		squares := max(0, dot(transformed.Row(v), y.Row(v))-own*own)
 		rows := dot(pull, y.Row(v)) - own*shortfall(v) + float64(w[v])*squares
 		best := (float64(n.degree(v))*column + rows) / (column*column + squares + penalty)
 		change := float32(max(best, 1/float64(n.count))) - w[v]
 		w[v] += change
 		kernel.Axpy(change, y.Row(v), sumY)
-		kernel.Axpy(-change, turned.Row(v), pull)
+		kernel.Axpy(-change, transformed.Row(v), pull)
 		kernel.Axpy(change*float32(own), x.Row(v), pull)
 	}
 }

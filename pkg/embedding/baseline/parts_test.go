@@ -45,19 +45,19 @@ func TestBatchesSampleEvenly(t *testing.T) {
 		wrongStrangers := 0
 		for range draws {
 			b.draw()
-			for i, stranger := range b.strangers(b.tops) {
+			for i, negative := range b.negatives(b.tops) {
 				neighbors := n.neighbors(int(b.tops[i]))
 				if shares[b.tops[i]] += 1.0 / draws / size; !slices.Contains(neighbors, b.bottoms[i]) {
 					t.Fatalf("%d and %d are not joined", b.tops[i], b.bottoms[i])
 				}
-				if slices.Contains(neighbors, stranger) || int(stranger) < n.tops {
+				if slices.Contains(neighbors, negative) || int(negative) < n.tops {
 					wrongStrangers++
 				}
 			}
 		}
 		// A search gives up with chance 0.6¹⁶ for the node that has three of five.
 		if !floats.EqualApprox(shares, want, 0.01) || wrongStrangers > 10 {
-			t.Errorf("by top %v: shares %.3f, want %.3f; %d strangers are not", byTop, shares, want, wrongStrangers)
+			t.Errorf("by top %v: shares %.3f, want %.3f; %d negatives are not", byTop, shares, want, wrongStrangers)
 		}
 	}
 }
@@ -157,7 +157,9 @@ func TestPerceptronScoresAsItsTowerTrains(t *testing.T) {
 func TestCorpusWalksAlongEdges(t *testing.T) {
 	g := fixture.Parse(smallGraph)
 	n, starts := join(t.Context(), g), make([]int, 10)
-	for walk := range (DeepWalk{Walking: Walking{Walks: 3, Length: 6}}).Corpus(g) {
+	corpus, walk := Walking{Walks: 3, Length: 6}.corpus(join(t.Context(), g), 0, 1), make([]int32, 6)
+	for i := range corpus.Walks {
+		corpus.Walk(i, walk)
 		starts[walk[0]]++
 		for i := range 5 {
 			if !slices.Contains(n.neighbors(int(walk[i])), walk[i+1]) {

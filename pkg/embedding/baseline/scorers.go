@@ -90,7 +90,8 @@ func (e *expectedLevel) Score(top, bottom int) float32 {
 }
 
 func (e *expectedLevel) ScoreRows(dst []float32, tops []int32) {
-	e.expect(dst[:len(tops)*e.vectors.Bottom.Rows], func(dst []float32, level *embedding.Embedding) { level.ScoreRows(dst, tops) })
+	dst = dst[:len(tops)*e.vectors.Bottom.Rows]
+	e.expect(dst, func(dst []float32, level *embedding.Embedding) { level.ScoreRows(dst, tops) })
 }
 
 func (e *expectedLevel) expect(dst []float32, logits func(dst []float32, level *embedding.Embedding)) {

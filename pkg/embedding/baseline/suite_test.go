@@ -158,13 +158,13 @@ func TestStopsWhenCancelled(t *testing.T) {
 	}
 }
 
-// A fuse is a context that is cancelled when it has been asked some number of times.
-type fuse struct {
+// A countdown is a context that is cancelled when it has been asked some number of times.
+type countdown struct {
 	context.Context
 	left atomic.Int64
 }
 
-func (f *fuse) Err() error {
+func (f *countdown) Err() error {
 	if f.left.Add(-1) < 0 {
 		return context.Canceled
 	}
@@ -176,7 +176,7 @@ func TestCanBeCancelledAtAnyMoment(t *testing.T) {
 	g := rated(fixture.Blocks(60, 40, 2, 8, 1))
 	forEach(t, Options{Dim: 4}, func(t *testing.T, m Method) {
 		for asked := int64(0); ; asked += 1 + asked/8 {
-			ctx := &fuse{Context: t.Context()}
+			ctx := &countdown{Context: t.Context()}
 			ctx.left.Store(asked)
 			_, err := m.Fit(ctx, g)
 			if ctx.left.Load() >= 0 {

@@ -31,12 +31,15 @@ type Training struct {
 	Patience int     // steps without a better NDCG before stopping
 }
 
+// The schedule that [Training] describes.
 const (
-	defaultSteps = 500
-	checkEvery   = 10
-	minGain      = 1.002 // the factor by which NDCG must rise
-	leastHeldOut = 30    // edges; fewer measure only noise
-	blindSteps   = 100   // taken if there are fewer
+	defaultSteps     = 500
+	checkEvery       = 10    // steps between validations
+	minGain          = 1.002 // the factor by which NDCG must rise to count as better, so that a plateau ends the search
+	leastHeldOut     = 30    // edges; fewer measure only noise
+	unvalidatedSteps = 100   // taken if there are fewer
+	finalPart        = 5     // the run on all edges takes one step for this many of the search
+	leastBatch       = 4096  // edges; a smaller step costs as much, as it still passes over the whole graph
 )
 
 // A network is a model on one graph.
@@ -61,14 +64,14 @@ type defaults struct {
 	rate, penalty   float64
 	parts, patience int  // a batch is one of so many parts of the edges
 	byTop           bool // whether a batch has as many edges of each top node
-	dearScores      bool // whether a score is more than a dot product
+	costlyScores    bool // whether a score is more than a dot product
 }
 
 func (t Training) trainer(o Options, g *bigraph.Graph, d defaults) trainer {
 	return trainer{Options: o, defaults: d, Training: Training{
 		Rate:     cmp.Or(t.Rate, d.rate),
 		Penalty:  cmp.Or(t.Penalty, d.penalty),
-		Batch:    cmp.Or(t.Batch, max(min(g.NumEdges(), 4096), g.NumEdges()/d.parts)),
+		Batch:    cmp.Or(t.Batch, max(min(g.NumEdges(), leastBatch), g.NumEdges()/d.parts)),
 		Steps:    cmp.Or(t.Steps, defaultSteps),
 		Patience: max(checkEvery, cmp.Or(t.Patience, d.patience)),
 	}}
@@ -82,11 +85,12 @@ func (t Training) steps(usual float64) float64 {
 
 func (t trainer) fit(ctx context.Context, g *bigraph.Graph, build builder) (embedding.Scorer, error) {
 	const tables = 24 // the weights, Adam's state and the tape
-	if err := memory.Check("training", tables*tableBytes(g, t.dim())+4*float64(t.dim())*float64(t.Batch)); err != nil {
+	batchBytes := 4 * float64(t.dim()) * float64(t.Batch)
+	if err := memory.Check("training", tables*tableBytes(g, t.dim())+batchBytes); err != nil {
 		return nil, err
 	}
 	tape := autodiff.NewTape(ctx, sample.NewSource(t.Seed, 1))
-	steps := min(t.Steps, blindSteps)
+	steps := min(t.Steps, unvalidatedSteps)
 	var earlier *autodiff.Params
 	if validation := eval.NewValidation(g, t.validation(g)); validation.Test.NumEdges() >= leastHeldOut {
 		first, err := t.start(ctx, tape, validation.Train, build, nil)
@@ -97,7 +101,7 @@ func (t trainer) fit(ctx context.Context, g *bigraph.Graph, build builder) (embe
 		if err != nil {
 			return nil, err
 		}
-		earlier, steps = first.params, 1+best/5
+		earlier, steps = first.params, 1+best/finalPart
 	}
 	last, err := t.start(ctx, tape, g, build, earlier)
 	if err != nil {
@@ -114,9 +118,10 @@ func (t trainer) fit(ctx context.Context, g *bigraph.Graph, build builder) (embe
 
 // validation asks for fewer top nodes where scoring every pair would cost more than training.
 func (t trainer) validation(g *bigraph.Graph) eval.ValidationOptions {
-	users := 2000
-	if t.dearScores {
-		users = min(max(400, 8_000_000/g.NumBottom()), users)
+	const leastUsers, mostUsers, mostCostlyPairs = 400, 2000, 8_000_000
+	users := mostUsers
+	if t.costlyScores {
+		users = min(max(leastUsers, mostCostlyPairs/g.NumBottom()), mostUsers)
 	}
 	return eval.ValidationOptions{Users: users, Seed: t.Seed}
 }
@@ -137,7 +142,7 @@ func (t trainer) search(ctx context.Context, r *run, validation *eval.Validation
 		if err != nil {
 			return 0, err
 		}
-		metrics, err := validation.Score(ctx, scorer)
+		metrics, err := eval.Rank(ctx, scorer, validation.Split, eval.RankOptions{})
 		if err != nil {
 			return 0, err
 		}
@@ -158,7 +163,9 @@ type run struct {
 }
 
 // start builds a network on g, which goes on from the earlier weights unless they are nil.
-func (t trainer) start(ctx context.Context, tape *autodiff.Tape, g *bigraph.Graph, build builder, earlier *autodiff.Params) (*run, error) {
+func (t trainer) start(
+	ctx context.Context, tape *autodiff.Tape, g *bigraph.Graph, build builder, earlier *autodiff.Params,
+) (*run, error) {
 	n, params := join(ctx, g), autodiff.NewParams(ctx, sample.NewSource(t.Seed, 0))
 	net, err := build(params, g, n)
 	switch err = cmp.Or(err, ctx.Err()); {
@@ -199,17 +206,19 @@ func (r *run) result(ctx context.Context) (embedding.Scorer, error) {
 func ranking(n nodes, table *autodiff.Var, encode func(t *autodiff.Tape) *autodiff.Var) network {
 	return network{
 		loss: func(t *autodiff.Tape, b *batch) {
-			vectors, strangers := encode(t), b.strangers(b.tops)
-			seen, unseen := t.Dots(vectors, b.tops, vectors, b.bottoms), t.Dots(vectors, b.tops, vectors, strangers)
+			vectors, negatives := encode(t), b.negatives(b.tops)
+			seen, unseen := t.Dots(vectors, b.tops, vectors, b.bottoms), t.Dots(vectors, b.tops, vectors, negatives)
 			t.Logistic(t.Blend(1, seen, -1, unseen), 1, 1)
-			t.Penalize(table, b.penalty, b.tops, b.bottoms, strangers)
+			t.Penalize(table, b.penalty, b.tops, b.bottoms, negatives)
 		},
 		scorer: func(t *autodiff.Tape) embedding.Vectorizer { return n.split(encode(t).Matrix) },
 	}
 }
 
 // layered sets a table and the output of each layer side by side.
-func layered(t *autodiff.Tape, table *autodiff.Var, layers int, layer func(i int, x *autodiff.Var) *autodiff.Var) *autodiff.Var {
+func layered(
+	t *autodiff.Tape, table *autodiff.Var, layers int, layer func(i int, x *autodiff.Var) *autodiff.Var,
+) *autodiff.Var {
 	outputs := []*autodiff.Var{table}
 	for i := range layers {
 		outputs = append(outputs, layer(i, outputs[i]))

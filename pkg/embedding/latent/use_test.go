@@ -71,9 +71,10 @@ func TestTwinsOfASmallComponentFollowTheMap(t *testing.T) {
 func TestMethodRanksHeldOutEdges(t *testing.T) {
 	v := eval.NewValidation(plant(t, 1000, scaleFree, scaleFree, 2).Graph, eval.ValidationOptions{})
 	ndcg := func(method embedding.Method) float64 {
-		return fixture.Must(v.Score(t.Context(), fixture.Must(method.Fit(t.Context(), v.Train)))).NDCG
+		scorer := fixture.Must(method.Fit(t.Context(), v.Train))
+		return fixture.Must(eval.Rank(t.Context(), scorer, v.Split, eval.RankOptions{})).NDCG
 	}
-	if ours, popularity := ndcg(latent.Method{}), ndcg(eval.Popularity{}); ours < 2*popularity {
+	if ours, popularity := ndcg(latent.Method{}), ndcg(eval.Popularity); ours < 2*popularity {
 		t.Errorf("NDCG is %.3f, and %.3f by popularity", ours, popularity)
 	}
 }

@@ -13,6 +13,14 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
+// The perplexity is the effective number of a node's neighbors. These are the usual
+// values, from van der Maaten, Accelerating t-SNE using Tree-Based Algorithms, 2014.
+const (
+	usualPerplexity        = 30
+	neighborsPerPerplexity = 3
+	leastPerplexity        = 1.5 // for a handful of nodes; at 1 only the nearest would count
+)
+
 // affinities returns the symmetric matrix of pᵢⱼ, which add up to 1. Each vector gives its
 // nearest neighbors Gaussian weights of a fixed perplexity. It scales the vectors to length 1.
 func affinities(ctx context.Context, vectors embedding.Matrix) (*bigraph.Graph, error) {
@@ -26,8 +34,10 @@ func affinities(ctx context.Context, vectors embedding.Matrix) (*bigraph.Graph, 
 	if err != nil {
 		return nil, err
 	}
-	perplexity := min(30, max(1.5, float64(n-1)/3))
-	nearest, err := embedding.TopN(ctx, &embedding.Embedding{Top: vectors, Bottom: vectors}, selves, nodes, embedding.TopNOptions{N: int(3 * perplexity)})
+	perplexity := min(usualPerplexity, max(leastPerplexity, float64(n-1)/neighborsPerPerplexity))
+	cosines := &embedding.Embedding{Top: vectors, Bottom: vectors}
+	listing := embedding.TopNOptions{N: int(neighborsPerPerplexity * perplexity)}
+	nearest, err := embedding.TopN(ctx, cosines, selves, nodes, listing)
 	if err != nil {
 		return nil, err
 	}
@@ -43,14 +53,17 @@ func affinities(ctx context.Context, vectors embedding.Matrix) (*bigraph.Graph, 
 			out.Weights = append(out.Weights, neighbor.Score/float32(2*n))
 		}
 	}
-	return bigraph.FromEdgesContext(ctx, names, names, out, bigraph.EdgeList{Top: out.Bottom, Bottom: out.Top, Weights: out.Weights})
+	back := bigraph.EdgeList{Top: out.Bottom, Bottom: out.Top, Weights: out.Weights}
+	return bigraph.FromEdgesContext(ctx, names, names, out, back)
 }
 
 // gaussian turns falling cosines into weights ∝ exp(sharpness · cosine), with the
 // sharpness found by bisection at which their entropy is ln perplexity.
 func gaussian(nearest []embedding.Scored, perplexity float64) {
 	logs, weights, total := make([]float64, len(nearest)), make([]float64, len(nearest)), 0.0
-	for low, high := -5.0, 15.0; high-low > 0.01; {
+	// The range of ln sharpness runs from nearly equal weights to the resolution of float32.
+	const flattest, sharpest, precision = -5.0, 15.0, 0.01
+	for low, high := flattest, sharpest; high-low > precision; {
 		middle := (low + high) / 2
 		sharpness := math.Exp(middle)
 		for k, neighbor := range nearest {

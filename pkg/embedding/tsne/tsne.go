@@ -9,6 +9,7 @@ package tsne
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -18,19 +19,19 @@ import (
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
-// The number of nodes in a picture, and its limit.
+// The number of nodes in a picture, and its limit: ten times the nodes take a hundred times as long.
 const (
-	DefaultNodes = 1000
-	MaxNodes     = 10_000
+	defaultNodes = 1000
+	maxNodes     = 10_000
 )
 
-// leastLength is that of a vector whose reciprocal is still finite in float32.
+// leastLength is the shortest vector that float32 can safely scale to length 1.
 const leastLength = 1e-30
 
 // Options are the settings of Layout.
 type Options struct {
 	Side     bigraph.Side
-	Nodes    int // the most to lay out; 0 for DefaultNodes. Time grows as its square.
+	Nodes    int // the most to lay out, up to 10,000; 0 for 1,000. Time grows as its square.
 	Seed     uint64
 	Progress progress.Func
 }
@@ -49,8 +50,13 @@ func (p *Picture) XY(i int) (x, y float64) { return p.X[i], p.Y[i] }
 
 // Layout places the nodes of highest degree among those that have a vector.
 func Layout(ctx context.Context, model *embedding.Model, options Options) (*Picture, error) {
-	if options.Nodes < 0 || options.Nodes > MaxNodes {
-		return nil, fmt.Errorf("a picture holds up to %d nodes, not %d", MaxNodes, options.Nodes)
+	switch {
+	case model == nil || model.Graph == nil || model.Scorer == nil:
+		return nil, errors.New("a picture needs a fitted model")
+	case options.Side != bigraph.Top && options.Side != bigraph.Bottom:
+		return nil, fmt.Errorf("there is no side %d", options.Side)
+	case options.Nodes < 0 || options.Nodes > maxNodes:
+		return nil, fmt.Errorf("a picture holds up to %d nodes, not %d", maxNodes, options.Nodes)
 	}
 	embedded, err := model.Vectors()
 	if err != nil {
@@ -63,7 +69,8 @@ func Layout(ctx context.Context, model *embedding.Model, options Options) (*Pict
 		degrees[node] = float32(g.Degree(node))
 		hasVector[node] = linalg.Norm(vectors.Row(node)) > leastLength && !local.Unembedded(options.Side, node)
 	}
-	picture := &Picture{Nodes: ranking.NodesOf(ranking.Best(degrees, cmp.Or(options.Nodes, DefaultNodes), nil, hasVector))}
+	busiest := ranking.Best(degrees, cmp.Or(options.Nodes, defaultNodes), nil, hasVector)
+	picture := &Picture{Nodes: ranking.NodesOf(busiest)}
 	p, err := affinities(ctx, embedding.Matrix(linalg.Pick(vectors, picture.Nodes)))
 	if err != nil {
 		return nil, err

@@ -89,7 +89,7 @@ func TestAwkwardGraphsGetFinitePlaces(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	if _, err := tsne.Layout(t.Context(), clustered(20, 2), tsne.Options{Nodes: tsne.MaxNodes + 1}); err == nil {
+	if _, err := tsne.Layout(t.Context(), clustered(20, 2), tsne.Options{Nodes: 10_001}); err == nil {
 		t.Error("no error for too many nodes")
 	}
 	ctx, cancel := context.WithCancel(t.Context())

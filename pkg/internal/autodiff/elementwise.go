@@ -129,7 +129,9 @@ func (t *Tape) Normalize(x *Var) *Var {
 // ScaleRows multiplies each row of x by its element of the column scales.
 func (t *Tape) ScaleRows(x, scales *Var) *Var {
 	out := t.scratch(x.Rows, x.Cols)
-	t.each(x.Rows, x.Cols, func(lo, hi int) { kernel.ScaleRows(out.Slice(lo, hi).Data, x.Slice(lo, hi).Data, scales.Data[lo:hi]) })
+	t.each(x.Rows, x.Cols, func(lo, hi int) {
+		kernel.ScaleRows(out.Slice(lo, hi).Data, x.Slice(lo, hi).Data, scales.Data[lo:hi])
+	})
 	return t.record(out, func(grad linalg.Matrix) {
 		dScales := t.gradient(scales).Data
 		t.eachRow(t.gradient(x), func(i int, row []float32) {

@@ -21,7 +21,9 @@ func (t *Tape) MulSides(x *Var, tops int, top, bottom *Var) *Var {
 	sides(func(w *Var, lo, hi int) { t.mul(out.Slice(lo, hi), x.Slice(lo, hi), w.Matrix) })
 	return t.record(out, func(grad linalg.Matrix) {
 		t.contribute(x, func(dst linalg.Matrix) {
-			sides(func(w *Var, lo, hi int) { t.mul(dst.Slice(lo, hi), grad.Slice(lo, hi), linalg.Transposed(w.Matrix)) })
+			sides(func(w *Var, lo, hi int) {
+				t.mul(dst.Slice(lo, hi), grad.Slice(lo, hi), linalg.Transposed(w.Matrix))
+			})
 		})
 		sides(func(w *Var, lo, hi int) {
 			t.contribute(w, func(dst linalg.Matrix) { t.transposedMul(dst, x.Slice(lo, hi), grad.Slice(lo, hi)) })
@@ -33,7 +35,9 @@ func (t *Tape) MulSides(x *Var, tops int, top, bottom *Var) *Var {
 func (t *Tape) Project(basis linalg.Matrix, x *Var) *Var {
 	out := t.scratch(basis.Cols, x.Cols)
 	t.transposedMul(out, basis, x.Matrix)
-	return t.record(out, func(grad linalg.Matrix) { t.contribute(x, func(dst linalg.Matrix) { t.mul(dst, basis, grad) }) })
+	return t.record(out, func(grad linalg.Matrix) {
+		t.contribute(x, func(dst linalg.Matrix) { t.mul(dst, basis, grad) })
+	})
 }
 
 // Expand is basis·x.

@@ -72,7 +72,7 @@ func (v *Var) shaped(data []float32) linalg.Matrix {
 	return linalg.Matrix{Rows: v.Rows, Cols: v.Cols, Data: data}
 }
 
-// take returns a buffer with anything in it: the last released, which is the likeliest in cache.
+// take returns a buffer that is not cleared. It is the last released, which is the likeliest to be in cache.
 func (t *Tape) take(n int) []float32 {
 	free := t.free[n]
 	if len(free) == 0 {
@@ -88,7 +88,7 @@ func (t *Tape) release(buffer []float32) {
 	}
 }
 
-// scratch returns a matrix with anything in it, which lasts until Reset.
+// scratch returns a matrix that is not cleared, which lasts until Reset.
 func (t *Tape) scratch(rows, cols int) linalg.Matrix {
 	t.used = append(t.used, t.take(rows*cols))
 	return linalg.Matrix{Rows: rows, Cols: cols, Data: t.used[len(t.used)-1]}

@@ -25,7 +25,10 @@ func Contrast(in, out []float32, cols int, inputs []int32, targets Targets, rate
 	}
 }
 
-var contrast = func(in, out []float32, cols int, inputs [contrastInputs]int32, count int, targets Targets, rates [8]float32, keep float32) {
+var contrast = func(
+	in, out []float32, cols int, inputs [contrastInputs]int32, count int,
+	targets Targets, rates [8]float32, keep float32,
+) {
 	var g [contrastInputs][len(targets)]float32
 	for i, input := range inputs[:count] {
 		for j, target := range targets {

@@ -11,10 +11,10 @@ func Tails(dst []int32, ends []int, offsets []int64, columns, rows []int32, floo
 	tails(dst, ends[:len(rows)], offsets, columns, rows, floor)
 }
 
-// FetchRows asks memory, without waiting, for both ends of some sparse rows.
+// FetchRows prefetches both ends of some sparse rows.
 func FetchRows(offsets []int64, columns, rows []int32) { fetchRows(offsets, columns, rows) }
 
-// Fetch asks memory, without waiting, for the values at some places.
+// Fetch prefetches the values at some places.
 func Fetch(values, places []int32) { fetch(values, places) }
 
 // Harvest lists the counts that reach least, with their places counted from first, and

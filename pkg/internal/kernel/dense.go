@@ -6,7 +6,7 @@ package kernel
 //
 //	c[i·cRow + j] += Σ a[i·aRow + k·aCol] · b[k·bRow + j]   over k < depth.
 //
-// Meanwhile it asks memory for depth cache lines from the start of coming, which may be nil.
+// Meanwhile it prefetches depth cache lines from the start of coming, which may be nil.
 func Tile(c []float32, cRow int, a []float32, aRow, aCol int, b []float32, bRow, depth int, coming []float32) {
 	const last = Lanes - 1
 	_, _, _ = c[last*cRow+last], a[last*aRow+(depth-1)*aCol], b[(depth-1)*bRow+last]

@@ -8,7 +8,7 @@ type Span = struct {
 	Count, Row int32
 }
 
-// SpansAhead is how many spans before its use a span's edges are asked of memory.
+// SpansAhead is how many spans before its use a span's edges are prefetched.
 const SpansAhead = 8
 
 // GatherSpans multiplies sparse rows by a panel. For each edge e of each span,
@@ -40,7 +40,8 @@ var (
 func gatherSpansGo(byRow, byColumn []float32, spans []Span, columns []int32, weights []float32) {
 	for _, span := range spans {
 		var sum [Lanes]float32
-		addRows(sum[:], byColumn, Lanes, columns[span.Start:][:span.Count], weights[min(span.Start, int64(len(weights))):])
+		ownWeights := weights[min(span.Start, int64(len(weights))):]
+		addRows(sum[:], byColumn, Lanes, columns[span.Start:][:span.Count], ownWeights)
 		addLine(line(byRow, span.Row), 1, &sum)
 	}
 }

@@ -2,7 +2,7 @@ package kernel
 
 //go:generate go run -C gen . -group sparse -out ../sparse_amd64.s -stubs ../sparse_amd64.go -pkg kernel
 
-// lookAhead is how many edges before its use a row of src is asked of memory.
+// lookAhead is how many edges before its use a row of src is prefetched.
 const lookAhead = 32
 
 // Gather multiplies sparse rows by a dense matrix of cols columns. For each row r
@@ -44,7 +44,9 @@ func Gather(dst, src []float32, cols int, offsets []int64, columns []int32, weig
 	}
 }
 
-type gatherFunc func(dst, src []float32, stride int, offsets []int64, columns []int32, weights, scales []float32, ahead int)
+type gatherFunc func(
+	dst, src []float32, stride int, offsets []int64, columns []int32, weights, scales []float32, ahead int,
+)
 
 // gather holds the loops for 16 and 64 columns, without weights and with them.
 var gather = [2][2]gatherFunc{{gatherGo(Lanes), gatherGo(Lanes)}, {gatherGo(4 * Lanes), gatherGo(4 * Lanes)}}

@@ -65,7 +65,8 @@ func tridiagonalize(a Matrix) (diagonal, off []float64) {
 		clear(v[i:])
 		v = v[:RoundUp(i)] // zeros pad it to whole vectors
 		norm := Norm(v)
-		if norm < 1e-15 {
+		const leastNorm = 1e-15 // a smaller one has a square near the end of float32's range
+		if norm < leastNorm {
 			clear(v)
 			continue
 		}
@@ -110,7 +111,8 @@ func (e *Eigen) diagonalize(d, off []float64) {
 			bulge, coupling := sin*off[i], cos*off[i]
 			length := math.Sqrt(bulge*bulge + pivot*pivot)
 			off[i+1] = length
-			if sin, cos = 0, 1; length > 0 {
+			sin, cos = 0, 1
+			if length > 0 {
 				sin, cos = bulge/length, pivot/length
 			}
 			below := d[i+1] - moved

@@ -26,7 +26,7 @@ func ClusterRows(ctx context.Context, g *bigraph.Graph) ([]int32, error) {
 }
 
 // sketch gives each row a unit vector, such that rows that share columns get near
-// ones: noise on the columns, averaged over neighbors to and fro.
+// ones: noise on the columns, averaged over neighbors a few times.
 func (s *Stream) sketch(ctx context.Context) (Matrix, error) {
 	const roundTrips = 2
 	byRow, byColumn := NewMatrix(len(s.rows.Offsets)-1, lanes), NewMatrix(len(s.degrees), lanes)
@@ -77,7 +77,8 @@ func cluster(ctx context.Context, points Matrix, order []int32) error {
 	for i := range points.Rows {
 		if kernel.Dot(normal, points.Row(i)) < offset {
 			a, b := (*[lanes]float32)(points.Row(i)), (*[lanes]float32)(points.Row(cut))
-			*a, *b, order[i], order[cut] = *b, *a, order[cut], order[i]
+			*a, *b = *b, *a
+			order[i], order[cut] = order[cut], order[i]
 			cut++
 		}
 	}
@@ -86,7 +87,8 @@ func cluster(ctx context.Context, points Matrix, order []int32) error {
 	}
 	var threads sync.WaitGroup
 	defer threads.Wait()
-	if first := func() { _ = cluster(ctx, points.Slice(0, cut), order[:cut]) }; cut > threadSize {
+	first := func() { _ = cluster(ctx, points.Slice(0, cut), order[:cut]) }
+	if cut > threadSize {
 		threads.Go(first)
 	} else {
 		first()
@@ -105,7 +107,8 @@ func twoMeans(points Matrix) (normal []float32, offset float32) {
 		for i := 0; i < points.Rows; i += stride {
 			side := i / stride % 2
 			if round > 0 {
-				if side = 0; kernel.Dot(normal, points.Row(i)) >= offset {
+				side = 0
+				if kernel.Dot(normal, points.Row(i)) >= offset {
 					side = 1
 				}
 			}

@@ -129,7 +129,8 @@ func multiplyAdd(dst Matrix, a, b view) {
 					if ragged {
 						tile = out.copyTo(buffers.out[:], lanes)
 					}
-					kernel.Tile(tile.data, tile.down, left.data, left.down, left.across, right.data[p:], right.down, left.cols, nil)
+					kernel.Tile(tile.data, tile.down, left.data, left.down, left.across,
+						right.data[p:], right.down, left.cols, nil)
 					if ragged {
 						tile.copyTo(out.data, out.down)
 					}

@@ -62,7 +62,8 @@ func (s Sparse) Bands(ctx context.Context, cols int, body func(worker, lo, hi in
 // MulRows fills dst with the rows of s·src from lo on, on the calling goroutine.
 func (s Sparse) MulRows(dst, src Matrix, lo int) {
 	if src.Rows < s.Graph.NumBottom() || src.Cols != dst.Cols || len(src.Data) < src.Rows*src.Cols {
-		panic(fmt.Sprintf("linalg: %d columns times %d×%d is not %d wide", s.Graph.NumBottom(), src.Rows, src.Cols, dst.Cols))
+		panic(fmt.Sprintf("linalg: %d columns times %d×%d is not %d wide",
+			s.Graph.NumBottom(), src.Rows, src.Cols, dst.Cols))
 	}
 	scales, rows, hi := s.Scales, s.Graph.Rows(), lo+dst.Rows
 	if scales != nil {

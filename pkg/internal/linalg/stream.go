@@ -32,10 +32,10 @@ type columnRange struct {
 }
 
 const (
-	maxSpan    = 255     // a longer row is cut, and summed in two levels
-	hubDegree  = 1 << 12 // and so is a longer column,
-	flushSpans = 1 << 16 // whose sum is set aside after this many spans
-	batchSpans = 1 << 9
+	maxSpan    = 255     // edges; a longer row is cut into spans, whose counts then fit in a byte
+	hubDegree  = 1 << 12 // a longer column is summed in two levels, to limit float32's rounding
+	flushSpans = 1 << 16 // spans between the times that such a column's partial sum is set aside
+	batchSpans = 1 << 9  // spans in one call of a kernel
 )
 
 // NewStream prepares the products with rows.
@@ -62,7 +62,8 @@ func (s *Stream) divideColumns() {
 	for i := range s.parts {
 		part := &s.parts[i]
 		for part.lo = column; column < len(s.degrees) && before <= edges*(i+1)/len(s.parts); column++ {
-			if before += int(s.degrees[column]); s.degrees[column] > hubDegree {
+			before += int(s.degrees[column])
+			if s.degrees[column] > hubDegree {
 				part.hubs = append(part.hubs, int32(column))
 			}
 		}
@@ -105,7 +106,8 @@ func (s *Stream) Mul(ctx context.Context, dst, src Matrix) error {
 		return at
 	}
 	return parallel.For(ctx, len(s.spans), 8*batchSpans, func(_, lo, hi int) {
-		kernel.GatherSpans(dst.Data, src.Data, s.spans[rowStart(lo):rowStart(hi)+kernel.SpansAhead], s.rows.Neighbors, s.rows.Weights)
+		spans := s.spans[rowStart(lo) : rowStart(hi)+kernel.SpansAhead]
+		kernel.GatherSpans(dst.Data, src.Data, spans, s.rows.Neighbors, s.rows.Weights)
 	})
 }
 
@@ -138,7 +140,8 @@ func (s *Stream) scatter(ctx context.Context, i int, dst, src Matrix) {
 			}
 			batch[j].Start, batch[j].Count = batch[j].Start+int64(before), int32(part.ends[lo+j]-before)
 		}
-		kernel.ScatterSpans(dst.Data, src.Data, batch[:min(batchSpans, len(s.spans)-lo)+kernel.SpansAhead], s.rows.Neighbors, s.rows.Weights)
+		spans := batch[:min(batchSpans, len(s.spans)-lo)+kernel.SpansAhead]
+		kernel.ScatterSpans(dst.Data, src.Data, spans, s.rows.Neighbors, s.rows.Weights)
 	}
 	for h, hub := range part.hubs {
 		kernel.Axpy(1, aside.Row(h), dst.Row(int(hub)))

@@ -15,7 +15,8 @@ func MulTransposedWide(dst, a, b Matrix) {
 		for j := 0; j < whole; j += lanes {
 			clear(tiles.Data)
 			for i := 0; i < width; i += lanes {
-				kernel.Tile(tiles.Data[i:], width, b.Data[j*b.Cols:], b.Cols, 1, columns.Data[i:], width, a.Cols, b.Data[(j+lanes)*b.Cols:])
+				rows, coming := b.Data[j*b.Cols:], b.Data[(j+lanes)*b.Cols:]
+				kernel.Tile(tiles.Data[i:], width, rows, b.Cols, 1, columns.Data[i:], width, a.Cols, coming)
 			}
 			kernel.Transpose(dst.Data[j:], dst.Cols, tiles.Data, width, lanes, a.Rows)
 		}

@@ -14,7 +14,7 @@ import (
 
 func available() float64 {
 	root := os.DirFS("/")
-	room := min(machineRoom(root), cgroupRoom(root))
+	free := min(machineFree(root), cgroupFree(root))
 	// Heap that the runtime has mapped but does not use counts against these limits.
 	idle := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(idle)
@@ -22,13 +22,13 @@ func available() float64 {
 		var limit unix.Rlimit
 		if unix.Getrlimit(resource, &limit) == nil {
 			used, _ := number(root, "proc/self/status", usage)
-			room = min(room, float64(limit.Cur)-used*1024+float64(idle[0].Value.Uint64()+idle[1].Value.Uint64()))
+			free = min(free, float64(limit.Cur)-used*1024+float64(idle[0].Value.Uint64()+idle[1].Value.Uint64()))
 		}
 	}
-	return room
+	return free
 }
 
-func machineRoom(root fs.FS) float64 {
+func machineFree(root fs.FS) float64 {
 	free, found := number(root, "proc/meminfo", "MemAvailable:")
 	if !found {
 		return math.Inf(1)
@@ -37,10 +37,10 @@ func machineRoom(root fs.FS) float64 {
 	return (free + swap) * 1024
 }
 
-// cgroupRoom is the least room in the process's control group and those above it.
+// cgroupFree is the least free memory in the process's control group and those above it.
 // Cached files are not counted as used, since the kernel drops them at need.
-func cgroupRoom(root fs.FS) float64 {
-	room := math.Inf(1)
+func cgroupFree(root fs.FS) float64 {
+	free := math.Inf(1)
 	groups, _ := fs.ReadFile(root, "proc/self/cgroup")
 	for line := range strings.Lines(string(groups)) {
 		_, line, _ = strings.Cut(strings.TrimSpace(line), ":")
@@ -51,14 +51,15 @@ func cgroupRoom(root fs.FS) float64 {
 		} else if controller != "" {
 			continue
 		}
-		for folder := path.Join("sys/fs/cgroup", controller, group); strings.HasPrefix(folder, "sys/fs/cgroup"); folder = path.Dir(folder) {
+		const mount = "sys/fs/cgroup"
+		for folder := path.Join(mount, controller, group); strings.HasPrefix(folder, mount); folder = path.Dir(folder) {
 			if limit, found := number(root, path.Join(folder, limitFile), ""); found {
 				used, _ := number(root, path.Join(folder, "memory.stat"), usedKey+" ")
-				room = min(room, limit-used)
+				free = min(free, limit-used)
 			}
 		}
 	}
-	return room
+	return free
 }
 
 // number reads the number that follows key at the start of a line of a file.

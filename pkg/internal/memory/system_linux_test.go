@@ -6,7 +6,7 @@ import (
 	"testing/fstest"
 )
 
-func TestRoom(t *testing.T) {
+func TestFreeMemory(t *testing.T) {
 	for name, test := range map[string]struct {
 		files map[string]string
 		want  float64
@@ -29,8 +29,8 @@ func TestRoom(t *testing.T) {
 		for file, text := range test.files {
 			root[file] = &fstest.MapFile{Data: []byte(text)}
 		}
-		if got := min(machineRoom(root), cgroupRoom(root)); got != test.want {
-			t.Errorf("%s: room for %v bytes, want %v", name, got, test.want)
+		if got := min(machineFree(root), cgroupFree(root)); got != test.want {
+			t.Errorf("%s: free for %v bytes, want %v", name, got, test.want)
 		}
 	}
 }

@@ -50,18 +50,20 @@ func fill[W float32 | float64](t Table, weights []W) {
 	var small, large []uint32
 	for i, w := range weights {
 		t[i].alias = uint32(i)
-		if shares[i] = float64(w) / total * float64(len(t)); shares[i] < 1 {
+		shares[i] = float64(w) / total * float64(len(t))
+		if shares[i] < 1 {
 			small = append(small, uint32(i))
 		} else {
 			large = append(large, uint32(i))
 		}
 	}
 	for len(small) > 0 && len(large) > 0 {
-		poor, rich := small[len(small)-1], large[len(large)-1]
-		t[poor] = slot{uint32(shares[poor] * (1 << 32)), rich}
+		under, over := small[len(small)-1], large[len(large)-1]
+		t[under] = slot{uint32(shares[under] * (1 << 32)), over}
 		small = small[:len(small)-1]
-		if shares[rich] -= 1 - shares[poor]; shares[rich] < 1 {
-			small, large = append(small, rich), large[:len(large)-1]
+		shares[over] -= 1 - shares[under]
+		if shares[over] < 1 {
+			small, large = append(small, over), large[:len(large)-1]
 		}
 	}
 }
@@ -76,7 +78,7 @@ func (t Table) Draw(s *Source) int32 {
 	return int32(drawn)
 }
 
-// Noise returns the Table of negative sampling: frequency to the power ¾.
+// Noise returns the Table of negative sampling: frequency to the power ¾ (Mikolov et al., 2013).
 func Noise(frequencies []float64) Table {
 	weights := make([]float64, len(frequencies))
 	for i, f := range frequencies {

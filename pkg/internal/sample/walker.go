@@ -13,7 +13,7 @@ type Walker struct {
 }
 
 // NewWalker returns a Walker on rows, whose weights must be above 0. If ctx
-// is done before it returns, the Walker does not follow them.
+// is done before it returns, the Walker's tables are incomplete.
 func NewWalker(ctx context.Context, rows bigraph.Rows) *Walker {
 	w := &Walker{rows: rows}
 	if rows.Weights != nil {

@@ -42,13 +42,16 @@ func (b *basis) truncate(count int) {
 
 func (b *basis) randomPanel() linalg.Matrix {
 	panel := b.newPanel()
-	b.seed = b.seed*6364136223846793005 + 1
+	const multiplier = 6364136223846793005 // of Knuth's linear congruential generator
+	b.seed = b.seed*multiplier + 1
 	b.of.randomize(panel, b.seed)
 	return panel
 }
 
-// sweep makes one pass over w: it subtracts from·amounts, and then returns ontoᵀ·w.
-func (b *basis) sweep(w linalg.Matrix, from []linalg.Matrix, amounts linalg.Matrix, onto []linalg.Matrix) linalg.Matrix {
+// sweep is a block Gram–Schmidt step in one pass over w: it subtracts from·amounts, and then returns ontoᵀ·w.
+func (b *basis) sweep(
+	w linalg.Matrix, from []linalg.Matrix, amounts linalg.Matrix, onto []linalg.Matrix,
+) linalg.Matrix {
 	const tile = lanes * lanes
 	negated := make([]float32, len(amounts.Data))
 	kernel.Scale(-1, amounts.Data, negated)
@@ -57,7 +60,7 @@ func (b *basis) sweep(w linalg.Matrix, from []linalg.Matrix, amounts linalg.Matr
 	linalg.Reduce(products, w.Rows, func(sum linalg.Matrix, first, end int) {
 		for lo := first; lo < end; lo += bandRows {
 			hi := min(end, lo+bandRows)
-			// While one panel's band is in use, the next one's is on its way from memory.
+			// coming is the band to prefetch while that of panel p is in use.
 			coming := func(p int) []float32 {
 				if p+1 < len(all) {
 					return all[p+1].Data[lo*lanes:]
@@ -66,11 +69,14 @@ func (b *basis) sweep(w linalg.Matrix, from []linalg.Matrix, amounts linalg.Matr
 			}
 			for p, panel := range from {
 				for at, next := 0, coming(p); at < (hi-lo)*lanes; at += tile {
-					kernel.Tile(w.Data[lo*lanes+at:], lanes, panel.Data[lo*lanes+at:], lanes, 1, negated[p*tile:], lanes, lanes, next[min(at, len(next)):])
+					target, source := w.Data[lo*lanes+at:], panel.Data[lo*lanes+at:]
+					ahead := next[min(at, len(next)):]
+					kernel.Tile(target, lanes, source, lanes, 1, negated[p*tile:], lanes, lanes, ahead)
 				}
 			}
 			for p, panel := range onto {
-				kernel.Tile(sum.Data[p*tile:], lanes, panel.Data[lo*lanes:], 1, lanes, w.Data[lo*lanes:], lanes, hi-lo, coming(len(from)+p))
+				source, band := panel.Data[lo*lanes:], w.Data[lo*lanes:]
+				kernel.Tile(sum.Data[p*tile:], lanes, source, 1, lanes, band, lanes, hi-lo, coming(len(from)+p))
 			}
 		}
 	})
@@ -78,10 +84,12 @@ func (b *basis) sweep(w linalg.Matrix, from []linalg.Matrix, amounts linalg.Matr
 	return products
 }
 
-// orthonormalize makes w a panel that could come next, and returns basisᵀ·w as it
-// was, and the Gram matrix of the part of it that lay outside the basis. The bulk
-// of w is expected in the panels from recent on, which are taken out first.
-func (b *basis) orthonormalize(ctx context.Context, w linalg.Matrix, recent int) (inside, outside linalg.Matrix, err error) {
+// orthonormalize makes the columns of w orthonormal, and orthogonal to the basis. It
+// returns basisᵀ·w for the given w, and the Gram matrix of the part of it that lay outside
+// the basis. Most of w is expected in the panels from recent on, which are subtracted first.
+func (b *basis) orthonormalize(
+	ctx context.Context, w linalg.Matrix, recent int,
+) (inside, outside linalg.Matrix, err error) {
 	// A pass that shrinks a direction more than this leaves too much rounding in it.
 	const mostShrinkage, mostPasses = 1000, 8
 	bulk := b.sweep(w, nil, linalg.Matrix{}, b.panels[recent:])
@@ -103,21 +111,23 @@ func (b *basis) orthonormalize(ctx context.Context, w linalg.Matrix, recent int)
 	return inside, outside, ctx.Err()
 }
 
-// whiten turns w by the eigenvectors of its Gram matrix, and scales each column to
+// whiten rotates w by the eigenvectors of its Gram matrix, and scales each column to
 // length 1. A column whose square is below floor is lost in rounding: it is only
 // magnified, or, with refill, replaced at random.
 func (b *basis) whiten(w linalg.Matrix, gram *linalg.Eigen, floor float64, refill bool) {
-	floor = max(floor, 1e-30)
-	turn := gram.Vectors(lanes)
+	floor = max(floor, tiny)
+	rotation := gram.Vectors(lanes)
 	for i, square := range gram.Values {
-		kernel.Scale(float32(1/math.Sqrt(max(square, floor))), turn.Row(i), turn.Row(i))
+		kernel.Scale(float32(1/math.Sqrt(max(square, floor))), rotation.Row(i), rotation.Row(i))
 	}
-	turn = linalg.Transposed(turn)
+	rotation = linalg.Transposed(rotation)
 	parallel.Do(w.Rows, 8*bandRows, func(_, lo, hi int) {
 		old := make([]float32, lanes*lanes)
 		for at := lo * lanes; at < hi*lanes; at += len(old) {
-			clear(w.Data[at:][:copy(old, w.Data[at:])])
-			kernel.Tile(w.Data[at:], lanes, old, lanes, 1, turn.Data, lanes, lanes, w.Data[min(at+4*len(old), len(w.Data)):])
+			copy(old, w.Data[at:])
+			clear(w.Data[at:][:len(old)])
+			coming := w.Data[min(at+4*len(old), len(w.Data)):]
+			kernel.Tile(w.Data[at:], lanes, old, lanes, 1, rotation.Data, lanes, lanes, coming)
 		}
 	})
 	lost := slices.IndexFunc(gram.Values, func(square float64) bool { return square < floor })
@@ -150,7 +160,8 @@ func (b *basis) combine(ctx context.Context, mix linalg.Matrix, use func(band li
 		clear(band.Data)
 		for j := 0; j < mix.Cols; j += lanes {
 			for i := 0; i < band.Rows; i += lanes {
-				kernel.Tile(band.Data[i*band.Cols+j:], band.Cols, joined.Row(i)[:lanes*width], width, 1, mix.Data[j:], mix.Cols, mix.Rows, nil)
+				target, source := band.Data[i*band.Cols+j:], joined.Row(i)[:lanes*width]
+				kernel.Tile(target, band.Cols, source, width, 1, mix.Data[j:], mix.Cols, mix.Rows, nil)
 			}
 		}
 		use(band, lo)

@@ -11,7 +11,10 @@ import (
 
 // isDense reports whether products are faster with every cell than with the edges alone.
 func (e *edges) isDense() bool {
-	const leastShare, mostCells = 0.3, 1 << 26
+	const (
+		leastShare = 0.3     // of the cells that are edges
+		mostCells  = 1 << 26 // 256 MiB for each side's copy
+	)
 	cells := float64(linalg.RoundUp(e.graph.NumTop())) * float64(linalg.RoundUp(e.graph.NumBottom()))
 	return e.team.Size() == 1 && cells <= mostCells && float64(e.graph.NumEdges()) >= leastShare*cells
 }
@@ -41,7 +44,7 @@ func (m *Matrix) cells() linalg.Matrix {
 	return cells
 }
 
-// denseGram goes there and back through 16 columns at a time, so that it reads them from memory once.
+// denseGram multiplies by Wᵀ and then by W, 16 columns of W at a time, so that it reads them from memory once.
 func (m *Matrix) denseGram() func(context.Context, linalg.Matrix, bandFunc) error {
 	columns, rowSquares := m.T().cells(), m.top.squares()
 	columnSquares := append(m.bottom.squares(), make([]float32, lanes)...)
@@ -58,7 +61,8 @@ func (m *Matrix) denseGram() func(context.Context, linalg.Matrix, bandFunc) erro
 				kernel.Tile(middle, lanes, band, columns.Cols, 1, padded.Data, lanes, order, nil)
 				kernel.ScaleRows(middle, middle, columnSquares[lo:lo+lanes])
 				for row := 0; row < order; row += lanes {
-					kernel.Tile(sum.Data[row*lanes:], lanes, band[row:], 1, columns.Cols, middle, lanes, lanes, next[min(row*lanes, len(next)):])
+					coming := next[min(row*lanes, len(next)):]
+					kernel.Tile(sum.Data[row*lanes:], lanes, band[row:], 1, columns.Cols, middle, lanes, lanes, coming)
 				}
 			}
 		})
@@ -78,7 +82,8 @@ func (m *Matrix) mulDense(ctx context.Context, dst, src linalg.Matrix, then func
 		band := dst.Slice(lo, hi)
 		clear(band.Data)
 		linalg.MulAdd(band, cells.Slice(lo, hi), padded)
-		if kernel.ScaleRows(band.Data, band.Data, m.top.factors[lo:hi]); then != nil {
+		kernel.ScaleRows(band.Data, band.Data, m.top.factors[lo:hi])
+		if then != nil {
 			then(lo, hi)
 		}
 	})

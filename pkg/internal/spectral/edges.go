@@ -13,14 +13,14 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/memory"
 )
 
-// edges are a graph as one rank of a team has it. Every rank knows all that there is to
-// know by node, and reads only its own rows' edges.
+// edges are one rank's view of a graph. Every rank holds all the arrays that go by
+// node, and reads only the edges of its own rows.
 type edges struct {
 	graph  *bigraph.Graph
 	team   cluster.Team
 	starts [2][]int     // by side, the first node that each rank owns
 	rows   bigraph.Rows // those of the rank's own top nodes
-	// weigh gives the weights of rows, where those of graph are not they.
+	// weigh, if not nil, has replaced the graph's weights in rows.
 	weigh func(bigraph.Edge) float32
 
 	preparing sync.Mutex
@@ -39,7 +39,8 @@ func newEdges(g *bigraph.Graph, team cluster.Team) *edges {
 	}
 	own := e.owned(bigraph.Top)
 	first, end := e.rows.Offsets[own.lo], e.rows.Offsets[own.hi]
-	e.rows = bigraph.Rows{Offsets: slices.Clone(e.rows.Offsets[own.lo : own.hi+1]), Neighbors: e.rows.Neighbors[first:end]}
+	offsets := slices.Clone(e.rows.Offsets[own.lo : own.hi+1])
+	e.rows = bigraph.Rows{Offsets: offsets, Neighbors: e.rows.Neighbors[first:end]}
 	for i := range e.rows.Offsets {
 		e.rows.Offsets[i] -= first
 	}
@@ -77,7 +78,8 @@ func (e *edges) weightRange(ctx context.Context) weightRange {
 	if !e.graph.Weighted() {
 		return weightRange{least: 1, most: 1}
 	}
-	// Weights rise with their bits, and taking 1 from those puts 0 last.
+	// Floats that are not negative are ordered as their bits. Subtracting 1 wraps the bits
+	// of 0 around to the greatest value, so that a minimum skips them without a branch.
 	lowest, lowestAbove0, highest := uint32(math.MaxUint32), math.Float32bits(math.MaxFloat32), uint32(0)
 	e.eachRow(ctx, func(_ int, _ []int32, weights []float32) {
 		a, b, c := lowest, lowestAbove0-1, highest
@@ -87,8 +89,11 @@ func (e *edges) weightRange(ctx context.Context) weightRange {
 		}
 		lowest, lowestAbove0, highest = a, b+1, c
 	})
-	found := []float64{-float64(lowest), -float64(math.Float32frombits(lowestAbove0)), float64(math.Float32frombits(highest))}
-	if e.team.Reduce(cluster.Max, found); found[2] == 0 {
+	found := []float64{ // the minima are negated, so that one maximum over the ranks serves all three
+		-float64(lowest), -float64(math.Float32frombits(lowestAbove0)), float64(math.Float32frombits(highest)),
+	}
+	e.team.Reduce(cluster.Max, found)
+	if found[2] == 0 {
 		return weightRange{1, 1, true}
 	}
 	return weightRange{float32(-found[1]), float32(found[2]), found[0] == 0}
@@ -113,7 +118,7 @@ func (e *edges) degrees(ctx context.Context, least float32) (ofTops, ofBottoms [
 	return ofTops, ofBottoms
 }
 
-// reweighted has other weights for a graph that has some.
+// reweighted returns the edges of a weighted graph with the weights that weigh gives.
 func (e *edges) reweighted(weigh func(bigraph.Edge) float32) *edges {
 	if e.team.Size() == 1 {
 		return newEdges(e.graph.Reweighted(weigh), e.team)
@@ -122,7 +127,8 @@ func (e *edges) reweighted(weigh func(bigraph.Edge) float32) *edges {
 	r.weigh, r.rows.Weights = weigh, make([]float32, 0, len(r.rows.Neighbors))
 	e.eachRow(context.Background(), func(top int, bottoms []int32, weights []float32) {
 		for i, bottom := range bottoms {
-			r.rows.Weights = append(r.rows.Weights, weigh(bigraph.Edge{Top: top, Bottom: int(bottom), Weight: weights[i]}))
+			edge := bigraph.Edge{Top: top, Bottom: int(bottom), Weight: weights[i]}
+			r.rows.Weights = append(r.rows.Weights, weigh(edge))
 		}
 	})
 	return r
@@ -133,7 +139,8 @@ func (e *edges) among(tops, bottoms []int32) *edges {
 	g := e.graph.Subgraph(tops, bottoms)
 	if e.weigh != nil {
 		g = g.Reweighted(func(edge bigraph.Edge) float32 {
-			return e.weigh(bigraph.Edge{Top: int(tops[edge.Top]), Bottom: int(bottoms[edge.Bottom]), Weight: edge.Weight})
+			edge.Top, edge.Bottom = int(tops[edge.Top]), int(bottoms[edge.Bottom])
+			return e.weigh(edge)
 		})
 	}
 	return newEdges(g, cluster.Alone)
@@ -150,7 +157,8 @@ func (e *edges) components(ctx context.Context) (*bigraph.Components, error) {
 		for node, root := range roots {
 			negated[node] = -float64(root)
 		}
-		if e.team.Reduce(cluster.Max, negated); ctx.Err() != nil {
+		e.team.Reduce(cluster.Max, negated)
+		if ctx.Err() != nil {
 			break
 		}
 		for node, lowest := range negated {

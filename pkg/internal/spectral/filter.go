@@ -18,6 +18,9 @@ var noFilter = filter{degree: 1, top: 1}
 // roundoff is the error of an eigenvalue in float32, as a share of the largest.
 const roundoff = 2e-7
 
+// tiny is the least number that float32 can safely divide by.
+const tiny = 1e-30
+
 // RoundingError is the relative error that float32 leaves in a singular value that is this share of the largest.
 func RoundingError(share float64) float64 { return noFilter.relativeError(share*share, roundoff) }
 

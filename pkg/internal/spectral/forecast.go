@@ -2,28 +2,29 @@ package spectral
 
 import "math"
 
-// A forecast says how many products a run will have taken. Lanczos gains digits at about
-// a steady rate, and settles the pairs one after another. So the root of the digits that
-// all pairs still lack falls nearly in a straight line.
+// A forecast estimates how many products a run will take in all, for reports of progress.
+// The gap is √Σ ln(error/tolerance) over the unconverged pairs. Lanczos gains digits at a
+// steady rate and converges one pair after another, so the gap falls nearly in a straight line.
 type forecast struct {
 	firstAt, total int
-	firstLack      float64
+	firstGap       float64
 }
 
 func newForecast(rank int) forecast { return forecast{total: 6 * keptWidth(rank) / lanes} }
 
 func (f *forecast) update(products int, found *ritz, tolerance float64) {
-	// Until the slope is known, a usual one counts as that of a few products.
+	// The measured slope is averaged with a usual one, which has the weight of a few products.
 	const usualSlope, leastSlope, few = 0.7, 0.02, 4
-	lack := 0.0
+	gap := 0.0
 	for i, bound := range found.errors {
 		if found.residuals[i] > found.rounding() && bound > tolerance {
-			lack += math.Log(min(1, bound) / tolerance)
+			gap += math.Log(min(1, bound) / tolerance)
 		}
 	}
-	if lack = math.Sqrt(lack); f.firstAt == 0 || lack > f.firstLack {
-		f.firstAt, f.firstLack = products, lack
+	gap = math.Sqrt(gap)
+	if f.firstAt == 0 || gap > f.firstGap {
+		f.firstAt, f.firstGap = products, gap
 	}
-	slope := (f.firstLack - lack + usualSlope*few) / float64(products-f.firstAt+few)
-	f.total = products + int(lack/max(leastSlope, slope))
+	slope := (f.firstGap - gap + usualSlope*few) / float64(products-f.firstAt+few)
+	f.total = products + int(gap/max(leastSlope, slope))
 }

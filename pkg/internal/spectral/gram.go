@@ -75,8 +75,8 @@ func (m *Matrix) streamedGram() func(context.Context, linalg.Matrix, bandFunc) e
 	}
 }
 
-// A Stage of a polynomial turns the block x that the stage before it left into
-// Gain·(G·x + Shift·x + First·x₀), where x₀ is the block that all began with.
+// A Stage is one step of a polynomial in G: x ← Gain·(G·x + Shift·x + First·x₀), where
+// x₀ is the input of the first stage.
 type Stage struct{ Gain, Shift, First float32 }
 
 // Apply sets dst, which must not be src, to a polynomial in G times src. The rows
@@ -91,7 +91,8 @@ func (g *Gram) Apply(ctx context.Context, dst, src linalg.Matrix, stages []Stage
 				kernel.ScaleRows(x, src.Slice(lo, hi).Data, g.factors[lo:hi])
 				kernel.Axpy(stage.First, x, y)
 			}
-			if kernel.Scale(stage.Gain, y, x); i == len(stages)-1 {
+			kernel.Scale(stage.Gain, y, x)
+			if i == len(stages)-1 {
 				kernel.ScaleRows(x, x, g.inverses[lo:hi])
 			}
 		})
@@ -109,7 +110,8 @@ func (m *Matrix) FormGram() linalg.Matrix {
 	parallel.Do(gram.Rows, 1, func(_, i, _ int) {
 		sums, weights := make([]float64, gram.Cols), rows.Weights(i)
 		for e, column := range rows.Neighbors(i) {
-			share, others := float64(kernel.WeightAt(weights, e))*square(m.bottom.factors[column]), columns.Weights(int(column))
+			share := float64(kernel.WeightAt(weights, e)) * square(m.bottom.factors[column])
+			others := columns.Weights(int(column))
 			for f, j := range columns.Neighbors(int(column)) {
 				sums[j] += share * float64(kernel.WeightAt(others, f))
 			}

@@ -64,7 +64,8 @@ func byLanczos(ctx context.Context, m *Matrix, options Options) (*SVD, error) {
 			copy(vectors.Row(lo+i), band.Row(i))
 		}
 	})
-	return &SVD{values, vectors, linalg.Matrix{}, Convergence{slices.Max(found.errors[:len(values)]), l.products}}, err
+	reached := Convergence{Error: slices.Max(found.errors[:len(values)]), Products: l.products}
+	return &SVD{Values: values, Left: vectors, Convergence: reached}, err
 }
 
 // begin makes start the next panel.
@@ -97,7 +98,10 @@ func (l *lanczos) step(ctx context.Context) error {
 // at most 16 copies of one, so each time that many are found, a fresh block looks for more.
 func (l *lanczos) solve(ctx context.Context) (*ritz, error) {
 	found, err := l.converge(ctx, l.Rank)
-	for blocks := 1; err == nil && found.repeats(blocks*lanes, l.Rank, l.Tolerance) && l.products < mostProducts; blocks++ {
+	for blocks := 1; err == nil && l.products < mostProducts; blocks++ {
+		if !found.repeats(blocks*lanes, l.Rank, l.Tolerance) {
+			break
+		}
 		// Only converged vectors stay, so that what their residuals lose is within tolerance.
 		kept := linalg.RoundUp(l.Rank)
 		if found, err = l.converge(ctx, kept); err != nil {
@@ -143,7 +147,8 @@ func (l *lanczos) converge(ctx context.Context, count int) (*ritz, error) {
 				}
 			}
 			// A step seldom settles more than a panel or two, and on a small graph a check costs more than it.
-			if checkAt = l.width() + lanes; l.width()*l.width() > l.order()/4 {
+			checkAt = l.width() + lanes
+			if l.width()*l.width() > l.order()/4 {
 				checkAt += open / (lanes + lanes/4) * lanes
 			}
 		}

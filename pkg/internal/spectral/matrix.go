@@ -36,7 +36,7 @@ type scales struct {
 func (s scales) inverses() []float32 {
 	inverses := make([]float32, len(s.factors))
 	for node, factor := range s.factors {
-		if factor > 1e-30 {
+		if factor > tiny {
 			inverses[node] = 1 / factor
 		}
 	}

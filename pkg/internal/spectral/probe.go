@@ -24,15 +24,21 @@ func (l *lanczos) chooseFilter(ctx context.Context, edges int) error {
 		}
 	}
 	probe := l.ritz(1)
-	cut := 0.9 * l.eigenvalueAt(probe, 1.75*float64(keptWidth(l.Rank))) // two margins, as a cut too high wastes the run
-	if l.filter = newFilter(degree, cut, min(1, probe.Values[0]+2*probe.residuals[0]), l.Tolerance); l.filter == noFilter {
+	// A cut above a wanted eigenvalue wastes the run, so both its place and its value have a margin.
+	const placeMargin, valueMargin = 1.75, 0.9
+	cut := valueMargin * l.eigenvalueAt(probe, placeMargin*float64(keptWidth(l.Rank)))
+	top := min(1, probe.Values[0]+2*probe.residuals[0])
+	l.filter = newFilter(degree, cut, top, l.Tolerance)
+	if l.filter == noFilter {
 		return nil
 	}
 	// The leading Ritz vectors are a better start than noise.
 	if err := l.rotate(ctx, probe.Vectors(lanes)); err != nil {
 		return err
 	}
-	l.unused, l.next, l.panels, l.recent = append(l.unused, l.next), l.panels[0], nil, 0
+	l.unused = append(l.unused, l.next)
+	l.next = l.panels[0]
+	l.panels, l.recent = nil, 0
 	return nil
 }
 
@@ -42,7 +48,9 @@ func (l *lanczos) chooseFilter(ctx context.Context, edges int) error {
 func (l *lanczos) eigenvalueAt(probe *ritz, count float64) float64 {
 	shares, live := probe.Coordinates(l.width(), 0, lanes), 0.0
 	for _, factor := range l.of.top.factors {
-		live += min(1, math.Ceil(float64(factor)))
+		if factor > 0 {
+			live++
+		}
 	}
 	var above, lastPlace, lastValue float64
 	for first := 0; first < l.width(); first += lanes {
@@ -63,5 +71,10 @@ func (l *lanczos) eigenvalueAt(probe *ritz, count float64) float64 {
 // filterDegree makes the sparse products of a step cost about twice its dense work.
 func filterDegree(edges, order, rank int) int {
 	const mostDegree = 6
-	return min(mostDegree, int(1.6+float64(order*fullWidth(rank))/float64(4*edges)))
+	const (
+		edgeCost   = 4   // what a product pays for an edge, in entries of the basis
+		baseDegree = 1.6 // a filter starts to pay when the dense work is 0.4 of a product
+	)
+	denseWork := float64(order*fullWidth(rank)) / float64(edgeCost*edges)
+	return min(mostDegree, int(baseDegree+denseWork))
 }

@@ -100,7 +100,9 @@ func (m *Matrix) Mul(ctx context.Context, dst, src linalg.Matrix) error {
 
 // mulScaled is Mul for a src that has the columns' factors in it already. Unless then
 // is nil, it is called on each band of rows of dst that is finished.
-func (m *Matrix) mulScaled(ctx context.Context, dst, src linalg.Matrix, report progress.Func, then func(lo, hi int)) error {
+func (m *Matrix) mulScaled(
+	ctx context.Context, dst, src linalg.Matrix, report progress.Func, then func(lo, hi int),
+) error {
 	if m.isDense() {
 		return m.mulDense(ctx, dst, src, then)
 	}

@@ -21,7 +21,8 @@ func (l *lanczos) ritz(count int) *ritz {
 	last, weighted := r.Coordinates(count, l.width()-lanes, l.width()), linalg.NewMatrix(count, lanes)
 	linalg.MulAdd(weighted, last, l.leftover)
 	for i, value := range r.Values[:count] {
-		residual, eigenvalue := math.Sqrt(max(0, float64(kernel.Dot(last.Row(i), weighted.Row(i))))), l.filter.eigenvalue(value)
+		residual := math.Sqrt(max(0, float64(kernel.Dot(last.Row(i), weighted.Row(i)))))
+		eigenvalue := l.filter.eigenvalue(value)
 		r.residuals, r.eigenvalues = append(r.residuals, residual), append(r.eigenvalues, eigenvalue)
 		r.errors = append(r.errors, l.filter.relativeError(eigenvalue, residual+r.rounding()))
 	}
@@ -48,11 +49,12 @@ func (r *ritz) unconverged(tolerance float64) (count int) {
 // suits reports whether every pair stands clear of the filter's ripple and of rounding.
 func (r *ritz) suits(f filter, tolerance float64) bool {
 	last := len(r.eigenvalues) - 1
-	return r.Values[last] > 1.01*f.ripple() && f.relativeError(r.eigenvalues[last], r.rounding()) < tolerance/2
+	const margin = 1.01
+	return r.Values[last] > margin*f.ripple() && f.relativeError(r.eigenvalues[last], r.rounding()) < tolerance/2
 }
 
-// repeats reports whether copies values in a row cannot be told apart, and stand
-// high enough that more copies would displace the last one of rank.
+// repeats reports whether some run of copies Ritz values is equal within its errors, and is
+// large enough that a further copy of it would displace value number rank.
 func (r *ritz) repeats(copies, rank int, tolerance float64) bool {
 	for first, end := 0, copies; end < rank; first, end = first+1, end+1 {
 		blur := 2*slices.Max(r.residuals[first:end]) + 20*r.rounding()
@@ -72,7 +74,7 @@ const negligible = 20 * roundoff
 // roots turns falling eigenvalues of G into singular values, up to the numerical rank.
 func roots(eigenvalues []float64) (values []float64) {
 	for _, eigenvalue := range eigenvalues {
-		if eigenvalue > negligible*eigenvalues[0] && eigenvalue > 1e-30 {
+		if eigenvalue > negligible*eigenvalues[0] && eigenvalue > tiny {
 			values = append(values, math.Sqrt(eigenvalue))
 		}
 	}

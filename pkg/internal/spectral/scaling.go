@@ -39,7 +39,8 @@ func NormalizeIn(ctx context.Context, team cluster.Team, g *bigraph.Graph, scali
 	case !cluster.Agree(team, g.NumTop(), g.NumBottom(), g.NumEdges()) && ctx.Err() == nil:
 		return nil, errors.New("the ranks have different networks: give all the same file")
 	case !cluster.Agree(team, kernel.Level()) && ctx.Err() == nil:
-		return nil, errors.New("the ranks' processors would round differently: use one kind, or set GODEBUG=cpu.avx512f=off")
+		return nil, errors.New("the ranks' processors would round differently: " +
+			"use one kind, or set GODEBUG=cpu.avx512f=off")
 	}
 	s := newScaler(ctx, newEdges(g, team), scaling)
 	if err := ctx.Err(); err != nil {
@@ -68,7 +69,11 @@ func NewScaler(g *bigraph.Graph, scaling Scaling) *Scaler {
 func newScaler(ctx context.Context, e *edges, scaling Scaling) *Scaler {
 	weights := e.weightRange(ctx)
 	tops, bottoms := e.degrees(ctx, weights.least)
-	return &Scaler{e, weights, newSideScaler(tops, scaling.Top, scaling.Share), newSideScaler(bottoms, scaling.Bottom, scaling.Share)}
+	return &Scaler{
+		edges: e, weights: weights,
+		top:    newSideScaler(tops, scaling.Top, scaling.Share),
+		bottom: newSideScaler(bottoms, scaling.Bottom, scaling.Share),
+	}
 }
 
 func newSideScaler(degrees []float64, exponent, share float64) sideScaler {
@@ -76,7 +81,9 @@ func newSideScaler(degrees []float64, exponent, share float64) sideScaler {
 	total, linked, least, most := 0.0, 0.0, math.Inf(1), 0.0
 	for _, d := range s.degrees {
 		if d > 0 {
-			total, linked, least, most = total+d, linked+1, min(least, d), max(most, d)
+			total += d
+			linked++
+			least, most = min(least, d), max(most, d)
 		}
 	}
 	if linked == 0 {
@@ -101,13 +108,13 @@ func (s sideScaler) factor(degree float64) float64 {
 
 // Matrix is the graph's scaled weights.
 func (s *Scaler) Matrix() *Matrix {
-	const tame = 1e9 // beyond it the factors, or their squares, would leave float32
-	wild := s.weights.most > tame || s.weights.least < 1/tame
-	m := &Matrix{s.edges, bigraph.Top, s.top.scales(wild), s.bottom.scales(wild)}
-	if wild || s.weights.zeros {
+	const safeWeight = 1e9 // beyond it the factors, or their squares, would leave float32
+	extreme := s.weights.most > safeWeight || s.weights.least < 1/safeWeight
+	m := &Matrix{s.edges, bigraph.Top, s.top.scales(extreme), s.bottom.scales(extreme)}
+	if extreme || s.weights.zeros {
 		m.edges = s.edges.reweighted(func(edge bigraph.Edge) float32 {
 			weight := float64(max(edge.Weight, s.weights.least))
-			if wild {
+			if extreme {
 				weight = weight * s.top.factor(s.top.degrees[edge.Top]) * s.bottom.factor(s.bottom.degrees[edge.Bottom])
 			}
 			return float32(weight)
@@ -121,7 +128,8 @@ func (s sideScaler) scales(inWeights bool) scales {
 	parallel.Do(len(s.degrees), 1<<13, func(_, lo, hi int) {
 		for node := lo; node < hi; node++ {
 			factor := s.factor(s.degrees[node])
-			if result.gains[node] = float32(factor * math.Sqrt(s.degrees[node])); inWeights && factor > 0 {
+			result.gains[node] = float32(factor * math.Sqrt(s.degrees[node]))
+			if inWeights && factor > 0 {
 				factor = 1
 			}
 			result.factors[node] = float32(factor)

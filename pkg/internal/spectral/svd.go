@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"runtime/debug"
 
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
@@ -57,7 +56,8 @@ func (m *Matrix) SVD(ctx context.Context, options Options) (*Decomposition, erro
 	if err := memory.Check(fmt.Sprintf("finding %d singular vectors", rank), 4*floats); err != nil {
 		return nil, err
 	}
-	return m.ByComponent(ctx, options, func(bound float64) float64 { return bound }, func(part *Matrix, bound float64, rank int) (*SVD, error) {
+	identity := func(sigma float64) float64 { return sigma }
+	return m.ByComponent(ctx, options, identity, func(part *Matrix, bound float64, rank int) (*SVD, error) {
 		options := options
 		options.Rank = rank
 		svd, err := part.Times(1/bound).decompose(ctx, options)
@@ -140,13 +140,12 @@ func directly(ctx context.Context, m *Matrix, options Options) (*SVD, error) {
 	return svd, nil
 }
 
-// reclaim collects garbage now if blocks of this many values were just dropped,
-// so that the next ones take their place instead of raising the peak.
+// reclaim collects garbage now if very large blocks, of this many values each, were just
+// dropped, so that the next ones take their place instead of raising the peak. A collection
+// pauses the whole process, so smaller jobs are left to the runtime.
 func reclaim(values int) {
-	switch {
-	case values > 1<<25: // the next ones are too large for the gaps
+	const leastValues = 1 << 25 // 128 MiB
+	if values > leastValues {
 		debug.FreeOSMemory()
-	case values > 1<<21:
-		runtime.GC()
 	}
 }

@@ -35,7 +35,7 @@ func (t *tuner) tune(ctx context.Context, g *bigraph.Graph) (Report, *ranker, er
 	// A small graph must give up more, to have enough to judge by.
 	share := min(0.25, max(0.1, 3e4/float64(g.NumEdges())))
 	v := eval.NewValidation(g, eval.ValidationOptions{Users: t.users, Share: share, Seed: t.Seed})
-	if v.Users() < leastUsers {
+	if len(v.Tops) < leastUsers {
 		return report, nil, nil
 	}
 	t.whole, t.held = g, v.Test
@@ -60,7 +60,7 @@ func (t *tuner) tune(ctx context.Context, g *bigraph.Graph) (Report, *ranker, er
 		_, checks := slices.BinarySearch(checkers, int32(edge.Top))
 		return checks
 	})}
-	popular, err := eval.Popularity{}.Fit(ctx, v.Train)
+	popular, err := eval.Popularity.Fit(ctx, v.Train)
 	if err == nil {
 		report.Popularity, err = eval.Rank(ctx, popular, split, eval.RankOptions{})
 	}

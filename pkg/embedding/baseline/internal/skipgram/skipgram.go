@@ -100,7 +100,8 @@ type Schedule struct {
 // stream and rate. The calls share vectors without locks (Recht et al., Hogwild!,
 // NIPS 2011), so only a run on one thread can be repeated.
 func Run(ctx context.Context, schedule Schedule, body func(s *sample.Source, rate float32, lo, hi int)) error {
-	grain := max(1, min(schedule.Steps/1024, 1024))
+	const leastRanges, mostSteps = 1024, 1024 // the rate is constant within a range, so they must be many
+	grain := max(1, min(schedule.Steps/leastRanges, mostSteps))
 	counter := schedule.Progress.Counter("training", schedule.Steps)
 	return parallel.For(ctx, schedule.Steps, grain, func(_, lo, hi int) {
 		rate := schedule.Rate * float32(schedule.Steps-lo) / float32(schedule.Steps)
@@ -118,7 +119,9 @@ type Corpus struct {
 // Train learns to predict each node of each walk from the nodes within a distance
 // drawn from 1 to window, and returns the input vectors. It takes a step a walk. The
 // nodes of a window share their negative samples (Ji et al., 2016).
-func Train(ctx context.Context, corpus Corpus, noise sample.Table, dim, window int, schedule Schedule) (linalg.Matrix, error) {
+func Train(
+	ctx context.Context, corpus Corpus, noise sample.Table, dim, window int, schedule Schedule,
+) (linalg.Matrix, error) {
 	nodes := len(noise)
 	schedule.Steps = corpus.Walks
 	model := Model{In: Random(ctx, nodes, dim, sample.NewSource(schedule.Seed, 0)), Out: Zeros(nodes, dim)}

@@ -16,8 +16,8 @@ import (
 	"github.com/twomode-go/twomode/pkg/safefile"
 )
 
-// A bench runs methods through the trials of one split, and caches the figures.
-type bench struct {
+// A runner takes methods through the trials of one split, and caches the figures.
+type runner struct {
 	train  *bigraph.Graph
 	trials []trial
 	cache  string
@@ -31,29 +31,29 @@ type run struct {
 	Note       string
 }
 
-func newBench(ctx context.Context, split Split, options Options) (*bench, error) {
-	b := &bench{train: split.Train, cache: options.Cache}
+func newRunner(ctx context.Context, split Split, options Options) (*runner, error) {
+	r := &runner{train: split.Train, cache: options.Cache}
 	for _, protocol := range options.Protocols {
 		t, err := protocol.trial(ctx, split, options)
 		if err != nil {
 			return nil, err
 		}
-		b.trials = append(b.trials, t)
+		r.trials = append(r.trials, t)
 	}
-	if b.cache == "" {
-		return b, nil
+	if r.cache == "" {
+		return r, nil
 	}
-	b.digest = split.digest()
-	return b, os.MkdirAll(b.cache, 0o755)
+	r.digest = split.digest()
+	return r, os.MkdirAll(r.cache, 0o755)
 }
 
 // run fits the method at most once, and returns a run for each trial.
-func (b *bench) run(ctx context.Context, method embedding.Method) ([]run, error) {
+func (r *runner) run(ctx context.Context, method embedding.Method) ([]run, error) {
 	var scorer embedding.Scorer
 	var fit run
-	runs := make([]run, len(b.trials))
-	for i, t := range b.trials {
-		path, err := b.path(method, t)
+	runs := make([]run, len(r.trials))
+	for i, t := range r.trials {
+		path, err := r.path(method, t)
 		if err != nil {
 			return nil, err
 		}
@@ -62,7 +62,7 @@ func (b *bench) run(ctx context.Context, method embedding.Method) ([]run, error)
 		}
 		if scorer == nil {
 			start := cpuTime()
-			if scorer, err = method.Fit(ctx, b.train); err != nil {
+			if scorer, err = method.Fit(ctx, r.train); err != nil {
 				return nil, err
 			}
 			fit.CPUSeconds = (cpuTime() - start).Seconds()
@@ -73,10 +73,8 @@ func (b *bench) run(ctx context.Context, method embedding.Method) ([]run, error)
 		if fit.Metrics, err = t.score(scorer); err != nil {
 			return nil, err
 		}
-		if runs[i] = fit; path == "" {
-			continue
-		}
-		if err := safefile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(runs[i]) }); err != nil {
+		runs[i] = fit
+		if err := store(path, fit); err != nil {
 			return nil, err
 		}
 	}
@@ -84,30 +82,39 @@ func (b *bench) run(ctx context.Context, method embedding.Method) ([]run, error)
 }
 
 // finished reports whether the cache has all of the method's runs.
-func (b *bench) finished(method embedding.Method) bool {
-	for _, t := range b.trials {
-		if path, err := b.path(method, t); err != nil || !load(path, &run{}) {
+func (r *runner) finished(method embedding.Method) bool {
+	for _, t := range r.trials {
+		if path, err := r.path(method, t); err != nil || !load(path, &run{}) {
 			return false
 		}
 	}
 	return true
 }
 
-func load(path string, r *run) bool {
+// store keeps a run in the cache, if there is one.
+func store(path string, finished run) error {
+	if path == "" {
+		return nil
+	}
+	return safefile.Write(path, func(w io.Writer) error { return json.NewEncoder(w).Encode(finished) })
+}
+
+// load reads a run from the cache, and reports whether it was there.
+func load(path string, into *run) bool {
 	text, err := os.ReadFile(path)
-	return err == nil && json.Unmarshal(text, r) == nil
+	return err == nil && json.Unmarshal(text, into) == nil
 }
 
 // path is where the cache keeps a run, or "" if there is no cache.
-func (b *bench) path(method embedding.Method, t trial) (string, error) {
-	if b.cache == "" {
+func (r *runner) path(method embedding.Method, t trial) (string, error) {
+	if r.cache == "" {
 		return "", nil
 	}
-	key, err := json.Marshal([]any{b.digest, t.settings, method})
+	key, err := json.Marshal([]any{r.digest, t.settings, method})
 	if err != nil {
 		return "", fmt.Errorf("its options cannot be a key of the cache: %w", err)
 	}
-	return filepath.Join(b.cache, fmt.Sprintf("%s.%.12x.json", url.QueryEscape(method.Name()), sha256.Sum256(key))), nil
+	return filepath.Join(r.cache, fmt.Sprintf("%s.%.12x.json", url.QueryEscape(method.Name()), sha256.Sum256(key))), nil
 }
 
 func (s Split) digest() []byte {
