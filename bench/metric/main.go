@@ -51,7 +51,7 @@ var jobs = map[string]struct {
 }{
 	"common": {[]string{"scipy", "mkl"}, func(g *bigraph.Graph) []float64 {
 		d := harness.Must(metric.CommonNeighbors(ctx, g, metric.Options{Budget: math.Inf(1)})).AtLeast(1)
-		return []float64{float64(d.Total()), d.Moment(2)}
+		return []float64{float64(d.Total()), (d.Dispersion() + d.Mean()) * d.Mean()}
 	}},
 	"clustering": {[]string{"scipy", "mkl", "networkx"}, func(g *bigraph.Graph) []float64 {
 		return []float64{harness.Must(metric.Clustering(ctx, g, metric.Options{Budget: math.Inf(1)})).Top.Mean}

@@ -16,7 +16,7 @@ type projectCommand struct {
 	Weight    projection.Weight   `default:"count" help:"One of count, jaccard, cosine, newman, resource-allocation."`
 	MinCommon int                 `default:"1" help:"The fewest common neighbors that make a link."`
 	Backbone  projection.Backbone `placeholder:"NAME" help:"Keep the links that a null model cannot explain: bicm (both sides' degrees) or hypergeometric (this side's)."`
-	FDR       *float64            `placeholder:"0.05" help:"The backbone's false discovery rate."`
+	FDR       *float64            `option:"FalseDiscovery" placeholder:"0.05" help:"The backbone's false discovery rate."`
 	TopK      int                 `placeholder:"K" help:"Keep a link if it is among the K heaviest of either end."`
 	MaxLinks  int64               `placeholder:"500000000" help:"Refuse a projection with more links."`
 	outputFlags

@@ -81,7 +81,7 @@ func (c *statsCommand) measure(ctx context.Context, con *console, g *bigraph.Gra
 		if c.Table == "nodes" {
 			table = nodeTable(g, c.Side, cycles.Top.ByNode)
 		}
-		table.estimated = cycles.Top.Estimated()
+		table.estimated = cycles.Top.Estimated
 		return table, err
 	case "geometry":
 		result, err := geometry.Test(ctx, g, geometry.Options{Side: c.Side, Samples: c.Samples, Budget: options.Budget, Seed: c.Seed, Progress: con.progress})

@@ -35,10 +35,9 @@ type Coefficients struct {
 
 	// MeanDefined leaves out the nodes for which Eq. 35 is 0/0, such as those of degree 1.
 	MeanDefined float64
-}
 
-// Estimated reports whether the coefficients came from a sample.
-func (c Coefficients) Estimated() bool { return slices.ContainsFunc(c.ByNode, math.IsNaN) }
+	Estimated bool // from a sample of the nodes
+}
 
 // Clustering counts 4-cycles and returns, for both sides, the paper's Eq. 35:
 //
@@ -46,6 +45,9 @@ func (c Coefficients) Estimated() bool { return slices.ContainsFunc(c.ByNode, ma
 //
 // over the pairs j, l of neighbors of i. It equals networkx's square_clustering.
 func Clustering(ctx context.Context, g *bigraph.Graph, options Options) (Cycles, error) {
+	if err := options.check(); err != nil {
+		return Cycles{}, err
+	}
 	through, err := wedge.Cycles(ctx, g, options.budget(), options.Progress)
 	if err != nil {
 		return Cycles{}, err
@@ -53,7 +55,8 @@ func Clustering(ctx context.Context, g *bigraph.Graph, options Options) (Cycles,
 	var samples [2]wedge.Sample
 	for side := range through {
 		if through[side] == nil {
-			if through[side], samples[side], err = sampleCycles(ctx, g.From(bigraph.Side(side)), options); err != nil {
+			through[side], samples[side], err = sampleCycles(ctx, g.From(bigraph.Side(side)), options)
+			if err != nil {
 				return Cycles{}, err
 			}
 		}
@@ -102,10 +105,11 @@ func coefficients(g *bigraph.Graph, cycles []int64, sample wedge.Sample) (c Coef
 	for node, q := range cycles {
 		if q == notSampled {
 			c.ByNode[node] = math.NaN()
+			c.Estimated = true
 			continue
 		}
 		chance := sample.Chance(int32(node))
-		if possible := float64(g.Degree(node)-1)*float64(reach(g, back, node)) - float64(q); possible > 0 {
+		if possible := float64(g.Degree(node)-1)*float64(wedgesFrom(g, back, node)) - float64(q); possible > 0 {
 			c.ByNode[node] = float64(q) / possible
 			defined += 1 / chance
 		}
@@ -122,7 +126,7 @@ func coefficients(g *bigraph.Graph, cycles []int64, sample wedge.Sample) (c Coef
 		residuals.add(c.ByNode[node]-c.Mean, sample.Chance(node))
 	}
 	c.StdErr = residuals.stdErr() / nodes
-	c.ByDegree = ByDegree(g, func(node int) float64 { return c.ByNode[node] }).Between(2, math.Inf(1))
+	c.ByDegree = byDegree(g, func(node int) float64 { return c.ByNode[node] }).Between(2, math.Inf(1))
 	if sample.Nodes != nil {
 		degrees := Degrees(g)
 		for i, p := range c.ByDegree {

@@ -12,6 +12,9 @@ import (
 // neighbors over all unordered pairs of top nodes. It includes m = 0, as the
 // paper's Eq. 33 does; AtLeast(1) gives the pairs that share a neighbor.
 func CommonNeighbors(ctx context.Context, g *bigraph.Graph, options Options) (Distribution, error) {
+	if err := options.check(); err != nil {
+		return nil, err
+	}
 	index := wedge.NewIndex(g, wedge.Query{Least: 2})
 	counts, err := index.Histogram(ctx, options.budget(), options.Progress)
 	switch {
@@ -23,7 +26,9 @@ func CommonNeighbors(ctx context.Context, g *bigraph.Graph, options Options) (Di
 	return fromCounts(counts), nil
 }
 
-func sampleCommonNeighbors(ctx context.Context, g *bigraph.Graph, index *wedge.Index, options Options) (Distribution, error) {
+func sampleCommonNeighbors(ctx context.Context, g *bigraph.Graph, index *wedge.Index,
+	options Options,
+) (Distribution, error) {
 	sample := index.Sample(options.sampleBudget(), options.Seed)
 	type batch struct {
 		row   []int
@@ -34,10 +39,12 @@ func sampleCommonNeighbors(ctx context.Context, g *bigraph.Graph, index *wedge.I
 		Nodes: sample.Nodes, Stage: "sampling common neighbors", Progress: options.Progress,
 		Gather: func(b *batch, row wedge.Row) {
 			b.row = grown(b.row, g.Degree(int(row.Node))+2)
-			counts, most, single := b.row, int32(1), index.Wedges(row.Node)
+			counts, most := b.row, int32(1)
+			single := index.Wedges(row.Node) // less the wedges of the pairs with m ≥ 2
 			for _, m := range row.Common {
 				counts[m]++
-				most, single = max(most, m), single-int(m)
+				most = max(most, m)
+				single -= int(m)
 			}
 			counts[0], counts[1] = single+len(row.Common), single
 			b.pairs = grown(b.pairs, int(most)+1)

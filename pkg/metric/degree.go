@@ -14,19 +14,21 @@ func Degrees(g *bigraph.Graph) Distribution { return Tally(g.Degrees(bigraph.Top
 // degree k above 0, the mean degree of the neighbors of the top nodes that have it.
 func NeighborDegree(g *bigraph.Graph) Curve {
 	back := g.Transpose()
-	return ByDegree(g, func(node int) float64 { return float64(reach(g, back, node))/float64(g.Degree(node)) + 1 })
+	return byDegree(g, func(node int) float64 {
+		return float64(wedgesFrom(g, back, node))/float64(g.Degree(node)) + 1
+	})
 }
 
-// reach is the number of wedges that start at a node: Σ(ℓ − 1) over its neighbors.
-func reach(g, back *bigraph.Graph, node int) (sum int64) {
+// wedgesFrom is the number of wedges that start at a node: Σ(ℓ − 1) over its neighbors.
+func wedgesFrom(g, back *bigraph.Graph, node int) (sum int64) {
 	for _, neighbor := range g.Neighbors(node) {
 		sum += int64(back.Degree(int(neighbor)) - 1)
 	}
 	return sum
 }
 
-// ByDegree averages a value over the top nodes of each degree. It passes over NaN.
-func ByDegree(g *bigraph.Graph, value func(node int) float64) Curve {
+// byDegree averages a value over the top nodes of each degree. It passes over NaN.
+func byDegree(g *bigraph.Graph, value func(node int) float64) Curve {
 	var c Curve
 	for node := range g.NumTop() {
 		if y := value(node); !math.IsNaN(y) {

@@ -1,6 +1,7 @@
 package metric
 
 import (
+	"fmt"
 	"math"
 	"slices"
 )
@@ -17,10 +18,13 @@ type Frequency struct {
 // series it is Share against Value.
 type Distribution []Frequency
 
-// Tally returns the distribution of values, which must not be negative.
+// Tally returns the distribution of values. It panics if one is negative.
 func Tally(values []int) Distribution {
 	if len(values) == 0 {
 		return nil
+	}
+	if least := slices.Min(values); least < 0 {
+		panic(fmt.Sprintf("metric: cannot tally the negative value %d", least))
 	}
 	counts := make([]int64, slices.Max(values)+1)
 	for _, value := range values {
@@ -108,10 +112,15 @@ func (d Distribution) Max() int {
 }
 
 // Quantile is the least value that a share p of the observations do not exceed.
+// It panics unless p is from 0 to 1.
 func (d Distribution) Quantile(p float64) int {
+	if !(p >= 0 && p <= 1) {
+		panic(fmt.Sprintf("metric: the quantile's share is %v: it must lie from 0 to 1", p))
+	}
 	rest := p * float64(d.Total())
 	for _, f := range d {
-		if rest -= float64(f.Count); rest <= 0 {
+		rest -= float64(f.Count)
+		if rest <= 0 {
 			return f.Value
 		}
 	}
@@ -119,10 +128,10 @@ func (d Distribution) Quantile(p float64) int {
 }
 
 // Mean is the mean value.
-func (d Distribution) Mean() float64 { return d.Moment(1) }
+func (d Distribution) Mean() float64 { return d.moment(1) }
 
-// Moment is the mean of the values raised to a power.
-func (d Distribution) Moment(power float64) float64 {
+// moment is the mean of the values raised to a power.
+func (d Distribution) moment(power float64) float64 {
 	sum := 0.0
 	for _, f := range d {
 		sum += float64(f.Count) * math.Pow(float64(f.Value), power)
@@ -131,9 +140,9 @@ func (d Distribution) Moment(power float64) float64 {
 }
 
 // Dispersion is the variance over the mean: 1 for a Poisson law, and far more for a fat tail.
-func (d Distribution) Dispersion() float64 { return d.Moment(2)/d.Mean() - d.Mean() }
+func (d Distribution) Dispersion() float64 { return d.moment(2)/d.Mean() - d.Mean() }
 
-// LogBinned returns the mean share a value in bins of growing width, five to a
+// LogBinned returns the mean share of a value in bins of growing width, five to a
 // decade. It leaves out 0, and bins in which nothing occurs.
 func (d Distribution) LogBinned() Curve {
 	var c Curve

@@ -47,7 +47,7 @@ func TestHubsAloneDoNotForceAnEstimate(t *testing.T) {
 	}
 	g := fixture.Must(bigraph.FromEdges(bigraph.Numbered("t", n), bigraph.Numbered("b", 1+n/3), edges))
 	s := fixture.Must(metric.Summarize(t.Context(), g, metric.Options{Budget: 1e7}))
-	if d := s.Top.CommonNeighbors; s.Estimated() || s.FourCycles != n || d.At(2).Count != n || d.At(1).Count != n*(n-1)/2-n {
+	if d := s.Top.CommonNeighbors; s.Estimated || s.FourCycles != n || d.At(2).Count != n || d.At(1).Count != n*(n-1)/2-n {
 		t.Errorf("got %v 4-cycles and %v", s.FourCycles, d)
 	}
 }
@@ -57,8 +57,8 @@ func TestSummaryDoesNotDependOnThreads(t *testing.T) {
 	for _, budget := range []float64{0, 100_000} {
 		measure := func() []metric.Measure {
 			s := fixture.Must(metric.Summarize(t.Context(), g, metric.Options{Budget: budget}))
-			if s.Estimated() != (budget > 0) {
-				t.Errorf("with a budget of %v, Estimated is %v", budget, s.Estimated())
+			if s.Estimated != (budget > 0) {
+				t.Errorf("with a budget of %v, Estimated is %v", budget, s.Estimated)
 			}
 			return s.Measures()
 		}

@@ -19,23 +19,32 @@ package metric
 import (
 	"cmp"
 
+	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
-// DefaultBudget is about half a minute of one core's time.
-const DefaultBudget = 2e10
+// defaultBudget is about half a minute of one core's time.
+const defaultBudget = 2e10
 
 // Options choose between an exact count and an estimate.
 type Options struct {
 	// Budget is the most steps that an exact count may take, each the time of walking
 	// one wedge, or path of two edges. Beyond it, a tenth as many are spent on a sample.
-	// 0 means DefaultBudget, and +Inf means always exact.
+	// 0 means 2·10¹⁰, about half a minute of one core, and +Inf means always exact.
 	Budget float64
 
 	Seed     uint64 // picks the sample
 	Progress progress.Func
 }
 
-func (o Options) budget() float64 { return cmp.Or(o.Budget, DefaultBudget) }
+func (o Options) check() error {
+	if !(o.Budget >= 0) {
+		return fault.Errorf("%v is %v: give a number of steps, or 0 for the default",
+			fault.Setting{Option: "Budget"}, o.Budget)
+	}
+	return nil
+}
+
+func (o Options) budget() float64 { return cmp.Or(o.Budget, defaultBudget) }
 
 func (o Options) sampleBudget() float64 { return o.budget() / 10 }

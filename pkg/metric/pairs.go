@@ -2,9 +2,9 @@ package metric
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
 )
 
@@ -42,12 +42,15 @@ type DegreePair struct {
 type DegreePairs []DegreePair
 
 // PairsByDegree counts the pairs of top nodes with at least minCommon common
-// neighbors by their degrees, as the paper's Fig. 1b does. It refuses a count that
-// would take a core more than about a quarter of an hour.
+// neighbors by their degrees, as the paper's Fig. 1b does. A count that
+// would take a core more than about a quarter of an hour is a [*fault.TooLargeError].
 func PairsByDegree(ctx context.Context, g *bigraph.Graph, minCommon int) (DegreePairs, error) {
 	index := wedge.NewIndex(g, wedge.Query{Least: minCommon})
-	if index.TotalWork() >= wedge.MostWork {
-		return nil, fmt.Errorf("the pairs with %d or more common neighbors would take too long to count: raise --min-common", index.Least)
+	if index.TotalWork() >= wedge.MaxWork {
+		return nil, fault.Errorf(
+			"the pairs with %d or more common neighbors would take too long to count: raise %v (%w)",
+			index.Least, fault.Setting{Option: "MinCommon"},
+			&fault.TooLargeError{What: "steps", Size: index.TotalWork(), Limit: wedge.MaxWork})
 	}
 	classes := wedge.DegreeClasses(g)
 	n := len(classes.Degrees)
@@ -95,13 +98,4 @@ func (pairs DegreePairs) XY(i int) (x, y float64) {
 func (pairs DegreePairs) XYZ(i int) (x, y, z float64) {
 	x, y = pairs.XY(i)
 	return x, y, float64(pairs[i].Count)
-}
-
-// Smaller returns the distribution, over the pairs, of the smaller of the two degrees.
-func (pairs DegreePairs) Smaller() Distribution {
-	d := make(Distribution, len(pairs))
-	for i, p := range pairs {
-		d[i] = Frequency{Value: p.Smaller, Count: p.Count}
-	}
-	return Pool(d)
 }

@@ -3,6 +3,7 @@ package metric_test
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -73,4 +74,11 @@ func TestCurvesByDegreeMatchBruteForce(t *testing.T) {
 			t.Errorf("got %v, want %v", pairs, counts)
 		}
 	})
+}
+
+func TestANegativeBudgetIsRefused(t *testing.T) {
+	_, err := metric.Summarize(t.Context(), fixture.Parse("a x"), metric.Options{Budget: -1})
+	if err == nil || !strings.Contains(err.Error(), "Budget is -1") {
+		t.Errorf("got error %v", err)
+	}
 }

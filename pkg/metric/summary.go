@@ -17,6 +17,10 @@ type Summary struct {
 	FourCycles, FourCyclesStdErr float64
 
 	Top, Bottom SideSummary
+
+	// Estimated says that a count came from a sample. The largest number of common
+	// neighbors is then the largest seen.
+	Estimated bool
 }
 
 // A SideSummary describes one side of a network.
@@ -31,10 +35,11 @@ type SideSummary struct {
 // Summarize measures both sides of a network.
 func Summarize(ctx context.Context, g *bigraph.Graph, options Options) (*Summary, error) {
 	s := &Summary{Edges: g.NumEdges()}
-	var rest sync.WaitGroup // what keeps no more than one core busy
+	var rest sync.WaitGroup // the serial measures run beside the parallel ones
 	rest.Go(func() {
 		components := g.Components()
-		if s.TotalWeight, s.Components = g.TotalWeight(), components.Len(); s.Components > 0 {
+		s.TotalWeight, s.Components = g.TotalWeight(), components.Len()
+		if s.Components > 0 {
 			tops, bottoms := components.Members(0)
 			s.LargestComponent = len(tops) + len(bottoms)
 		}
@@ -50,11 +55,14 @@ func Summarize(ctx context.Context, g *bigraph.Graph, options Options) (*Summary
 	if s.Bottom, err = summarizeSide(ctx, g.Transpose(), cycles.Bottom, options); err != nil {
 		return nil, err
 	}
+	s.Estimated = s.Top.estimated() || s.Bottom.estimated()
 	rest.Wait()
 	return s, nil
 }
 
-func summarizeSide(ctx context.Context, g *bigraph.Graph, clustering Coefficients, options Options) (s SideSummary, err error) {
+func summarizeSide(ctx context.Context, g *bigraph.Graph, clustering Coefficients,
+	options Options,
+) (s SideSummary, err error) {
 	s = SideSummary{Nodes: g.NumTop(), Degrees: Degrees(g), Clustering: clustering}
 	if tail, err := FitTail(s.Degrees); err == nil {
 		s.DegreeTail = &tail
@@ -63,14 +71,8 @@ func summarizeSide(ctx context.Context, g *bigraph.Graph, clustering Coefficient
 	return s, err
 }
 
-// Estimated reports whether any count came from a sample. The largest number of
-// common neighbors is then the largest seen.
-func (s *Summary) Estimated() bool {
-	return s.Top.estimated() || s.Bottom.estimated()
-}
-
 func (s SideSummary) estimated() bool {
-	return s.Clustering.Estimated() || s.CommonNeighbors.Estimated()
+	return s.Clustering.Estimated || s.CommonNeighbors.Estimated()
 }
 
 // A Measure is one row of a summary.
@@ -105,7 +107,8 @@ func (s SideSummary) measures(suffix string) []Measure {
 		{Name: "max_common", Value: float64(common.Max())},
 	}
 	if t := s.DegreeTail; t != nil {
-		measures = append(measures, Measure{"tail_exponent", t.Exponent, t.StdErr}, Measure{Name: "tail_start", Value: float64(t.Min)})
+		measures = append(measures, Measure{"tail_exponent", t.Exponent, t.StdErr})
+		measures = append(measures, Measure{Name: "tail_start", Value: float64(t.Min)})
 	}
 	for i := range measures {
 		measures[i].Name += suffix

@@ -14,13 +14,14 @@ import (
 )
 
 // ErrNoTail is returned for a distribution with too little of a tail to fit.
-var ErrNoTail = errors.New("there is no tail to fit: it takes 50 observations with 3 distinct values above 0, and an exponent below 30")
+var ErrNoTail = errors.New("there is no tail to fit: " +
+	"it takes 50 observations with 3 distinct values above 0, and an exponent below 30")
 
 const (
-	leastTailCount  = 50
-	leastTailValues = 3
-	mostExponent    = 30 // ζ underflows not far beyond
-	resamples       = 64
+	minTailCount  = 50 // Clauset, Shalizi and Newman's rule of thumb
+	minTailValues = 3  // two values fit any exponent exactly
+	maxExponent   = 30 // ζ underflows not far beyond
+	resamples     = 64 // gives the standard error to about a tenth
 )
 
 // A Tail is a power law P(x) = x^−Exponent / ζ(Exponent, Min), fitted to the values from Min up.
@@ -41,8 +42,8 @@ func (t Tail) String() string {
 // Curve returns the ends of the fitted line, from Min to a last value, to be
 // drawn over the distribution that was fitted.
 func (t Tail) Curve(last int) Curve {
-	whole, _, _ := zeta(t.Exponent, float64(t.Min))
-	point := func(x float64) Point { return Point{X: x, Y: t.Share * math.Pow(x, -t.Exponent) / whole} }
+	norm, _, _ := zeta(t.Exponent, float64(t.Min))
+	point := func(x float64) Point { return Point{X: x, Y: t.Share * math.Pow(x, -t.Exponent) / norm} }
 	return Curve{point(float64(t.Min)), point(float64(last))}
 }
 
@@ -59,14 +60,16 @@ func FitTail(d Distribution) (Tail, error) {
 		source := rand.NewPCG(uint64(i), 0)
 		resampled := make(Distribution, 0, len(d))
 		for _, f := range d {
-			if f.Count = int64(distuv.Poisson{Lambda: float64(f.Count), Src: source}.Rand()); f.Count > 0 {
+			f.Count = int64(distuv.Poisson{Lambda: float64(f.Count), Src: source}.Rand())
+			if f.Count > 0 {
 				resampled = append(resampled, f)
 			}
 		}
 		again, _ := bestTail(resampled)
 		exponents[i] = again.Exponent
 	})
-	if exponents = slices.DeleteFunc(exponents, func(e float64) bool { return e == 0 }); len(exponents) > 1 {
+	exponents = slices.DeleteFunc(exponents, func(e float64) bool { return e == 0 }) // resamples with no tail
+	if len(exponents) > 1 {
 		tail.StdErr = max(tail.StdErr, stat.StdDev(exponents, nil))
 	}
 	return tail, nil
@@ -120,22 +123,24 @@ func newTailSums(d Distribution) tailSums {
 func (s tailSums) fit(least int, limit float64) (Tail, bool) {
 	first := len(s.d) - len(s.d.from(least))
 	n := s.counts[first]
-	if n < leastTailCount || len(s.d)-first < leastTailValues {
+	if n < minTailCount || len(s.d)-first < minTailValues {
 		return Tail{}, false
 	}
 	start, meanLog := float64(least), s.logs[first]/n
 	exponent := 1 + 1/(meanLog-math.Log(start-0.5)) // the continuous estimate
-	for range 50 {
-		if exponent > mostExponent {
+	const maxSteps, tolerance = 50, 1e-4            // convergence is quadratic, so the last step leaves about 10⁻⁸
+	for range maxSteps {
+		if exponent > maxExponent {
 			break
 		}
-		z, slope, bend := zeta(exponent, start)
-		curvature := bend/z - slope/z*(slope/z)
+		z, dz, ddz := zeta(exponent, start)
+		curvature := ddz/z - dz/z*(dz/z)
 		if !(curvature > 0) {
 			break
 		}
-		step := (slope/z + meanLog) / curvature
-		if exponent = max(exponent-step, (1+exponent)/2); math.Abs(step) < 1e-4 {
+		step := (dz/z + meanLog) / curvature
+		exponent = max(exponent-step, (1+exponent)/2) // stays above the pole at 1
+		if math.Abs(step) < tolerance {
 			return Tail{
 				Exponent: exponent, StdErr: 1 / math.Sqrt(n*curvature), Min: least,
 				Count: int64(n), Share: n / s.total, Distance: s.distance(first, start, exponent, limit),
@@ -148,14 +153,14 @@ func (s tailSums) fit(least int, limit float64) (Tail, bool) {
 // distance is the largest gap between the observed and the fitted share of values from x up.
 func (s tailSums) distance(first int, start, exponent, limit float64) float64 {
 	n, gap := s.counts[first], 0.0
-	whole, _, _ := zeta(exponent, start)
+	norm, _, _ := zeta(exponent, start)
 	for i, beyond := first, 1.0; i < len(s.d) && gap < limit; i++ {
 		x, from := float64(s.d[i].Value), beyond
 		if i == first || s.d[i].Value > s.d[i-1].Value+1 {
 			from, _, _ = zeta(exponent, x)
-			from /= whole
+			from /= norm
 		}
-		beyond = from - math.Exp(-exponent*math.Log(x))/whole
+		beyond = from - math.Exp(-exponent*math.Log(x))/norm
 		gap = max(gap, math.Abs(s.counts[i]/n-from), math.Abs(s.counts[i+1]/n-beyond))
 		if max(s.counts[i+1]/n, beyond) <= gap {
 			break // too little is left for a larger gap

@@ -4,17 +4,21 @@ import "math"
 
 // zeta is Hurwitz's ζ(s, x) = Σ (x + i)^−s, to about nine digits, with the two derivatives in s that
 // gonum's lacks. It adds the first terms, and takes the rest from the Euler–Maclaurin formula.
-func zeta(s, x float64) (z, slope, bend float64) {
+func zeta(s, x float64) (z, dz, ddz float64) {
 	// add takes x^−s·f, for an f with the given derivatives.
 	add := func(f, f1, f2 float64) {
 		log := math.Log(x)
 		power := math.Exp(-s * log)
-		z, slope, bend = z+power*f, slope+power*(f1-log*f), bend+power*(f2-2*log*f1+log*log*f)
+		z += power * f
+		dz += power * (f1 - log*f)
+		ddz += power * (f2 - 2*log*f1 + log*log*f)
 	}
-	for ; x < s+6; x++ {
+	const margin = 6 // from x = s + 6 on, four terms of the formula give nine digits
+	for ; x < s+margin; x++ {
 		before := z
-		if add(1, 0, 0); z-before < 1e-12*z {
-			return z, slope, bend
+		add(1, 0, 0)
+		if z-before < 1e-12*z {
+			return z, dz, ddz
 		}
 	}
 	pole := 1 / (s - 1)
@@ -28,5 +32,5 @@ func zeta(s, x float64) (z, slope, bend float64) {
 		}
 	}
 	add(f, f1, f2)
-	return z, slope, bend
+	return z, dz, ddz
 }

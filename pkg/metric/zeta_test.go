@@ -9,7 +9,7 @@ import (
 
 func TestZetaMatchesGonum(t *testing.T) {
 	const h = 1e-4
-	for _, s := range []float64{1.2, 2.5, 7, mostExponent} {
+	for _, s := range []float64{1.2, 2.5, 7, maxExponent} {
 		for _, x := range []float64{1, 3, 12, 36, 5000} {
 			below, at, above := mathext.Zeta(s-h, x), mathext.Zeta(s, x), mathext.Zeta(s+h, x)
 			z, slope, bend := zeta(s, x)

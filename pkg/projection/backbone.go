@@ -38,7 +38,7 @@ func (b Backbone) check() error {
 // A backbone is the outcome of all the tests.
 type backbone struct {
 	wedge.Classes
-	critical []int32 // for each two classes, the least significant m
+	critical []int32 // for each two classes, the smallest m that is significant
 	least    int     // of those
 	links    float64
 }
@@ -52,10 +52,10 @@ type outcome struct {
 
 func newBackbone(ctx context.Context, g *bigraph.Graph, options Options) (*backbone, error) {
 	top, bottom := wedge.DegreeClasses(g), wedge.DegreeClasses(g.Transpose())
-	rate := cmp.Or(options.FalseDiscovery, DefaultFalseDiscovery)
+	rate := cmp.Or(options.FalseDiscovery, defaultFalseDiscovery)
 	// The r-th smallest p-value is held against r·step.
 	step := rate / max(1, float64(top.Nodes)*float64(top.Nodes-1)/2)
-	negligible := step * 1e-8
+	negligible := step * 1e-8 // leaves the smallest p-value that matters eight digits
 	newNull := func() null {
 		return &hypergeometric{degrees: top.Degrees, bottoms: bottom.Nodes, negligible: negligible}
 	}
@@ -64,7 +64,9 @@ func newBackbone(ctx context.Context, g *bigraph.Graph, options Options) (*backb
 		if err != nil {
 			return nil, err
 		}
-		newNull = func() null { return &configuration{chances: chances, bottom: bottom.Members, negligible: negligible} }
+		newNull = func() null {
+			return &configuration{probabilities: chances, bottom: bottom.Members, negligible: negligible}
+		}
 	}
 
 	index := wedge.NewIndex(g, wedge.Query{Least: max(options.MinCommon, 2), Full: true})
@@ -83,7 +85,8 @@ func newBackbone(ctx context.Context, g *bigraph.Graph, options Options) (*backb
 		}
 		t := testers[worker]
 		t.countPairs(ctx, class)
-		if options.MinCommon == 1 && t.null.mean(class, class) < 1 { // or else m = 1 is no surprise, here or in a later class
+		// With a mean of 1 or more, m = 1 is not significant in this class or a later one.
+		if options.MinCommon == 1 && t.null.mean(class, class) < 1 {
 			t.countSingles(class)
 		}
 		byClass[class] = t.test(ctx, class, rate)
@@ -97,17 +100,21 @@ func newBackbone(ctx context.Context, g *bigraph.Graph, options Options) (*backb
 	threshold := benjaminiHochberg(byClass, step)
 	for _, outcomes := range byClass {
 		for _, o := range outcomes {
-			if ab, ba := int(o.a)*n+int(o.b), int(o.b)*n+int(o.a); o.p <= threshold {
-				b.critical[ab], b.critical[ba] = min(b.critical[ab], o.m), min(b.critical[ba], o.m)
-				b.least, b.links = min(b.least, int(o.m)), b.links+float64(o.pairs)
+			if o.p <= threshold {
+				ab, ba := int(o.a)*n+int(o.b), int(o.b)*n+int(o.a)
+				b.critical[ab] = min(b.critical[ab], o.m)
+				b.critical[ba] = b.critical[ab]
+				b.least = min(b.least, int(o.m))
+				b.links += float64(o.pairs)
 			}
 		}
 	}
 	return b, nil
 }
 
-// benjaminiHochberg returns r·step for the largest r that many p-values stay within.
-// Lowering r to the number that do can never pass it, and needs no sorting.
+// benjaminiHochberg returns r·step for the largest r such that r p-values are at most r·step.
+// It needs no sorting: setting r to the number of p-values within the threshold, again and
+// again from above, converges on that r.
 func benjaminiHochberg(byClass [][]outcome, step float64) float64 {
 	for threshold := 1.0; ; {
 		var within int64

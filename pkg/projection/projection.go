@@ -3,8 +3,8 @@
 //
 // [New] checks the options and the size, and [Projection.Each] streams the links
 // in memory that does not grow with their number; [Projection.Collect] holds them
-// all. For the bottom side, pass the graph's Transpose. The weights of the graph's
-// own edges play no part.
+// all, and [Projection.Undirected] gives them to gonum's graph algorithms. For the bottom
+// side, pass the graph's Transpose. The weights of the graph's own edges play no part.
 //
 // A node of degree ℓ makes ℓ(ℓ − 1)/2 links, so most projections want thinning.
 // The three ways apply in this order: [Options.MinCommon], a statistically
@@ -14,29 +14,28 @@ package projection
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
 // The defaults of [Options].
 const (
-	DefaultMaxLinks       = 500_000_000 // 5 to 20 GB as text
-	DefaultFalseDiscovery = 0.05
+	defaultMaxLinks       = 500_000_000 // 5 to 20 GB as text
+	defaultFalseDiscovery = 0.05
 )
 
 // Options say which links a projection has, and how they are weighted. The zero
-// value links every pair that has a common neighbor, weighted by Count. Errors
-// name an option by its flag: --top-k is TopK.
+// value links every pair that has a common neighbor, weighted by Count.
 type Options struct {
 	Weight    Weight
 	MinCommon int // the fewest common neighbors that make a link
 
 	// Backbone keeps the pairs with significantly more common neighbors than a null
 	// model gives them. FalseDiscovery is the expected share of those that are due
-	// to chance: below 0.5, with 0 for DefaultFalseDiscovery.
+	// to chance: below 0.5, with 0 for 0.05.
 	Backbone       Backbone
 	FalseDiscovery float64
 
@@ -44,22 +43,27 @@ type Options struct {
 	// earlier node. 0 keeps all.
 	TopK int
 
-	MaxLinks int64 // beyond about this many, New refuses; 0 for DefaultMaxLinks
+	MaxLinks int64 // beyond about this many, New refuses; 0 for 500 million
 	Progress progress.Func
 }
 
 // Validate reports what is wrong with the options, if anything.
 func (o Options) Validate() error {
+	rate := option("FalseDiscovery")
 	switch {
 	case o.MinCommon < 0 || o.TopK < 0 || o.MaxLinks < 0:
-		return fmt.Errorf("--min-common, --top-k and --max-links are %d, %d and %d: none can be negative", o.MinCommon, o.TopK, o.MaxLinks)
+		return fault.Errorf("%v, %v and %v are %d, %d and %d: none can be negative",
+			option("MinCommon"), option("TopK"), option("MaxLinks"), o.MinCommon, o.TopK, o.MaxLinks)
 	case !(o.FalseDiscovery >= 0 && o.FalseDiscovery < 0.5):
-		return fmt.Errorf("--fdr is %v: a false discovery rate must lie between 0 and 0.5, such as 0.05", o.FalseDiscovery)
+		return fault.Errorf("%v is %v: a false discovery rate must lie between 0 and 0.5, such as 0.05",
+			rate, o.FalseDiscovery)
 	case o.FalseDiscovery != 0 && o.Backbone == "":
-		return fmt.Errorf("--fdr needs a --backbone: %s or %s", Hypergeometric, Configuration)
+		return fault.Errorf("%v needs a %v: %s or %s", rate, option("Backbone"), Hypergeometric, Configuration)
 	}
 	return cmp.Or(o.Weight.check(), o.Backbone.check())
 }
+
+func option(name string) fault.Setting { return fault.Setting{Option: name} }
 
 type link struct {
 	Source, Target int32
@@ -75,7 +79,7 @@ type Projection struct {
 }
 
 // New prepares the projection of g onto its top nodes. If that would have more
-// than Options.MaxLinks links, the error is a [*TooLargeError]. It also refuses one
+// than Options.MaxLinks links, the error is a [*fault.TooLargeError]. So it is for one
 // whose pairs would take a core more than about a quarter of an hour to go through.
 func New(ctx context.Context, g *bigraph.Graph, options Options) (*Projection, error) {
 	if err := options.Validate(); err != nil {
@@ -84,7 +88,9 @@ func New(ctx context.Context, g *bigraph.Graph, options Options) (*Projection, e
 	options.MinCommon = max(options.MinCommon, 1)
 	options.TopK = min(options.TopK, g.NumTop())
 	p := &Projection{graph: g, options: options}
-	query := wedge.Query{Least: options.MinCommon, Full: options.TopK > 0, Sorted: options.TopK == 0, Share: options.Weight.share()}
+	query := wedge.Query{
+		Least: options.MinCommon, Full: options.TopK > 0, Sorted: options.TopK == 0, Share: options.Weight.share(),
+	}
 	switch {
 	case options.Backbone != "":
 		var err error
@@ -93,7 +99,7 @@ func New(ctx context.Context, g *bigraph.Graph, options Options) (*Projection, e
 		}
 		query.Least = p.backbone.least
 	case options.TopK > 0 && query.Least == 1:
-		query.StandIns = p.standIns
+		query.HubCandidates = p.hubCandidates
 	}
 	p.index = wedge.NewIndex(g, query)
 	if err := cmp.Or(p.checkSize(ctx), options.checkWork(p.index)); err != nil {
@@ -109,8 +115,9 @@ func (p *Projection) Names() *bigraph.Names { return p.graph.TopNames() }
 // or emit's first error. Links come in order of source and then of target, and the
 // source is the earlier node. Under TopK the source is the first node that chose
 // the link, and its links come heaviest first.
-func (p *Projection) Each(ctx context.Context, emit func(source, target int, weight float64) error) (count int, err error) {
-	err = p.sweep(ctx, func(links []link) error {
+func (p *Projection) Each(ctx context.Context, emit func(source, target int, weight float64) error) (int, error) {
+	count := 0
+	err := p.sweep(ctx, func(links []link) error {
 		for _, l := range links {
 			if err := emit(int(l.Source), int(l.Target), l.Weight); err != nil {
 				return err

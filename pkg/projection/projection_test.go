@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/projection"
 )
@@ -154,10 +155,10 @@ func TestHubIsRefusedAndTheRemediesWork(t *testing.T) {
 	const n = 400_000 // walking the hub's wedges would take minutes
 	g := hubAndCouples(n)
 	_, err := projection.New(t.Context(), g, projection.Options{})
-	if large, ok := errors.AsType[*projection.TooLargeError](err); !ok || large.Links != n*(n-1)/2 || !strings.Contains(err.Error(), "80 billion links") {
+	if large, ok := errors.AsType[*fault.TooLargeError](err); !ok || large.Size != n*(n-1)/2 || !strings.Contains(err.Error(), "80 billion links") {
 		t.Errorf("got %v", err)
 	}
-	if _, err = projection.New(t.Context(), g, projection.Options{Backbone: projection.Hypergeometric}); !strings.Contains(fmt.Sprint(err), "--backbone bicm") {
+	if _, err = projection.New(t.Context(), g, projection.Options{Backbone: projection.Hypergeometric}); !strings.Contains(fmt.Sprint(err), `Backbone: "bicm"`) {
 		t.Errorf("with the backbone that a hub fools, got %v", err)
 	}
 	for _, options := range []projection.Options{{MinCommon: 2}, {TopK: 1, Weight: projection.Jaccard}, {Backbone: projection.Hypergeometric, MinCommon: 2}} {
@@ -187,7 +188,7 @@ func TestSizeIsEstimatedAfterFiltering(t *testing.T) {
 	links := float64(fixture.Must(fixture.Must(projection.New(t.Context(), g, options)).Each(t.Context(), func(_, _ int, _ float64) error { return nil })))
 	options.MaxLinks = int64(links * 0.8)
 	_, err := projection.New(t.Context(), g, options)
-	if large, ok := errors.AsType[*projection.TooLargeError](err); !ok || math.Abs(large.Links/links-1) > 0.1 {
+	if large, ok := errors.AsType[*fault.TooLargeError](err); !ok || math.Abs(large.Size/links-1) > 0.1 {
 		t.Errorf("got %v for %v links", err, links)
 	}
 	options.MaxLinks = int64(links * 1.2)
@@ -210,11 +211,11 @@ func TestEachStops(t *testing.T) {
 
 func TestBadOptionsAreNamed(t *testing.T) {
 	for want, options := range map[string]projection.Options{
-		"no weight":          {Weight: "dice"},
-		"no backbone":        {Backbone: "disparity"},
-		"negative":           {TopK: -1},
-		"needs a --backbone": {FalseDiscovery: 0.01},
-		"between 0 and 0.5":  {Backbone: projection.Configuration, FalseDiscovery: math.NaN()},
+		"no weight":         {Weight: "dice"},
+		"no backbone":       {Backbone: "disparity"},
+		"negative":          {TopK: -1},
+		"needs a Backbone":  {FalseDiscovery: 0.01},
+		"between 0 and 0.5": {Backbone: projection.Configuration, FalseDiscovery: math.NaN()},
 	} {
 		if _, err := projection.New(t.Context(), fixture.Parse("a x"), options); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: got %v, want %q", options, err, want)

@@ -5,23 +5,25 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
 )
 
-// A TooLargeError says that a projection would exceed Options.MaxLinks.
-type TooLargeError struct {
-	Links float64 // an estimate, from a sample of the nodes
-	Bytes float64 // about what they take as text
-	Limit int64
-
-	backbone Backbone
-}
-
-func (e *TooLargeError) Error() string {
-	backbone := map[Backbone]string{"": "--backbone", Hypergeometric: "--backbone bicm", Configuration: "a lower --fdr"}[e.backbone]
-	return fmt.Sprintf("the projection is too large: about %s links (%sB as text) against a limit of %s; "+
-		"shrink it with --min-common, --top-k or %s, or raise --max-links",
-		inWords(e.Links), rounded(e.Bytes, " ", " k", " M", " G", " T", " P"), inWords(float64(e.Limit)), backbone)
+// tooManyLinks is the error for a projection past the limit. The size is an estimate, so the
+// message gives it in round numbers, and %.0w wraps the exact figures without printing them.
+func (o Options) tooManyLinks(links, bytes, limit float64) error {
+	stricter := option("Backbone")
+	switch o.Backbone {
+	case Hypergeometric:
+		stricter.Value = string(Configuration)
+	case Configuration:
+		stricter = fault.Setting{Option: "FalseDiscovery", Value: cmp.Or(o.FalseDiscovery, defaultFalseDiscovery) / 10}
+	}
+	return fault.Errorf("the projection is too large: about %s links (%sB as text) against a limit of %s; "+
+		"shrink it with %v, %v or %v, or raise %v%.0w",
+		inWords(links), rounded(bytes, " ", " k", " M", " G", " T", " P"), inWords(limit),
+		option("MinCommon"), option("TopK"), stricter, option("MaxLinks"),
+		&fault.TooLargeError{What: "links", Size: links, Limit: limit})
 }
 
 func inWords(x float64) string {
@@ -39,31 +41,36 @@ func rounded(x float64, units ...string) string {
 // checkWork refuses rows that would take too long, however few links they leave. A
 // MaxLinks above the default allows more in proportion.
 func (o Options) checkWork(index *wedge.Index) error {
-	if limit := wedge.MostWork * max(1, float64(o.MaxLinks)/DefaultMaxLinks); index.TotalWork() > limit {
-		return fmt.Errorf("the projection would take too long: about %s steps against a limit of %s; "+
-			"raise --min-common, keep the other --side, or raise --max-links, which the limit grows with", inWords(index.TotalWork()), inWords(limit))
+	work, limit := index.TotalWork(), wedge.MaxWork*max(1, float64(o.MaxLinks)/defaultMaxLinks)
+	if work <= limit {
+		return nil
 	}
-	return nil
+	return fault.Errorf("the projection would take too long: about %s steps against a limit of %s; "+
+		"raise %v, project the other side, or raise %v, which the limit grows with%.0w",
+		inWords(work), inWords(limit), option("MinCommon"), option("MaxLinks"),
+		&fault.TooLargeError{What: "steps", Size: work, Limit: limit})
 }
 
 const sizeBudget = 5e7 // steps, or about a tenth of a second
 
 func (p *Projection) checkSize(ctx context.Context) error {
-	limit := cmp.Or(p.options.MaxLinks, DefaultMaxLinks)
+	limit := cmp.Or(p.options.MaxLinks, defaultMaxLinks)
 	least, most := p.bounds()
 	if most <= float64(limit) {
 		return nil
 	}
 	links, err := p.estimate(ctx, sizeBudget)
-	if links = min(max(links, least), most); err != nil || links <= float64(limit) {
+	links = min(max(links, least), most)
+	if err != nil || links <= float64(limit) {
 		return err
 	}
 	text, _ := p.Names().Packed()
-	line := 2*float64(len(text))/float64(p.graph.NumTop()) + 4
+	const restOfLine, fractionDigits = 4, 16 // two tabs, a digit and a newline; more for a weight that is no count
+	line := 2*float64(len(text))/float64(p.graph.NumTop()) + restOfLine
 	if cmp.Or(p.options.Weight, Count) != Count {
-		line += 16
+		line += fractionDigits
 	}
-	return &TooLargeError{Links: links, Bytes: links * line, Limit: limit, backbone: p.options.Backbone}
+	return p.options.tooManyLinks(links, links*line, float64(limit))
 }
 
 func pairs(n int) float64 { return float64(n) * float64(n-1) / 2 }
@@ -100,7 +107,11 @@ func (p *Projection) estimate(ctx context.Context, budget float64) (float64, err
 			if p.backbone != nil {
 				row = p.backbone.filter(row)
 			}
-			s.links += float64(min(len(row.Others), cmp.Or(p.options.TopK, len(row.Others)))) / sample.Chance(row.Node)
+			links := len(row.Others)
+			if p.options.TopK > 0 {
+				links = min(links, p.options.TopK)
+			}
+			s.links += float64(links) / sample.Chance(row.Node)
 			if sample.Nodes != nil {
 				s.wedges += float64(p.index.Wedges(row.Node)) / sample.Chance(row.Node)
 			}

@@ -7,7 +7,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
 )
 
-// A tester tests the pairs of one degree class at a time. It is one goroutine's.
+// A tester tests the pairs of one degree class at a time. It belongs to one goroutine.
 type tester struct {
 	wedge.Classes
 	graph   *bigraph.Graph
@@ -43,7 +43,8 @@ func (t *tester) countSingles(class int) {
 	var middles []int32
 	for _, node := range t.Members[class] {
 		for _, middle := range t.graph.Neighbors(int(node)) {
-			if t.times[middle]++; t.times[middle] == 1 {
+			t.times[middle]++
+			if t.times[middle] == 1 {
 				middles = append(middles, middle)
 			}
 		}
@@ -73,11 +74,14 @@ func (t *tester) test(ctx context.Context, a int, rate float64) (outcomes []outc
 	for b, pairs := range t.pairs {
 		t.pairs[b] = pairs[:0]
 		most := len(pairs) - 1
-		if b < a || most < 1 || ctx.Err() != nil || float64(most) <= t.null.mean(a, b) { // up to the mean, p ≥ 1/2
+		if b < a || most < 1 || ctx.Err() != nil {
 			continue
 		}
-		law := t.null.law(a, b)
-		for m, p := most, law.from(most); p <= rate; m, p = m-1, p+law.at(m-1) {
+		if float64(most) <= t.null.mean(a, b) { // up to the mean, p ≥ 1/2
+			continue
+		}
+		pmf := t.null.pmf(a, b)
+		for m, p := most, pmf.atLeast(most); p <= rate; m, p = m-1, p+pmf.at(m-1) {
 			if a == b {
 				pairs[m] /= 2
 			}

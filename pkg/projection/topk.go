@@ -69,10 +69,10 @@ func sink(heap []link, at int) {
 	}
 }
 
-// standIns are the neighbors of a hub that would be chosen first, were the hub all
-// they had in common with a node. Each does at least that well, so no other
-// neighbor of the hub can be chosen for the hub alone. One may be the node itself.
-func (p *Projection) standIns(neighbors []int32) []int32 {
+// hubCandidates returns the k + 1 neighbors of a hub with the heaviest links, if the hub were
+// their only common neighbor. More common neighbors only make a link heavier, so no other node
+// can be among the top k for the hub alone. The extra one allows for the choosing node itself.
+func (p *Projection) hubCandidates(neighbors []int32) []int32 {
 	if p.options.Weight.fallsWithDegree() {
 		neighbors = slices.SortedStableFunc(slices.Values(neighbors), func(a, b int32) int {
 			return cmp.Compare(p.graph.Degree(int(a)), p.graph.Degree(int(b)))

@@ -26,7 +26,8 @@ func (w Weight) check() error {
 	case "", Count, Jaccard, Cosine, Newman, ResourceAllocation:
 		return nil
 	}
-	return fmt.Errorf("there is no weight %q: use %s, %s, %s, %s or %s", w, Count, Jaccard, Cosine, Newman, ResourceAllocation)
+	return fmt.Errorf("there is no weight %q: use %s, %s, %s, %s or %s",
+		w, Count, Jaccard, Cosine, Newman, ResourceAllocation)
 }
 
 // share is what one common neighbor adds, for the weights that are sums over them.
@@ -41,7 +42,7 @@ func (w Weight) share() func(degree int) float64 {
 	}
 }
 
-// fallsWithDegree reports whether a link is the lighter for having a larger node at its end.
+// fallsWithDegree reports whether a link gets lighter as the degree of its target rises.
 func (w Weight) fallsWithDegree() bool { return w == Jaccard || w == Cosine }
 
 func (w Weight) appendLinks(links []link, g *bigraph.Graph, row wedge.Row) []link {

@@ -48,3 +48,12 @@ func median(values []float64) float64 {
 	slices.Sort(values)
 	return stat.Quantile(0.5, stat.Empirical, values, nil)
 }
+
+// SmallerDegrees returns the distribution, over some pairs, of the smaller of the two degrees.
+func SmallerDegrees(pairs metric.DegreePairs) metric.Distribution {
+	d := make(metric.Distribution, len(pairs))
+	for i, p := range pairs {
+		d[i] = metric.Frequency{Value: p.Smaller, Count: p.Count}
+	}
+	return metric.Pool(d)
+}

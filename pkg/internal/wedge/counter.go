@@ -31,7 +31,7 @@ func (r Row) Keep(least, class []int32) Row {
 		if r.Shared != nil {
 			r.Shared[n] = r.Shared[i]
 		}
-		n += one(m >= least[class[other]])
+		n += indicator(m >= least[class[other]])
 	}
 	return r.first(n)
 }
@@ -39,7 +39,7 @@ func (r Row) Keep(least, class []int32) Row {
 // A Counter is one goroutine's scratch space for an Index.
 type Counter struct {
 	index *Index
-	tally
+	accumulator
 	sums, shared []float64
 	middles      []int32
 	terms        []kernel.BitTerm
@@ -48,7 +48,7 @@ type Counter struct {
 // Counter makes scratch space of 12 bytes a node, or 28 with Query.Share, and then 4 bytes
 // for each wedge of the longest row that it walks.
 func (x *Index) Counter() *Counter {
-	c := &Counter{index: x, tally: newTally(len(x.work), x.Sorted)}
+	c := &Counter{index: x, accumulator: newAccumulator(len(x.work), x.Sorted)}
 	if x.Share != nil {
 		c.sums, c.shared = memory.Make[float64](len(c.counts)), make([]float64, len(c.counts))
 	}
@@ -64,49 +64,49 @@ func (c *Counter) Row(node int32) Row {
 	if degree(x.rows, node) < int64(x.Least) {
 		return row
 	}
-	c.warm(x.rows, x.back, node)
-	walked, aside := c.plan(node)
+	c.prefetch(x.rows, x.back, node)
+	walked, skipped := c.plan(node)
 	c.walk(x.back, walked, floor)
-	if x.StandIns != nil && len(aside) > 0 {
-		c.paths, c.lo, c.hi = append(c.paths, x.hubs[aside[0]].standIns...), 0, len(c.counts)
+	if x.HubCandidates != nil && len(skipped) > 0 {
+		c.paths, c.lo, c.hi = append(c.paths, x.hubs[skipped[0]].candidates...), 0, len(c.counts)
 	}
 	if len(c.terms) > 0 {
 		c.lo, c.hi = int(floor+1)&^(kernel.BitTile-1), len(c.counts)
 		kernel.CountBits(c.counts[c.lo:], x.matrix.words[c.lo*x.matrix.planes:], x.matrix.planes, c.terms)
 		clear(c.counts[c.lo : floor+1])
 	}
-	c.counts[node] = -int32(degree(x.rows, node)) // so that it is no end of its own
-	c.count(int32(max(x.Least-len(aside), 1)), len(c.terms) > 0)
-	row.Others, row.Common = c.harvest()
+	c.counts[node] = -int32(degree(x.rows, node)) // cancels the wedges that return to the node
+	c.count(int32(max(x.Least-len(skipped), 1)), len(c.terms) > 0)
+	row.Others, row.Common = c.gather()
 	c.counts[node] = 0
 	if x.Share != nil {
-		row.Shared = c.share(walked, aside, row.Others)
+		row.Shared = c.share(walked, skipped, row.Others)
 	}
-	for i, middle := range aside {
-		row = x.hubs[middle].count(row, int32(x.Least-len(aside[i+1:])))
+	for i, middle := range skipped {
+		row = x.hubs[middle].count(row, int32(x.Least-len(skipped[i+1:])))
 	}
 	return row
 }
 
 // plan divides a node's middles into those to walk, the hubs to look up, and c.terms.
-func (c *Counter) plan(node int32) (walked, aside []int32) {
+func (c *Counter) plan(node int32) (walked, skipped []int32) {
 	x := c.index
 	c.middles, c.terms = append(c.middles[:0], neighbors(x.rows, node)...), c.terms[:0]
 	switch walked = c.middles; {
 	case x.matrix != nil && x.byBits[node]:
 		c.terms, walked = x.matrix.divide(node, x.back, c.terms, walked)
 	case len(x.hubs) > 0:
-		n, _ := x.setHubsAside(walked)
-		walked, aside = walked[:n], walked[n:]
+		n, _ := x.skipHubs(walked)
+		walked, skipped = walked[:n], walked[n:]
 	}
 	if x.Share != nil { // so that a pair's sum is the same to the last bit from either end
 		slices.SortFunc(walked, func(a, b int32) int { return cmp.Compare(degree(x.back, a), degree(x.back, b)) })
 	}
-	return walked, aside
+	return walked, skipped
 }
 
 // share sums Query.Share for each end, by rising degree of the middle.
-func (c *Counter) share(walked, aside, ends []int32) []float64 {
+func (c *Counter) share(walked, skipped, ends []int32) []float64 {
 	x, sums, shared := c.index, c.sums, c.shared[:len(ends)]
 	for i, middle := range walked {
 		share := x.Share(int(degree(x.back, middle)))
@@ -114,8 +114,8 @@ func (c *Counter) share(walked, aside, ends []int32) []float64 {
 			sums[end] += share
 		}
 	}
-	for _, standIn := range c.paths[c.bounds[len(walked)]:] {
-		sums[standIn] += x.Share(int(degree(x.back, aside[0])))
+	for _, candidate := range c.paths[c.bounds[len(walked)]:] {
+		sums[candidate] += x.Share(int(degree(x.back, skipped[0])))
 	}
 	if len(c.terms) > 0 {
 		kernel.WeighBits(sums[c.lo:], x.matrix.words[c.lo*x.matrix.planes:], x.matrix.planes, c.terms)
@@ -130,7 +130,7 @@ func (c *Counter) share(walked, aside, ends []int32) []float64 {
 			sums[end] = 0
 		}
 	}
-	for _, middle := range aside {
+	for _, middle := range skipped {
 		share, set := x.Share(int(degree(x.back, middle))), x.hubs[middle].neighbors
 		for i, end := range ends {
 			shared[i] += share * float64(set.bit(end))

@@ -31,25 +31,28 @@ func CycleWork(g *bigraph.Graph) float64 {
 }
 
 // Cycles counts the 4-cycles through each node, by side. The counts are nil if they
-// would take more than budget steps. It takes the cheapest of three ways:
+// would take more than budget steps. It takes the cheapest of three methods:
 //
 //   - Where one side has few wedges, it finds each cycle from its earlier node there.
 //   - In a dense graph, it sums over the pairs of each side.
 //   - Otherwise it finds each cycle from its node of highest degree, and so never
 //     walks through a hub (Chiba and Nishizeki's ordering).
-func Cycles(ctx context.Context, g *bigraph.Graph, budget float64, report progress.Func) (cycles [2][]int64, err error) {
+func Cycles(ctx context.Context, g *bigraph.Graph, budget float64,
+	report progress.Func,
+) (cycles [2][]int64, err error) {
 	views, edges := [2]*bigraph.Graph{g, g.Transpose()}, float64(g.NumEdges())
 	var wedges [2]float64
 	for side, view := range views {
 		wedges[side], _ = Total(view)
 	}
-	side := one(wedges[1] < wedges[0])
+	side := indicator(wedges[1] < wedges[0])
 	work, ranked := wedges[side], false
 	if work > min(rankSteps*edges, budget) {
 		bound := CycleWork(g)
-		work, ranked = min(work, bound), bound/2+rankSteps*edges < work || work > budget
+		ranked = bound/2+rankSteps*edges < work || work > budget // ranking takes about half of its bound
+		work = min(work, bound)
 	}
-	if work > 4*setUpSteps*edges {
+	if work > 4*setUpSteps*edges { // two indexes may each build hub sets and a bit matrix
 		indexes := [2]*Index{NewIndex(g, Query{Least: 2}), NewIndex(views[1], Query{Least: 2})}
 		if indexes[0].TotalWork()+indexes[1].TotalWork() < min(work, budget) {
 			if cycles[0], err = indexes[0].cycles(ctx, report); err == nil {
@@ -111,23 +114,27 @@ func add(sums, values []int64) {
 }
 
 // findCycles finds each cycle from a node on the given sides. With both, the rows must be ranked.
-func findCycles(ctx context.Context, rows [2]bigraph.Rows, sides []int, report progress.Func) (cycles [2][]int64, err error) {
+func findCycles(ctx context.Context, rows [2]bigraph.Rows, sides []int,
+	report progress.Func,
+) (cycles [2][]int64, err error) {
 	nodes := [2]int{len(rows[0].Offsets) - 1, len(rows[1].Offsets) - 1}
 	newCycles := func() [2][]int64 { return [2][]int64{memory.Make[int64](nodes[0]), memory.Make[int64](nodes[1])} }
-	workers := parallel.PerWorker[*cycleCounter]()
+	ranked, workers := len(sides) == 2, parallel.PerWorker[*cycleCounter]()
 	done := report.Counter(cycleStage, len(sides)*len(rows[0].Neighbors))
 	for _, side := range sides {
 		offsets := rows[side].Offsets
 		starts := batches(nodes[side], func(node int) int64 { return (offsets[node+1] - offsets[node]) * rowOverhead })
 		err := parallel.For(ctx, len(starts)-1, 1, func(worker, batch, _ int) {
 			if workers[worker] == nil {
-				workers[worker] = &cycleCounter{newTally(max(nodes[side], nodes[sides[len(sides)-1]]), false), newCycles()}
+				largest := max(nodes[side], nodes[sides[len(sides)-1]])
+				workers[worker] = &cycleCounter{newAccumulator(largest, false), newCycles()}
 			}
 			for node := int32(starts[batch]); node < int32(starts[batch+1]) && ctx.Err() == nil; node++ {
-				workers[worker].warm(rows[side], rows[1-side], node)
+				workers[worker].prefetch(rows[side], rows[1-side], node)
 				middles := neighbors(rows[side], node)
 				// Ranked middles fall in degree. At equal degree, top outranks bottom.
-				for limit := int64(len(middles) - side); len(sides) == 2 && len(middles) > 0 && degree(rows[1-side], middles[0]) > limit; {
+				limit := int64(len(middles) - side)
+				for ranked && len(middles) > 0 && degree(rows[1-side], middles[0]) > limit {
 					middles = middles[1:]
 				}
 				if len(middles) > 1 {
@@ -150,14 +157,15 @@ func findCycles(ctx context.Context, rows [2]bigraph.Rows, sides []int, report p
 }
 
 type cycleCounter struct {
-	tally
+	accumulator
 	cycles [2][]int64
 }
 
 // from counts the cycles that join start to a later node by two of the middles.
 func (c *cycleCounter) from(start int32, side int, back bigraph.Rows, middles []int32) {
 	c.walk(back, middles, start)
-	if c.count(2, false); c.dense || len(c.ends) > 0 {
+	c.count(2, false)
+	if c.dense || len(c.ends) > 0 {
 		counts, cycles := c.counts, c.cycles[1-side]
 		for i, middle := range middles {
 			var others int64
@@ -168,6 +176,6 @@ func (c *cycleCounter) from(start int32, side int, back bigraph.Rows, middles []
 		}
 	}
 	row := Row{Node: start}
-	row.Others, row.Common = c.harvest()
+	row.Others, row.Common = c.gather()
 	addCycles(c.cycles[side], row)
 }

@@ -37,8 +37,8 @@ func (x *Index) Histogram(ctx context.Context, budget float64, report progress.F
 	return counts, err
 }
 
-// countRows adds to counts the pairs in some rows, or in all for nil. Full rows have
-// twice the pairs among themselves, and those count from their earlier node.
+// countRows adds to counts the pairs in some rows, or in all for nil. A pair of
+// two listed nodes is in both of their full rows, and counts only from the earlier node.
 func (x *Index) countRows(ctx context.Context, counts []int64, nodes []int32, report progress.Func) error {
 	counted := newBitset(len(x.work))
 	counted.add(nodes)
@@ -51,22 +51,22 @@ func (x *Index) countRows(ctx context.Context, counts []int64, nodes []int32, re
 			counts := *part
 			if !x.Full {
 				for i, m := range row.Common {
-					counts[m][i%ways]++
+					counts[m][i%lanes]++
 				}
 				return
 			}
 			for i, other := range row.Others {
-				counts[row.Common[i]][i%ways] += int64(one(other > row.Node) | int(1-counted.bit(other)))
+				counts[row.Common[i]][i%lanes] += int64(indicator(other > row.Node) | int(1-counted.bit(other)))
 			}
 		},
 		Emit: func(part *bins) error { part.addTo(counts); return nil },
 	}.Run(ctx, x)
 }
 
-// bins count each value in several ways, so that a run of one value does not wait on itself.
-type bins [][ways]int64
+// bins keep several counters for each value, so that equal values in a row do not stall on one.
+type bins [][lanes]int64
 
-const ways = 4
+const lanes = 4
 
 func (b bins) addTo(counts []int64) {
 	for value, parts := range b {

@@ -10,23 +10,24 @@ import (
 
 // A hub is a bottom node that a row may look its ends up in, and need not walk.
 type hub struct {
-	neighbors bitset // all but the stand-ins
-	standIns  []int32
+	neighbors  bitset // all but the candidates
+	candidates []int32
 }
 
 const (
-	leastHubDegree = 16
-	mostHubBytes   = 1 << 28
-	lookupSteps    = 2 // to find an end, and look it up in the hubs
+	minHubDegree = 16      // a shorter list is one cache line, and as fast to walk
+	maxHubBytes  = 1 << 28 // for all the bit sets together
+	lookupSteps  = 2       // to find an end, and look it up in the hubs
 )
 
 // findHubs gives bit sets to as many of the largest bottom nodes as fit in four bytes an edge.
 func (x *Index) findHubs() {
 	g, back := x.graph, x.graph.Transpose()
-	nodes := largest(back, leastHubDegree)
-	if room := 4 * min(g.NumEdges(), mostHubBytes/4) / (g.NumTop()/8 + 1); room < len(nodes) {
-		x.leastHub = degree(x.back, nodes[room]) + 1
-		nodes = slices.DeleteFunc(nodes, func(node int32) bool { return degree(x.back, node) < x.leastHub })
+	nodes := largest(back, minHubDegree)
+	bytesPerHub := g.NumTop()/8 + 1
+	if capacity := min(4*g.NumEdges(), maxHubBytes) / bytesPerHub; capacity < len(nodes) {
+		x.hubDegree = degree(x.back, nodes[capacity]) + 1
+		nodes = slices.DeleteFunc(nodes, func(node int32) bool { return degree(x.back, node) < x.hubDegree })
 	}
 	x.hubs = make(map[int32]*hub, len(nodes))
 	for _, node := range nodes {
@@ -36,15 +37,16 @@ func (x *Index) findHubs() {
 		for _, node := range nodes[lo:hi] {
 			h, list := x.hubs[node], back.Neighbors(int(node))
 			h.neighbors = newBitset(g.NumTop())
-			if h.neighbors.add(list); x.StandIns != nil {
-				h.standIns = x.StandIns(list)
-				h.neighbors.remove(h.standIns)
+			h.neighbors.add(list)
+			if x.HubCandidates != nil {
+				h.candidates = x.HubCandidates(list)
+				h.neighbors.remove(h.candidates)
 			}
 		}
 	})
 }
 
-// largest lists the top nodes of a least degree or more, from the largest down.
+// largest lists the top nodes of degree least or more, from the largest down.
 func largest(g *bigraph.Graph, least int) (nodes []int32) {
 	for node := range g.NumTop() {
 		if g.Degree(node) >= least {
@@ -55,8 +57,8 @@ func largest(g *bigraph.Graph, least int) (nodes []int32) {
 	return nodes
 }
 
-// reach returns the sum of the middles' degrees, and the largest.
-func (x *Index) reach(middles []int32) (sum, most int64) {
+// degreeSum returns the sum of the middles' degrees, and the largest.
+func (x *Index) degreeSum(middles []int32) (sum, most int64) {
 	for _, middle := range middles {
 		d := degree(x.back, middle)
 		sum, most = sum+d, max(most, d)
@@ -64,24 +66,25 @@ func (x *Index) reach(middles []int32) (sum, most int64) {
 	return sum, most
 }
 
-// setHubsAside moves the hubs that are not worth walking to the end of middles,
+// skipHubs moves the hubs that are not worth walking to the end of middles,
 // in rising order of degree. It returns how many middles remain, and the row's steps.
-func (x *Index) setHubsAside(middles []int32) (walked int, steps int64) {
+func (x *Index) skipHubs(middles []int32) (walked int, steps int64) {
 	if len(middles) < x.Least {
 		return 0, 0
 	}
 	for walked = len(middles); ; walked-- {
-		wedges, most := x.reach(middles[:walked])
-		aside := len(middles) - walked
-		if aside == x.mostAside {
-			return walked, wedges * int64(1+one(aside > 0)*lookupSteps)
+		wedges, most := x.degreeSum(middles[:walked])
+		skipped := len(middles) - walked
+		if skipped == x.maxSkipped {
+			return walked, wedges * int64(1+indicator(skipped > 0)*lookupSteps)
 		}
-		// The last hub that may go makes a candidate of every end, and the others of a few.
+		// Skipping the last hub allowed means a lookup for every end. Skipping an earlier
+		// one means a lookup only for the ends that are met several times.
 		cost := (wedges - most) / 4
-		if aside+2 == x.Least {
+		if skipped+2 == x.Least {
 			cost = (wedges - most) * lookupSteps
 		}
-		if most < max(x.leastHub, cost) {
+		if most < max(x.hubDegree, cost) {
 			return walked, wedges
 		}
 		at := slices.IndexFunc(middles, func(middle int32) bool { return degree(x.back, middle) == most })
@@ -98,7 +101,7 @@ func (h *hub) count(row Row, least int32) Row {
 		if row.Shared != nil {
 			row.Shared[n] = row.Shared[i]
 		}
-		n += one(m >= least)
+		n += indicator(m >= least)
 	}
 	return row.first(n)
 }

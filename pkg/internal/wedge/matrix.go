@@ -13,8 +13,9 @@ import (
 
 const planeBits = 32
 
-// A matrix holds as bits the edges of the bottom nodes that have so many that bits take
-// no more room. Two top nodes have in common the bits that both have set.
+// A matrix is a bit matrix with a column for each bottom node that is joined to at least 1/32 of
+// the top nodes, so that its bits take no more memory than its list. The common neighbors
+// of two top nodes among those columns are the population count of the AND of their rows.
 type matrix struct {
 	leastDegree int64
 	planes      int
@@ -58,7 +59,9 @@ func (m *matrix) word(node int32, plane uint32) *uint32 {
 
 // divide returns, in the space given, the terms that pick a node's own bits, and its
 // middles that the matrix lacks.
-func (m *matrix) divide(node int32, back bigraph.Rows, terms []kernel.BitTerm, middles []int32) ([]kernel.BitTerm, []int32) {
+func (m *matrix) divide(node int32, back bigraph.Rows, terms []kernel.BitTerm,
+	middles []int32,
+) ([]kernel.BitTerm, []int32) {
 	terms, lacking := terms[:0], len(middles)
 	for _, term := range m.terms {
 		if term.Mask &= *m.word(node, term.Plane); term.Mask != 0 {
@@ -67,23 +70,23 @@ func (m *matrix) divide(node int32, back bigraph.Rows, terms []kernel.BitTerm, m
 	}
 	for at, n := 0, 0; n < lacking; at++ {
 		middles[n] = middles[at]
-		n += one(degree(back, middles[at]) < m.leastDegree)
+		n += indicator(degree(back, middles[at]) < m.leastDegree)
 	}
 	return terms, middles[:lacking]
 }
 
-// tryBits gives to a matrix of bits the rows that are faster by it.
+// chooseBitRows marks the rows that are faster with a bit matrix, and builds that.
 //
 // Shares round differently by bits, and a pair's sum must be the same from either end and
-// under any query. So with shares it is all the rows or none, and the query has no say.
-func (x *Index) tryBits() {
-	harvest := int64(4 * len(x.work) / nodesPerStep) // as much as four terms
+// under any query. So with shares all the rows use bits or none do, whatever the query.
+func (x *Index) chooseBitRows() {
+	gather := int64(4 * len(x.work) / nodesPerStep) // as much as four terms
 	work := x.TotalWork()
 	if x.Share != nil {
 		all, largest := Total(x.graph)
 		work = all - largest
 	}
-	if work <= setUpSteps*float64(x.graph.NumEdges()) || x.Share == nil && slices.Max(x.work) <= harvest/2 {
+	if work <= setUpSteps*float64(x.graph.NumEdges()) || x.Share == nil && slices.Max(x.work) <= gather/2 {
 		return
 	}
 	m := newMatrix(x.graph, x.Share)
@@ -92,13 +95,13 @@ func (x *Index) tryBits() {
 	}
 	var saved atomic.Int64 // over a walk through all but each row's largest hub
 	byBits := x.rowWork(func(c *Counter, node int32) int64 {
-		if x.Share == nil && x.work[node] <= harvest/2 {
-			return harvest
+		if x.Share == nil && x.work[node] <= gather/2 {
+			return gather
 		}
-		all, most := x.reach(c.middles)
+		all, most := x.degreeSum(c.middles)
 		c.terms, c.middles = m.divide(node, x.back, c.terms, c.middles)
-		steps, _ := x.reach(c.middles)
-		steps += harvest + int64((1+2*one(x.Share != nil))*len(c.terms)*len(x.work)/nodesPerStep)
+		steps, _ := x.degreeSum(c.middles)
+		steps += gather + int64((1+2*indicator(x.Share != nil))*len(c.terms)*len(x.work)/nodesPerStep)
 		if x.Share != nil {
 			saved.Add(all - most - steps)
 		}

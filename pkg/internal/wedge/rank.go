@@ -40,7 +40,9 @@ func DegreeClasses(g *bigraph.Graph) Classes {
 			c.Of[order[start-1]] = int32(len(c.Degrees))
 		}
 		if k > 0 {
-			c.Degrees, c.Members, c.Nodes = append(c.Degrees, k), append(c.Members, order[start:end]), c.Nodes+end-start
+			c.Degrees = append(c.Degrees, k)
+			c.Members = append(c.Members, order[start:end])
+			c.Nodes += end - start
 		}
 		end = start
 	}

@@ -12,8 +12,8 @@ type Sample struct {
 	base, slope float64
 }
 
-// leastSample is the fewest rows to draw, on average, for the error to be known.
-const leastSample = 200
+// minSample is the fewest rows to draw, on average, for the error to be known.
+const minSample = 200
 
 // Sample draws rows that take about budget steps in all. Half of the draws are
 // uniform and half go by degree, since the few large nodes make up the tails.
@@ -24,7 +24,7 @@ func (x *Index) Sample(budget float64, seed uint64) Sample {
 	for node, work := range x.work {
 		cost += float64(work) * (1 + float64(degree(x.rows, int32(node)))/meanDegree)
 	}
-	s.base = max(budget/(cost+1), leastSample/(2*nodes))
+	s.base = max(budget/(cost+1), minSample/(2*nodes))
 	s.slope = s.base / meanDegree
 	rng := rand.New(rand.NewPCG(seed, 0x77656467))
 	for node := range int32(len(x.work)) {

@@ -10,8 +10,8 @@ import (
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
-// Splitting counts pairs without meeting them, which pays where many small top nodes
-// crowd onto a few bottom ones.
+// Splitting counts pairs by divide and conquer, without listing them. It pays where many top
+// nodes of low degree share a few bottom nodes.
 //
 // Put the bottom nodes in order, and let the part of x be its neighbors, each with
 // only its edges before x. A pair has j or more common neighbors if and only if,
@@ -38,19 +38,22 @@ func splitWork(edges []int32, n int, degree func(bottom int32) int) (steps float
 // countBySplitting adds to counts, from 2 up, the pairs of light nodes by splitting, and the
 // others by their rows. It leaves them alone if it expects to exceed the budget, or does.
 func (x *Index) countBySplitting(ctx context.Context, counts []int64, budget float64, report progress.Func) error {
-	if x.TotalWork() < 8*setUpSteps*float64(x.graph.NumEdges()) {
+	const minSteps = 8 * setUpSteps // for each edge; with fewer, ranking the graph would not pay
+	if x.TotalWork() < minSteps*float64(x.graph.NumEdges()) {
 		return errOverBudget
 	}
 	r, err := rank(ctx, x.graph)
 	if err != nil {
 		return err
 	}
+	bottomDegree := func(y int32) int { return int(degree(r.rows[1], y)) }
 	rows, work := []int32{}, 0.0
 	light := slices.Repeat([]bool{true}, len(x.work)) // by rank
 	for at, node := range r.nodes[0] {
-		steps := splitWork(neighbors(r.rows[0], int32(at)), len(x.work), func(y int32) int { return int(degree(r.rows[1], y)) })
+		steps := splitWork(neighbors(r.rows[0], int32(at)), len(x.work), bottomDegree)
 		if full := 2 * float64(x.work[node]); steps > full && degree(x.rows, node) > 1 {
-			rows, light[at], steps = append(rows, node), false, full
+			rows = append(rows, node)
+			light[at], steps = false, full
 		}
 		work += steps
 	}
@@ -97,7 +100,7 @@ func (r ranking) split(ctx context.Context, light []bool, budget float64, report
 			s.load(r.rows[0], neighbors(back, x), light, x)
 			s.count(0, x)
 		}
-		s.settle()
+		s.report()
 		done.Add(int(back.Offsets[starts[batch+1]] - back.Offsets[starts[batch]]))
 	})
 

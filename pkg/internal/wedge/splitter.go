@@ -13,13 +13,13 @@ type splitter struct {
 	levels  []*level
 	lists   []list  // by bottom node
 	touched []int32 // those whose lists are in use
-	walkers []int32
+	direct  []int32 // the members whose wedges are walked, and not split further
 	marks   []int64 // by member: base + the common neighbors with the one that walks, or less
 	base    int64
 
-	spend   func(steps int) (goOn bool)
-	owed    int
-	stopped bool
+	spend      func(steps int) (goOn bool)
+	unreported int
+	stopped    bool
 }
 
 // A list is a bottom node's neighbors within a part, as a range of level.neighbors.
@@ -51,7 +51,8 @@ func (s *splitter) load(rows bigraph.Rows, nodes []int32, light []bool, x int32)
 	members, n, all := resized(l.members, len(nodes)), 0, 0
 	for _, node := range nodes { // without branches, so that the cache misses overlap
 		members[n] = int(rows.Offsets[node])
-		n, all = n+one(light[node])&one(rows.Neighbors[members[n]] < x), all+one(light[node])
+		n += indicator(light[node]) & indicator(rows.Neighbors[members[n]] < x)
+		all += indicator(light[node])
 	}
 	for i, at := range members[:n] {
 		for members[i] = len(edges); rows.Neighbors[at] < x; at++ {
@@ -70,14 +71,15 @@ func (s *splitter) count(depth int, x int32) {
 		return
 	}
 	size, wedges := s.layOut(l, x)
-	s.walkers = s.walkers[:0]
+	listSize := func(y int32) int { return lists[y].size }
+	s.direct = s.direct[:0]
 	for member, at := range l.members {
-		end, reach := at, 0
-		for ; wedges > leastSplit*size && edges[end] < x; end++ {
-			reach += lists[edges[end]].size
+		end, degreeSum := at, 0
+		for ; wedges > minSplit*size && edges[end] < x; end++ {
+			degreeSum += lists[edges[end]].size
 		}
-		if end == at || splitWork(edges[at:end], len(l.members), func(y int32) int { return lists[y].size }) > float64(reach)/2 {
-			s.walkers = append(s.walkers, int32(member))
+		if end == at || splitWork(edges[at:end], len(l.members), listSize) > float64(degreeSum)/2 {
+			s.direct = append(s.direct, int32(member))
 			continue
 		}
 		for _, y := range edges[at:end] {
@@ -95,14 +97,14 @@ func (s *splitter) count(depth int, x int32) {
 	for _, y := range s.touched {
 		lists[y] = list{}
 	}
-	s.owe(splitSteps * size)
+	s.charge(splitSteps * size)
 
 	for _, p := range l.parts {
 		next := s.level(depth + 1)
 		members, n := resized(next.members, p.end-p.start), 0
 		for _, member := range l.neighbors[p.start:p.end] {
 			members[n] = l.members[member]
-			n += one(edges[members[n]] < p.node)
+			n += indicator(edges[members[n]] < p.node)
 		}
 		next.members = members[:n]
 		next.atLeast[0][0] += pairs(p.end - p.start)
@@ -110,8 +112,8 @@ func (s *splitter) count(depth int, x int32) {
 	}
 }
 
-// leastSplit is the fewest wedges an edge at which a part is worth a look at splitting it.
-const leastSplit = 4 * splitSteps
+// minSplit is the number of wedges for each edge below which a part is never split.
+const minSplit = 4 * splitSteps
 
 // layOut gives an empty list to each bottom node of a part, and counts its edges and wedges.
 func (s *splitter) layOut(l *level, x int32) (size, wedges int) {
@@ -119,7 +121,8 @@ func (s *splitter) layOut(l *level, x int32) (size, wedges int) {
 	for _, at := range l.members {
 		for ; edges[at] < x; at++ {
 			list := &lists[edges[at]]
-			if list.size++; list.size == 1 {
+			list.size++
+			if list.size == 1 {
 				touched = append(touched, edges[at])
 			}
 		}
@@ -133,41 +136,44 @@ func (s *splitter) layOut(l *level, x int32) (size, wedges int) {
 	return size, wedges
 }
 
-// walk counts the pairs of each walker with the members that are in the lists, and then adds it.
+// walk counts the pairs of each direct member with the members that are in the lists, and then adds it.
 func (s *splitter) walk(l *level, x int32) {
 	s.marks = resized(s.marks, len(l.members))
-	for _, member := range s.walkers {
+	for _, member := range s.direct {
 		steps := 0
 		for at := l.members[member]; s.edges[at] < x; at++ {
 			list := &s.lists[s.edges[at]]
-			meet(l.atLeast, s.marks, l.neighbors[list.start:list.end], s.base)
+			addCommon(l.atLeast, s.marks, l.neighbors[list.start:list.end], s.base)
 			l.neighbors[list.end] = member
 			list.end++
 			steps += list.end - list.start
 		}
 		s.base += int64(s.most)
-		if s.owe(steps); s.stopped {
+		s.charge(steps)
+		if s.stopped {
 			return
 		}
 	}
 }
 
-// meet gives the others one more common neighbor. Marks up to base are stale, and stand for none.
-func meet(atLeast bins, marks []int64, others []int32, base int64) {
+// addCommon gives the others one more common neighbor. Marks up to base are stale, and stand for none.
+func addCommon(atLeast bins, marks []int64, others []int32, base int64) {
 	for i, other := range others {
 		m := max(marks[other]-base, 0) + 1
 		marks[other] = base + m
-		atLeast[m][i%ways]++
+		atLeast[m][i%lanes]++
 	}
 }
 
-func (s *splitter) owe(steps int) {
-	if s.owed += steps; s.owed > batchWork {
-		s.settle()
+// charge counts steps against the budget, which all goroutines share and so update in batches.
+func (s *splitter) charge(steps int) {
+	s.unreported += steps
+	if s.unreported > batchWork {
+		s.report()
 	}
 }
 
-func (s *splitter) settle() { s.stopped, s.owed = !s.spend(s.owed), 0 }
+func (s *splitter) report() { s.stopped, s.unreported = !s.spend(s.unreported), 0 }
 
 // total folds the levels from the deepest up: the pairs with exactly j in the parts have j + 1 or more above.
 func (s *splitter) total() []int64 {

@@ -20,7 +20,7 @@ type Sweep[Batch any] struct {
 	Gather func(batch *Batch, row Row) // runs on all cores
 	Emit   func(batch *Batch) error    // runs one at a time, and empties the batch for reuse
 
-	// Unordered spares the waiting for turns: each core then has one batch, emitted at the end.
+	// Unordered gives each core one batch, emitted at the end, so that no core waits for its turn.
 	Unordered bool
 
 	Stage    string
@@ -57,7 +57,8 @@ func (s Sweep[Batch]) Run(ctx context.Context, x *Index) error {
 		for at := starts[number]; at < starts[number+1]; at++ {
 			s.Gather(&w.batch, w.counter.Row(node(at)))
 		}
-		if done.Add(1); s.Unordered {
+		done.Add(1)
+		if s.Unordered {
 			return
 		}
 		turn.L.Lock()
@@ -82,7 +83,8 @@ func batches(n int, work func(at int) int64) []int {
 	starts := []int{0}
 	var sum int64
 	for at := range n {
-		if sum += work(at) + rowOverhead; sum >= batchWork || at == n-1 {
+		sum += work(at) + rowOverhead
+		if sum >= batchWork || at == n-1 {
 			starts, sum = append(starts, at+1), 0
 		}
 	}

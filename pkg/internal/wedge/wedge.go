@@ -1,17 +1,18 @@
 // Package wedge counts common neighbors, for metrics and projections alike.
 //
-// A wedge is a path top–bottom–top, and two top nodes have as many common
-// neighbors as there are wedges between them. A [Counter] walks the wedges of one
+// A wedge is a path top–bottom–top: a start, a middle and an end. Two top nodes
+// have as many common neighbors as there are wedges between them.
+// A [Counter] walks the wedges of one
 // node at a time into one array of counts, so the product matrix never exists.
 //
 // Hubs hold most wedges. But a pair with at least t common neighbors still has
-// one when any t−1 are set aside, so a search for such pairs need not walk a
+// one when any t−1 are left out, so a search for such pairs need not walk a
 // node's t−1 largest hubs: it finds the candidates through the other neighbors,
 // and looks each one up in the hubs' bit sets.
 //
 // In a dense graph most pairs have many wedges. Its rows come from a matrix of
 // bits, 32 common neighbors at a time. [Index.Histogram] and [Cycles] need no list
-// of the pairs, and have shorter ways still.
+// of the pairs, and have faster methods still.
 //
 // Work is counted in steps, each the time that walking one wedge takes.
 package wedge
@@ -32,10 +33,10 @@ type Query struct {
 	// Share, if set, is what a common neighbor of the given degree adds to Row.Shared.
 	Share func(degree int) float64
 
-	// StandIns, if set, picks a few of a hub's neighbors. Of the nodes that share
-	// nothing but its largest hub with a row's node, the row then need hold only
-	// those. It goes with Full and a Least of 1, and not with Sorted.
-	StandIns func(neighbors []int32) []int32
+	// HubCandidates, if set, picks a few of a hub's neighbors. A row may then leave out
+	// any other node whose only common neighbor is the row's largest hub.
+	// It needs Full and a Least of 1, and excludes Sorted.
+	HubCandidates func(neighbors []int32) []int32
 }
 
 // An Index is a graph made ready for one query. It is safe for concurrent use.
@@ -45,35 +46,36 @@ type Index struct {
 	rows, back bigraph.Rows
 	work       []int64 // about how many steps each row takes
 
-	hubs      map[int32]*hub // the largest bottom nodes
-	leastHub  int64          // the degree that makes one
-	mostAside int            // how many of them a row may leave unwalked
+	hubs       map[int32]*hub // the largest bottom nodes
+	hubDegree  int64          // the degree that makes one
+	maxSkipped int            // how many of them a row may leave unwalked
 
 	matrix *matrix // nil unless some row is faster by it
 	byBits []bool  // which rows are
 }
 
-// setUpSteps is what it costs, for each edge, to prepare another way than the plain walk.
+// setUpSteps is what it costs, for each edge, to prepare any method but the plain walk.
 const setUpSteps = 32
 
-// MostWork is the steps beyond which an exact job is refused: about a quarter of an hour of one core.
-const MostWork = 5e11
+// MaxWork is the steps beyond which an exact job is refused: about a quarter of an hour of one core.
+const MaxWork = 5e11
 
 // NewIndex prepares a query on the top nodes of g.
 func NewIndex(g *bigraph.Graph, query Query) *Index {
 	query.Least = max(query.Least, 1)
-	x := &Index{Query: query, graph: g, rows: g.Rows(), back: g.Transpose().Rows(), leastHub: leastHubDegree}
-	if x.mostAside = query.Least - 1; query.StandIns != nil {
-		x.mostAside = 1
+	x := &Index{Query: query, graph: g, rows: g.Rows(), back: g.Transpose().Rows(), hubDegree: minHubDegree}
+	x.maxSkipped = query.Least - 1
+	if query.HubCandidates != nil {
+		x.maxSkipped = 1
 	}
-	if x.mostAside > 0 {
+	if x.maxSkipped > 0 {
 		x.findHubs()
 	}
 	x.work = x.rowWork(func(c *Counter, _ int32) int64 {
-		_, steps := x.setHubsAside(c.middles)
+		_, steps := x.skipHubs(c.middles)
 		return steps
 	})
-	x.tryBits()
+	x.chooseBitRows()
 	return x
 }
 
@@ -81,11 +83,12 @@ func NewIndex(g *bigraph.Graph, query Query) *Index {
 // finds the node's neighbors in c.middles.
 func (x *Index) rowWork(full func(c *Counter, node int32) int64) []int64 {
 	work := make([]int64, x.graph.NumTop())
-	parallel.Do(len(work), 1+len(work)/256, func(_, lo, hi int) {
+	const chunks = 256 // enough to balance any number of threads
+	parallel.Do(len(work), 1+len(work)/chunks, func(_, lo, hi int) {
 		var c Counter
 		for node := int32(lo); node < int32(hi); node++ {
 			c.middles = append(c.middles[:0], neighbors(x.rows, node)...)
-			work[node] = full(&c, node) >> one(!x.Full)
+			work[node] = full(&c, node) >> indicator(!x.Full) // half of the other nodes are later
 		}
 	})
 	return work

@@ -14,7 +14,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 )
 
-// The tests take the same ways on any processor.
+// The tests take the same paths on any processor.
 func init() { nodesPerStep = 16 }
 
 // random joins each pair with the given chance.
@@ -39,7 +39,7 @@ func core() *bigraph.Graph {
 
 // crowd has many small nodes on 60 bottom ones, and a few large.
 func crowd() *bigraph.Graph {
-	return random(12_000, 60, func(top, bottom int) float64 { return max(0.9*float64(one(top%1000 == 7)), 1/float64(2+bottom)) })
+	return random(12_000, 60, func(top, bottom int) float64 { return max(0.9*float64(indicator(top%1000 == 7)), 1/float64(2+bottom)) })
 }
 
 func bruteRow(g *bigraph.Graph, query Query, node int) (row Row) {
@@ -127,7 +127,7 @@ func TestEachWayFindsTheSameCycles(t *testing.T) {
 	for name, g := range map[string]*bigraph.Graph{
 		"one side": random(900, 20, func(int, int) float64 { return 0.2 }),
 		"by pairs": random(350, 400, func(int, int) float64 { return 0.8 }),
-		"ranked":   random(700, 600, func(top, bottom int) float64 { return max(0.01, float64(one(top < 3 || bottom < 3))) }),
+		"ranked":   random(700, 600, func(top, bottom int) float64 { return max(0.01, float64(indicator(top < 3 || bottom < 3))) }),
 	} {
 		for side, got := range fixture.Must(Cycles(t.Context(), g, math.Inf(1), nil)) {
 			view := g.From(bigraph.Side(side))

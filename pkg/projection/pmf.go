@@ -8,25 +8,25 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 )
 
-// A law is a distribution on whole numbers, without its negligible ends.
-type law struct {
+// A pmf is a probability mass function on whole numbers, without its negligible ends.
+type pmf struct {
 	first int
 	p     []float64
 }
 
-func (l law) at(m int) float64 {
+func (l pmf) at(m int) float64 {
 	if m < l.first || m >= l.first+len(l.p) {
 		return 0
 	}
 	return l.p[m-l.first]
 }
 
-// from is the chance of m or more.
-func (l law) from(m int) float64 { return floats.Sum(l.p[min(max(m-l.first, 0), len(l.p)):]) }
+// atLeast is the probability of m or more.
+func (l pmf) atLeast(m int) float64 { return floats.Sum(l.p[min(max(m-l.first, 0), len(l.p)):]) }
 
-// fill makes l the law with the given mode and ratio P(m + 1)/P(m), on lo to hi.
+// fill makes l the pmf with the given mode and ratio P(m + 1)/P(m), on lo to hi.
 // Working outward from the mode, nothing overflows.
-func (l *law) fill(lo, mode, hi int, negligible float64, ratio func(m float64) float64) {
+func (l *pmf) fill(lo, mode, hi int, negligible float64, ratio func(m float64) float64) {
 	l.first, l.p = mode, l.p[:0]
 	sum := 0.0
 	for p := 1.0; l.first > lo && p > negligible; l.first-- {
@@ -40,8 +40,8 @@ func (l *law) fill(lo, mode, hi int, negligible float64, ratio func(m float64) f
 	floats.Scale(1/sum, l.p)
 }
 
-// add makes l the law of its sum with another, whose chances it reverses. It returns the scratch space.
-func (l *law) add(other law, negligible float64, padded []float64) []float64 {
+// add convolves l with another pmf, whose terms it reverses. It returns the scratch space.
+func (l *pmf) add(other pmf, negligible float64, padded []float64) []float64 {
 	margin, n := len(other.p)-1, len(l.p)+len(other.p)-1
 	whole := (n + kernel.SlideBlock - 1) &^ (kernel.SlideBlock - 1)
 	padded = append(padded[:0], make([]float64, whole+margin)...)
@@ -63,9 +63,14 @@ func (l *law) add(other law, negligible float64, padded []float64) []float64 {
 // rareTrials are independent trials of small odds, kept as the sums of the odds' powers from 1 up.
 type rareTrials [12]float64
 
-// add takes in n trials, unless they would cost the law its last digits, and reports whether it did.
+// add takes in n trials, unless they would cost the pmf its last digits, and reports whether it did.
 func (r *rareTrials) add(n, odds float64) bool {
-	if odds > 1.0/64 || r[0]+n*odds > 200 || r[1]+n*odds*odds > 1 {
+	const (
+		maxOdds      = 1.0 / 64 // the first power that is left out is then under 2⁻⁷² of the first
+		maxMean      = 200      // the terms grow as exp(mean), which must not overflow
+		maxSquareSum = 1        // beyond it, Newton's alternating sums start to cancel
+	)
+	if odds > maxOdds || r[0]+n*odds > maxMean || r[1]+n*odds*odds > maxSquareSum {
 		return false
 	}
 	for j := range r {
@@ -75,9 +80,9 @@ func (r *rareTrials) add(n, odds float64) bool {
 	return true
 }
 
-// fill makes l the law of the number of successes. Its chances go as the elementary
+// fill makes l the pmf of the number of successes. Its probabilities go as the elementary
 // symmetric polynomials of the odds, which Newton's identities give.
-func (r *rareTrials) fill(l *law, negligible float64) {
+func (r *rareTrials) fill(l *pmf, negligible float64) {
 	p, sum := append(l.p[:0], 1), 1.0
 	for m := 1; p[m-1] > negligible*sum; m++ {
 		next := 0.0
