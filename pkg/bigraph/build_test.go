@@ -1,8 +1,6 @@
 package bigraph
 
 import (
-	"context"
-	"errors"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -33,7 +31,7 @@ func TestFromEdgesAgreesWithAMap(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := FromRows(g.top, g.bottom, g.rows); err != nil || g.NumEdges() != len(want) {
+		if _, err := FromRows(g.top, g.bottom, g.Rows()); err != nil || g.NumEdges() != len(want) {
 			t.Fatalf("%v: got %v and %v, want %d edges", size, g, err, len(want))
 		}
 		for index, edge := range g.Edges() {
@@ -50,6 +48,7 @@ func TestFromEdgesRefusesBadLists(t *testing.T) {
 		"ragged":        {Top: zeros, Bottom: zeros[:1]},
 		"outside":       {Top: zeros, Bottom: []int32{0, 1}},
 		"negative":      {Top: zeros, Bottom: zeros, Weights: []float32{2, -1}},
+		"time":          {Top: zeros, Bottom: zeros, Times: []float64{1, math.NaN()}},
 		"sum too large": {Top: zeros, Bottom: zeros, Weights: []float32{math.MaxFloat32, math.MaxFloat32}},
 	} {
 		if _, err := FromEdges(one, one, list); err == nil {
@@ -58,10 +57,5 @@ func TestFromEdgesRefusesBadLists(t *testing.T) {
 	}
 	if _, err := FromEdges(one, one, EdgeList{Top: zeros, Bottom: zeros, Times: []float64{1, 2}}, EdgeList{Top: zeros, Bottom: zeros}); err == nil {
 		t.Error("edges without a time were given one")
-	}
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	if _, err := FromEdgesContext(ctx, one, one, EdgeList{Top: zeros, Bottom: zeros}); !errors.Is(err, context.Canceled) {
-		t.Errorf("cancelled: got %v", err)
 	}
 }

@@ -1,5 +1,7 @@
 package bigraph
 
+import "github.com/twomode-go/twomode/pkg/internal/csr"
+
 // A Builder collects nodes and edges by name, and numbers the nodes in the order
 // it first meets them. The zero value is ready to use.
 type Builder struct {
@@ -17,16 +19,15 @@ func (b *Builder) AddNode(side Side, name string) int {
 
 // AddEdge joins two nodes. The weights of a repeated pair add up.
 func (b *Builder) AddEdge(top, bottom string, weight float32) {
-	b.edges.Top = append(b.edges.Top, b.top.number(top))
-	b.edges.Bottom = append(b.edges.Bottom, b.bottom.number(bottom))
-	b.edges.Weights = append(b.edges.Weights, weight)
+	b.edges.add(b.top.number(top), b.bottom.number(bottom), weight)
 }
 
 // Graph returns the graph so far. A weight that is negative or not finite is an error.
 func (b *Builder) Graph() (*Graph, error) {
-	return FromEdges(NewNames(b.top.names), NewNames(b.bottom.names), b.edges)
+	return FromEdges(b.top.asNames(), b.bottom.asNames(), b.edges)
 }
 
+// A numbering gives each distinct name the next number.
 type numbering struct {
 	names   []string
 	numbers map[string]int32
@@ -39,7 +40,10 @@ func (n *numbering) number(name string) int32 {
 			n.numbers = map[string]int32{}
 		}
 		number = int32(len(n.names))
-		n.numbers[name], n.names = number, append(n.names, name)
+		n.numbers[name] = number
+		n.names = append(n.names, name)
 	}
 	return number
 }
+
+func (n *numbering) asNames() *Names { return newNames(csr.PackText(n.names)) }

@@ -1,66 +1,75 @@
 package bigraph
 
 import (
-	"errors"
+	"cmp"
+	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/graph"
 	"gonum.org/v1/gonum/graph/iterator"
 	"gonum.org/v1/gonum/graph/simple"
-	"gonum.org/v1/gonum/mat"
 )
 
-// Matrix is a view of the weights as a gonum matrix, with a row for each top node.
-// It is also a mat.NonZeroDoer, and mat.DenseCopyOf copies it.
-func (g *Graph) Matrix() mat.Matrix { return matrix{g} }
-
-type matrix struct{ g *Graph }
-
-func (m matrix) Dims() (rows, cols int) { return m.g.NumTop(), m.g.NumBottom() }
-func (m matrix) T() mat.Matrix          { return matrix{m.g.Transpose()} }
-
-func (m matrix) At(top, bottom int) float64 {
-	if bottom < 0 || bottom >= m.g.NumBottom() {
-		panic(mat.ErrColAccess)
+// FromGonum copies a gonum graph. Describe gives each node its side and a name that is unique on that side.
+// The nodes of a side are numbered in the order of their IDs. Weights are kept if g is a graph.Weighted.
+// Directions are dropped, so the weights of two opposite arcs add up. An edge within a side is an error.
+func FromGonum(g graph.Graph, describe func(graph.Node) (side Side, name string)) (*Graph, error) {
+	type place struct {
+		side   Side
+		number int32
 	}
-	weight, _ := m.g.Weight(top, bottom)
-	return float64(weight)
-}
-
-func (m matrix) DoNonZero(do func(top, bottom int, weight float64)) {
-	for _, edge := range m.g.Edges() {
-		if edge.Weight != 0 {
-			do(edge.Top, edge.Bottom, float64(edge.Weight))
-		}
+	nodes := graph.NodesOf(g.Nodes())
+	slices.SortFunc(nodes, func(a, b graph.Node) int { return cmp.Compare(a.ID(), b.ID()) })
+	places := make(map[int64]place, len(nodes))
+	var names [2][]string
+	for _, node := range nodes {
+		side, name := describe(node)
+		places[node.ID()] = place{side, int32(len(names[side]))}
+		names[side] = append(names[side], name)
 	}
-}
-
-// FromMatrix makes a graph of the entries of m that are not 0. Its nodes are named 0, 1 and so on.
-func FromMatrix(m mat.Matrix) (*Graph, error) {
-	tops, bottoms := m.Dims()
-	if max(tops, bottoms) > MaxNodes {
-		return nil, errors.New("the matrix has more rows or columns than a side can have nodes")
+	top, topErr := NewNames(names[Top])
+	bottom, bottomErr := NewNames(names[Bottom])
+	if err := cmp.Or(topErr, bottomErr); err != nil {
+		return nil, err
 	}
+
+	_, listsEdgesTwice := g.(graph.Undirected)
 	var edges EdgeList
-	for top := range tops {
-		for bottom := range bottoms {
-			if weight := m.At(top, bottom); weight != 0 {
-				edges.Top, edges.Bottom = append(edges.Top, int32(top)), append(edges.Bottom, int32(bottom))
-				edges.Weights = append(edges.Weights, float32(weight))
+	for _, node := range nodes {
+		for neighbors := g.From(node.ID()); neighbors.Next(); {
+			from, to := places[node.ID()], places[neighbors.Node().ID()]
+			weight := gonumWeight(g, node, neighbors.Node())
+			switch {
+			case from.side == to.side:
+				return nil, fmt.Errorf("an edge joins %q and %q, which are both %v nodes",
+					names[from.side][from.number], names[to.side][to.number], from.side)
+			case from.side == Top:
+				edges.add(from.number, to.number, weight)
+			case !listsEdgesTwice:
+				edges.add(to.number, from.number, weight)
 			}
 		}
 	}
-	return FromEdges(Numbered("", tops), Numbered("", bottoms), edges)
+	return FromEdges(top, bottom, edges)
 }
 
-// An Undirected graph is what gonum's graph algorithms take.
-type Undirected interface {
+func gonumWeight(g graph.Graph, from, to graph.Node) float32 {
+	weighted, ok := g.(graph.Weighted)
+	if !ok {
+		return 1
+	}
+	weight, _ := weighted.Weight(from.ID(), to.ID())
+	return float32(weight)
+}
+
+// Undirected is a view for gonum's graph algorithms. Top node i has ID i, and bottom node j has ID NumTop() + j.
+func (g *Graph) Undirected() interface {
 	graph.Undirected
 	graph.WeightedUndirected
+} {
+	return undirected{g}
 }
-
-// Undirected is a view in which top node i has ID i, and bottom node j has ID NumTop() + j.
-func (g *Graph) Undirected() Undirected { return undirected{g} }
 
 type undirected struct{ g *Graph }
 
@@ -81,12 +90,16 @@ func (u undirected) From(id int64) graph.Nodes {
 	if u.Node(id) == nil {
 		return graph.Empty
 	}
-	view, node, first := u.g, int(id), u.g.NumTop()
-	if node >= first {
-		view, node, first = u.g.Transpose(), node-first, 0
+	tops := u.g.NumTop()
+	var neighbors []int32
+	firstID := 0 // of the other side
+	if int(id) < tops {
+		neighbors, firstID = u.g.Neighbors(int(id)), tops
+	} else {
+		neighbors = u.g.Transpose().Neighbors(int(id) - tops)
 	}
-	neighbors := view.Neighbors(node)
-	return iterator.NewImplicitNodes(0, len(neighbors), func(i int) graph.Node { return simple.Node(first + int(neighbors[i])) })
+	neighbor := func(i int) graph.Node { return simple.Node(firstID + int(neighbors[i])) }
+	return iterator.NewImplicitNodes(0, len(neighbors), neighbor)
 }
 
 // Weight is 0 from a node to itself and +Inf where there is no edge, as gonum's paths expect.

@@ -4,6 +4,8 @@
 // Make a graph from named edges with a [Builder], from numbered ones with
 // [FromEdges], or read one with package graphio. [Graph.Subgraph], [Graph.Core],
 // [Graph.FilterEdges] and [Graph.Split] take parts of one, and [Union] joins several.
+// [FromMatrix] and [FromGonum] convert from gonum's types, and [Graph.Matrix] and
+// [Graph.Undirected] to them.
 //
 // # Conventions
 //
@@ -13,7 +15,11 @@
 // other, pass [Graph.Transpose].
 //
 // A Graph never changes and is safe for concurrent use. The slices it returns
-// are views, which callers must not write to.
+// are views: callers must not set their elements, but may append to them.
+//
+// A function that makes a graph from data returns an error if the data is bad. A
+// method panics at an argument that only a mistake in the program can produce, such
+// as a node number out of range.
 package bigraph
 
 import (
@@ -21,6 +27,8 @@ import (
 	"iter"
 	"slices"
 	"sync"
+
+	"github.com/twomode-go/twomode/pkg/internal/csr"
 )
 
 // Rows are the edges of a graph as compressed rows: those of top node i lie at
@@ -33,6 +41,9 @@ type Rows struct {
 	Times     []float64 // nil when edges have no time
 }
 
+// Weight is the weight of the edge with the given index.
+func (r Rows) Weight(index int) float32 { return csr.Rows(r).Weight(index) }
+
 // An Edge joins a top node to a bottom node.
 type Edge struct {
 	Top, Bottom int
@@ -43,18 +54,18 @@ type Edge struct {
 // are finite and not negative.
 type Graph struct {
 	top, bottom *Names
-	rows        Rows
+	rows        csr.Rows
 	transpose   func() *Graph
 }
 
-func newGraph(top, bottom *Names, rows Rows) *Graph {
+func newGraph(top, bottom *Names, rows csr.Rows) *Graph {
 	if !slices.ContainsFunc(rows.Weights, func(w float32) bool { return w != 1 }) {
 		rows.Weights = nil
 	}
-	g := &Graph{top: top, bottom: bottom, rows: rows}
+	g := &Graph{top: top, bottom: bottom, rows: rows.Clipped()}
 	g.transpose = sync.OnceValue(func() *Graph {
 		back := func() *Graph { return g }
-		return &Graph{top: bottom, bottom: top, rows: rows.transposed(bottom.Len()), transpose: back}
+		return &Graph{top: bottom, bottom: top, rows: rows.Transposed(bottom.Len()).Clipped(), transpose: back}
 	})
 	return g
 }
@@ -83,10 +94,25 @@ func (g *Graph) Names(side Side) *Names {
 }
 
 // TopNodes lists the number of every top node.
-func (g *Graph) TopNodes() []int32 { return atLeast(0, g.Degrees(Top)) }
+func (g *Graph) TopNodes() []int32 {
+	nodes := make([]int32, g.NumTop())
+	for top := range nodes {
+		nodes[top] = int32(top)
+	}
+	return nodes
+}
+
+// Renamed returns the same edges under other names or labels.
+func (g *Graph) Renamed(top, bottom *Names) (*Graph, error) {
+	if top.Len() != g.NumTop() || bottom.Len() != g.NumBottom() {
+		return nil, fmt.Errorf("there are %d × %d names for %d × %d nodes",
+			top.Len(), bottom.Len(), g.NumTop(), g.NumBottom())
+	}
+	return newGraph(top, bottom, g.rows), nil
+}
 
 // Rows returns the graph's own storage.
-func (g *Graph) Rows() Rows { return g.rows }
+func (g *Graph) Rows() Rows { return Rows(g.rows) }
 
 // Transpose returns the graph with its sides swapped. It is built on first use.
 func (g *Graph) Transpose() *Graph { return g.transpose() }
@@ -118,20 +144,16 @@ func (g *Graph) Degrees(side Side) []int {
 }
 
 // Neighbors lists the bottom nodes joined to a top node, in rising order.
-func (g *Graph) Neighbors(top int) []int32 {
-	return g.rows.Neighbors[g.rows.Offsets[top]:g.rows.Offsets[top+1]]
-}
+func (g *Graph) Neighbors(top int) []int32 { return g.rows.Row(top) }
 
 // Weights lists the weights that go with Neighbors, or is nil in an unweighted graph.
 func (g *Graph) Weights(top int) []float32 {
 	if g.rows.Weights == nil {
 		return nil
 	}
-	return g.rows.Weights[g.rows.Offsets[top]:g.rows.Offsets[top+1]]
+	lo, hi := g.rows.Offsets[top], g.rows.Offsets[top+1]
+	return g.rows.Weights[lo:hi:hi]
 }
-
-// Weighted reports whether any weight differs from 1.
-func (g *Graph) Weighted() bool { return g.rows.Weights != nil }
 
 // HasEdge reports whether the two nodes are joined.
 func (g *Graph) HasEdge(top, bottom int) bool {
@@ -142,30 +164,10 @@ func (g *Graph) HasEdge(top, bottom int) bool {
 // Weight returns the weight of the edge between two nodes, and whether there is one.
 func (g *Graph) Weight(top, bottom int) (float32, bool) {
 	at, found := slices.BinarySearch(g.Neighbors(top), int32(bottom))
-	if !found {
+	if !found || bottom != int(int32(bottom)) {
 		return 0, false
 	}
 	return g.rows.Weight(int(g.rows.Offsets[top]) + at), true
-}
-
-// Weight is the weight of the edge with the given index.
-func (r Rows) Weight(index int) float32 {
-	if r.Weights == nil {
-		return 1
-	}
-	return r.Weights[index]
-}
-
-// TotalWeight is the sum of all weights.
-func (g *Graph) TotalWeight() float64 {
-	if !g.Weighted() {
-		return float64(g.NumEdges())
-	}
-	total := 0.0
-	for _, w := range g.rows.Weights {
-		total += float64(w)
-	}
-	return total
 }
 
 // Edges yields each edge with its index, by top node and then by bottom node.
@@ -173,12 +175,16 @@ func (g *Graph) Edges() iter.Seq2[int, Edge] {
 	return func(yield func(int, Edge) bool) {
 		for top := range g.NumTop() {
 			for index := int(g.rows.Offsets[top]); index < int(g.rows.Offsets[top+1]); index++ {
-				if !yield(index, Edge{top, int(g.rows.Neighbors[index]), g.rows.Weight(index)}) {
+				if !yield(index, g.edge(index, top)) {
 					return
 				}
 			}
 		}
 	}
+}
+
+func (g *Graph) edge(index, top int) Edge {
+	return Edge{top, int(g.rows.Neighbors[index]), g.rows.Weight(index)}
 }
 
 func (g *Graph) String() string {

@@ -1,6 +1,7 @@
 package bigraph_test
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -101,7 +102,8 @@ func TestIndexFindsEveryNameAndNoOther(t *testing.T) {
 }
 
 func TestFind(t *testing.T) {
-	names, err := bigraph.NewNames([]string{"1", "2", "3", "Up", "Up "}).WithLabels([]string{"Up", "Heat (1995)", "Emma", "Emma", ""})
+	names, err := fixture.Must(bigraph.NewNames([]string{"1", "2", "3", "Up", "Up "})).
+		WithLabels([]string{"Up", "Heat (1995)", "Emma", "Emma", ""})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -116,6 +118,11 @@ func TestFind(t *testing.T) {
 		if node, err := names.Find(name); !strings.HasPrefix(fmt.Sprint(node, err), want) {
 			t.Errorf("%q: got %d, %v; want %s", name, node, err, want)
 		}
+	}
+	_, err = names.Find(" Ema")
+	unknown, ok := errors.AsType[*bigraph.UnknownNameError](err)
+	if !ok || unknown.Name != "Ema" || !slices.Equal(unknown.Nearest, []string{"Emma", "Up", "1"}) {
+		t.Errorf("got %#v", err)
 	}
 }
 
@@ -160,9 +167,10 @@ func TestStepsOnManyEdgesKeepWeightsAndTimes(t *testing.T) {
 	check("kept", kept, func(_ int, e bigraph.Edge) bool { return !held.HasEdge(e.Top, e.Bottom) })
 	check("held", held, func(_ int, e bigraph.Edge) bool { return !kept.HasEdge(e.Top, e.Bottom) })
 
-	order := g.TopNodes()
+	order, bottoms := g.TopNodes(), g.Transpose().TopNodes()
 	slices.Reverse(order)
-	check("reversed twice", fixture.Must(fixture.Must(g.Permuted(t.Context(), order)).Permuted(t.Context(), order)), nil)
+	slices.Reverse(bottoms)
+	check("reversed twice", g.Subgraph(order, bottoms).Subgraph(order, bottoms), nil)
 	swapped := g.Transpose()
 	check("transposed twice", fixture.Must(swapped.Renamed(g.BottomNames(), g.TopNames())).Transpose(), nil)
 }

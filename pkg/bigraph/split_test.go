@@ -1,7 +1,6 @@
 package bigraph_test
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -65,36 +64,6 @@ func TestSplitIsUniformAndSeeded(t *testing.T) {
 		if got := counts[e] / seeds; math.Abs(got-share) > fourSigma {
 			t.Errorf("%v was held out with frequency %.3f, want %v", e, got, share)
 		}
-	}
-}
-
-func TestSplitByTimeKeepsEqualTimesTogether(t *testing.T) {
-	g := weightsAsTimes(t, "a x 5; a y 2; b x 3; b y 3; c x 3")
-	for share, want := range map[float64]string{
-		0.01: "a x 5", 0.4: "a x 5", 0.6: "a x 5; b x 3; b y 3; c x 3", 0.99: "a x 5; b x 3; b y 3; c x 3",
-	} {
-		if _, held, err := g.SplitByTime(share); err != nil || spell(held) != want {
-			t.Errorf("share %v: held %q (%v), want %q", share, spell(held), err, want)
-		}
-	}
-	if _, _, err := weightsAsTimes(t, "a x 2; b x 2").SplitByTime(0.5); err == nil {
-		t.Error("edges of one time were split")
-	}
-}
-
-func TestSplitLastLeavesEveryNodeAnEdge(t *testing.T) {
-	_, held, err := weightsAsTimes(t, "a x 5; a y 2; lone; b x 3; b y 3; c x 9").SplitLast()
-	if want := "a x 5; b y 3"; err != nil || spell(held) != want {
-		t.Errorf("held %q (%v), want %q", spell(held), err, want)
-	}
-}
-
-func TestSplitsByTimeNeedTimes(t *testing.T) {
-	g := fixture.Parse("a x; a y")
-	_, _, byTime := g.SplitByTime(0.5)
-	_, _, last := g.SplitLast()
-	if !errors.Is(byTime, bigraph.ErrNoTimes) || !errors.Is(last, bigraph.ErrNoTimes) {
-		t.Errorf("got %v and %v", byTime, last)
 	}
 }
 

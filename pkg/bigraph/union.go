@@ -56,7 +56,8 @@ func unite(graphs []*Graph, side func(*Graph) *Names) (*Names, [][]int32) {
 			numbers[i] = append(numbers[i], all.number(side(g).Name(node)))
 		}
 	}
-	united := NewNames(all.names)
+	united := all.asNames()
+	// fill copies one graph's values into a column. A node keeps the first value that is not empty.
 	fill := func(column, values []string, nodes []int32) []string {
 		if column == nil && values != nil {
 			column = make([]string, united.Len())
@@ -73,7 +74,8 @@ func unite(graphs []*Graph, side func(*Graph) *Names) (*Names, [][]int32) {
 		for _, attribute := range side(g).attributes {
 			at := slices.IndexFunc(united.attributes, func(a Attribute) bool { return a.Name == attribute.Name })
 			if at < 0 {
-				at, united.attributes = len(united.attributes), append(united.attributes, Attribute{Name: attribute.Name})
+				at = len(united.attributes)
+				united.attributes = append(united.attributes, Attribute{Name: attribute.Name})
 			}
 			united.attributes[at].Values = fill(united.attributes[at].Values, attribute.Values, numbers[i])
 		}

@@ -5,10 +5,7 @@
 // and to graphio.ReadShare, and run the same program on every rank.
 package cluster
 
-import (
-	"errors"
-	"sort"
-)
+import "errors"
 
 // A Team is processes that make the same calls in the same order, and get the same
 // bits back. A failure ends them all, so no call returns an error. Once the context
@@ -50,33 +47,6 @@ func (alone) Sum([]float32)                 {}
 func (alone) Reduce(Op, []float64)          {}
 func (alone) Share([]float32, int, []int)   {}
 func (alone) Collect([]float32, int, []int) {}
-
-// Divide deals compressed rows out to the ranks, in runs of equal work. Rank r gets
-// the rows from starts[r] up to starts[r+1].
-func Divide(team Team, offsets []int64) (starts []int) {
-	const rowCost = 16 // in edges
-	rows := len(offsets) - 1
-	work := func(row int) int64 { return offsets[row] + rowCost*int64(row) }
-	for rank := range int64(team.Size()) {
-		starts = append(starts, sort.Search(rows, func(row int) bool { return work(row) >= work(rows)*rank/int64(team.Size()) }))
-	}
-	return append(starts, rows)
-}
-
-// Agree reports whether all ranks pass the same values.
-func Agree(team Team, values ...int) bool {
-	var extremes []float64
-	for _, value := range values {
-		extremes = append(extremes, float64(value), -float64(value))
-	}
-	team.Reduce(Max, extremes)
-	for i := range values {
-		if extremes[2*i] != -extremes[2*i+1] {
-			return false
-		}
-	}
-	return true
-}
 
 // ErrOtherRank is the error of a rank that stops because another has one to report.
 var ErrOtherRank = errors.New("another rank failed")

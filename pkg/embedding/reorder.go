@@ -5,6 +5,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 )
 
 // Reorder returns a copy of g in which top nodes that share neighbors have near numbers.
@@ -14,5 +15,14 @@ func Reorder(ctx context.Context, g *bigraph.Graph) (*bigraph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	return g.Permuted(ctx, order)
+	rows := g.Rows()
+	bytes := 4*len(rows.Neighbors) + 4*len(rows.Weights) + 8*len(rows.Times)
+	if err := memory.Check("reordering the network", float64(bytes)); err != nil {
+		return nil, err
+	}
+	bottoms := make([]int32, g.NumBottom())
+	for bottom := range bottoms {
+		bottoms[bottom] = int32(bottom)
+	}
+	return g.Subgraph(order, bottoms), ctx.Err()
 }

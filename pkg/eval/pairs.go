@@ -8,6 +8,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
+	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 )
 
 var errNoNonEdges = errors.New("the graph is too small or too dense to draw non-edges from: rank its edges instead")
@@ -86,7 +87,7 @@ func (s *sampler) cases(ctx context.Context, part *bigraph.Graph, draw drawFunc)
 	}
 	zeros := edgeList(nonEdges)
 	zeros.Weights = make([]float32, len(nonEdges))
-	return bigraph.FromEdgesContext(ctx, part.TopNames(), part.BottomNames(), edgeList(edges), zeros)
+	return rawgraph.FromEdges(ctx, part.TopNames(), part.BottomNames(), edgeList(edges), zeros)
 }
 
 func edgeList(pairs []pair) bigraph.EdgeList {

@@ -130,9 +130,9 @@ func Splits(g *bigraph.Graph, options SplitOptions) ([]Split, error) {
 		case Random:
 			s.Train, s.Test = g.Split(share, s.Seed)
 		case ByTime:
-			s.Train, s.Test, err = g.SplitByTime(share)
+			s.Train, s.Test, err = splitByTime(g, share)
 		case LeaveLastOut:
-			s.Train, s.Test, err = g.SplitLast()
+			s.Train, s.Test, err = splitLast(g)
 		default:
 			err = fmt.Errorf("there is no split %q: use %s, %s or %s", holdout, Random, ByTime, LeaveLastOut)
 		}

@@ -60,6 +60,6 @@ func NewValidation(g *bigraph.Graph, options ValidationOptions) *Validation {
 			break
 		}
 	}
-	train, test := g.Partition(holds)
+	train, test := holdOut(g, func(index int) bool { return holds[index] })
 	return &Validation{Split{Train: train, Test: test, Seed: options.Seed}, linked(test)}
 }

@@ -13,10 +13,12 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/cluster"
+	"github.com/twomode-go/twomode/pkg/internal/collective"
 	"github.com/twomode-go/twomode/pkg/internal/graphnpz"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/npz"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
@@ -165,11 +167,14 @@ func checkedGraph(ctx context.Context, team cluster.Team, archive *npz.Archive, 
 	if !keepTimes {
 		kept.Times = nil
 	}
-	g, err := bigraph.FromSharedRows(ctx, team, top, bottom, kept)
+	g, err := rawgraph.FromRows(ctx, top, bottom, kept, func(offsets []int64) (first, end int) {
+		starts := collective.Divide(team, offsets)
+		return starts[team.Rank()], starts[team.Rank()+1]
+	})
 	if err != nil {
 		return nil, err
 	}
-	starts := cluster.Divide(team, rows.Offsets)
+	starts := collective.Divide(team, rows.Offsets)
 	first, end := int(rows.Offsets[starts[team.Rank()]])/blockEdges, parallel.Chunks(int(rows.Offsets[starts[team.Rank()+1]]), blockEdges)
 	var failed atomic.Bool
 	err = parallel.For(ctx, end-first, 1, func(_, i, _ int) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
+	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 )
 
 // A collector gathers the names and edges of one or more files into a graph.
@@ -116,7 +117,7 @@ func (c *collector) seal() error {
 // noteLookalike points out the first name that is another but for no-break spaces, as text from a web page has.
 func (c *collector) noteLookalike(names *bigraph.Names) {
 	const noBreak = "\u00a0"
-	if text, _ := names.Packed(); !strings.Contains(text, noBreak) {
+	if text, _ := rawgraph.Packed(names); !strings.Contains(text, noBreak) {
 		return
 	}
 	for node := range names.Len() {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
+	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 )
 
 // textBlock is a number of cells that stay, with their text, within a core's own cache.
@@ -36,7 +37,7 @@ func newTextEncoder(w io.Writer, head []byte, delimiter byte, columns int, names
 			e.names = append(e.names, e.names[0])
 			continue
 		}
-		text, _ := side.Packed()
+		text, _ := rawgraph.Packed(side)
 		f := fields{memory.Make[byte](len(text) + side.Len() + len(padding))[:0], memory.Make[int](side.Len() + 1)}
 		for node := range side.Len() {
 			f.text = append(appendField(f.text, side.Name(node), delimiter), delimiter)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
+	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 )
 
 // A key stands for a name. A name of up to inlineSize bytes is held in the key
@@ -245,7 +246,7 @@ func distinctNames(ctx context.Context, names []string) (*bigraph.Names, error) 
 func (t *nameTable) names() (*bigraph.Names, error) {
 	defer func() { *t = nameTable{} }()
 	if t.offsets == nil {
-		return bigraph.NewNames(nil), nil
+		return bigraph.Numbered("", 0), nil
 	}
-	return bigraph.PackedNames(unsafe.String(unsafe.SliceData(t.text), len(t.text)), t.offsets)
+	return rawgraph.PackedNames(unsafe.String(unsafe.SliceData(t.text), len(t.text)), t.offsets)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
+	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
@@ -55,7 +56,7 @@ func (l *edgeLists) add(list bigraph.EdgeList) error {
 func (l *edgeLists) graph(ctx context.Context, top, bottom *bigraph.Names, report progress.Func) (*bigraph.Graph, error) {
 	defer func() { l.close(); *l = edgeLists{} }()
 	if l.file == nil {
-		return bigraph.FromEdgesContext(ctx, top, bottom, l.held...)
+		return rawgraph.FromEdges(ctx, top, bottom, l.held...)
 	}
 	debug.FreeOSMemory()
 	built := report.Counter("building", 3*len(l.lists)) // each list is read twice, and then the rows are sorted
@@ -63,7 +64,7 @@ func (l *edgeLists) graph(ctx context.Context, top, bottom *bigraph.Names, repor
 		built.Add(1)
 		return l.read(i, used)
 	}
-	return bigraph.FromStore(ctx, top, bottom, bigraph.EdgeStore{Lists: len(l.lists), Edges: l.edges, Read: read})
+	return rawgraph.FromStore(ctx, top, bottom, rawgraph.EdgeStore{Lists: len(l.lists), Edges: l.edges, Read: read})
 }
 
 // A slab deals out small arrays from large ones, which take fewer page faults.

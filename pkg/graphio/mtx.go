@@ -16,6 +16,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 )
 
 // MatrixMarket has no place for names, so they travel in comments that start so.
@@ -88,7 +89,7 @@ func countedFromOne(n int) (*bigraph.Names, error) {
 		text = strconv.AppendInt(text, int64(node+1), 10)
 		offsets[node+1] = int64(len(text))
 	}
-	return bigraph.PackedNames(string(text), offsets)
+	return rawgraph.PackedNames(string(text), offsets)
 }
 
 func (m *marketReader) readComment(comment []byte) {

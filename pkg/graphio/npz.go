@@ -15,6 +15,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/npz"
+	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 )
 
 var errSparse = errors.New("the file is damaged: the arrays of the sparse matrix do not fit together")
@@ -155,5 +156,5 @@ func (m *sparseMatrix) graph(ctx context.Context) (*bigraph.Graph, error) {
 	if i := slices.IndexFunc(list.Weights, func(w float32) bool { return !(w >= 0 && w <= math.MaxFloat32) }); i >= 0 {
 		return nil, fmt.Errorf("the weight %v at (%d, %d) is negative or not finite: mend it, or pass --unweighted", list.Weights[i], list.Top[i], list.Bottom[i])
 	}
-	return bigraph.FromEdgesContext(ctx, m.top, m.bottom, trimmed(list))
+	return rawgraph.FromEdges(ctx, m.top, m.bottom, trimmed(list))
 }

@@ -17,6 +17,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
+	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 )
 
 // property checks a property on the same cases every time, unless -rapid.seed picks others.
@@ -116,8 +117,8 @@ func TestAnyNumberOfThreadsNumbersNodesAsABuilderDoes(t *testing.T) {
 		fmt.Fprintln(&file, top, bottom, weight)
 	}
 	contents := func(g *bigraph.Graph) []any {
-		tops, _ := g.TopNames().Packed()
-		bottoms, _ := g.BottomNames().Packed()
+		tops, _ := rawgraph.Packed(g.TopNames())
+		bottoms, _ := rawgraph.Packed(g.BottomNames())
 		return []any{tops, bottoms, g.Rows()}
 	}
 	for _, threads := range []int{1, 2, 8} {

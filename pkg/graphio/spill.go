@@ -9,6 +9,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/npz"
+	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 )
 
 // A spill keeps edge lists in a temporary file, so that none is in memory beside the graph.
@@ -33,7 +34,7 @@ func (s *spill) write(list bigraph.EdgeList) (err error) {
 	}
 	const mostEdges = 1 << 16
 	for lo := 0; lo < len(list.Top); lo += mostEdges {
-		part := list.Slice(lo, min(lo+mostEdges, len(list.Top)))
+		part := rawgraph.Slice(list, lo, min(lo+mostEdges, len(list.Top)))
 		s.lists = append(s.lists, spilled{s.size, len(part.Top), len(part.Weights), len(part.Times)})
 		if s.size, err = transfer(s.file.WriteAt, s.size, part); err != nil {
 			return err

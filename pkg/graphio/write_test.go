@@ -91,7 +91,7 @@ func TestWhatAFormatCannotHoldIsRefused(t *testing.T) {
 		"XML cannot hold":          WriteGraph(ctx, io.Discard, GraphML, fixture.Parse("a\x01 x")),
 		"a cell cannot hold":       WriteGraph(ctx, io.Discard, XLSX, fixture.Parse("a\x01 x")),
 		"cannot be written as npz": WriteGraph(ctx, io.Discard, FormatOf("G.NPZ"), fixture.Parse("a x")),
-		"the space in the name":    WriteVectors(ctx, io.Discard, Word2Vec, bigraph.NewNames([]string{"a b"}), vectors),
+		"the space in the name":    WriteVectors(ctx, io.Discard, Word2Vec, bigraph.Numbered("a b", 1), vectors),
 		"1 vectors for 2 names":    WriteVectors(ctx, io.Discard, TSV, bigraph.Numbered("", 2), vectors),
 		"1 cells for 2 columns":    WriteTable(ctx, io.Discard, TSV, []string{"a", "b"}, mixed),
 		"was not ended":            WriteTable(ctx, io.Discard, TSV, []string{"a"}, func(table *Table) error { table.Int(1); return nil }),

@@ -14,7 +14,10 @@ import (
 
 // Undirected returns the projection as a graph for gonum's algorithms. Node i has ID i.
 // The graph holds all the links, and it is an error if they would not fit in memory.
-func (p *Projection) Undirected(ctx context.Context) (bigraph.Undirected, error) {
+func (p *Projection) Undirected(ctx context.Context) (interface {
+	graph.Undirected
+	graph.WeightedUndirected
+}, error) {
 	rows, err := p.Collect(ctx)
 	if err != nil {
 		return nil, err

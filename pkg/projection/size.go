@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/twomode-go/twomode/pkg/fault"
+	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
 )
 
@@ -64,7 +65,7 @@ func (p *Projection) checkSize(ctx context.Context) error {
 	if err != nil || links <= float64(limit) {
 		return err
 	}
-	text, _ := p.Names().Packed()
+	text, _ := rawgraph.Packed(p.Names())
 	const restOfLine, fractionDigits = 4, 16 // two tabs, a digit and a newline; more for a weight that is no count
 	line := 2*float64(len(text))/float64(p.graph.NumTop()) + restOfLine
 	if cmp.Or(p.options.Weight, Count) != Count {

@@ -124,11 +124,9 @@ func putValue(digest io.Writer, v reflect.Value, depth int) error {
 
 func putGraph(digest io.Writer, g *bigraph.Graph) error {
 	for _, names := range []*bigraph.Names{g.TopNames(), g.BottomNames()} {
-		text, offsets := names.Packed()
-		put(digest, names.Len(), len(text), names.Attributes())
-		_, _ = io.WriteString(digest, text) // put would quote it, which is slow
-		if err := binary.Write(digest, binary.LittleEndian, offsets); err != nil {
-			return err
+		put(digest, names.Len(), names.Attributes())
+		for node := range names.Len() {
+			put(digest, names.Name(node))
 		}
 		for node := 0; names.Labeled() && node < names.Len(); node++ {
 			put(digest, names.Label(node))

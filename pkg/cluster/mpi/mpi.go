@@ -30,7 +30,8 @@ static void gather(float *matrix, int width, int *counts, int *starts, int rank,
 	if (everywhere) {
 		MPI_Allgatherv(MPI_IN_PLACE, 0, row, matrix, counts, starts, row, MPI_COMM_WORLD);
 	} else {
-		MPI_Gatherv(rank == 0 ? MPI_IN_PLACE : matrix, counts[rank], row, matrix, counts, starts, row, 0, MPI_COMM_WORLD);
+		void *own = rank == 0 ? MPI_IN_PLACE : matrix;
+		MPI_Gatherv(own, counts[rank], row, matrix, counts, starts, row, 0, MPI_COMM_WORLD);
 	}
 	MPI_Type_free(&row);
 }
@@ -63,7 +64,8 @@ func Run(ctx context.Context, job func(cluster.Team) error) error {
 		}
 	}()
 	var rank, size C.int
-	if w.do(func() { C.join(&rank, &size) }); ctx.Err() != nil {
+	w.do(func() { C.join(&rank, &size) })
+	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	w.rank, w.size = int(rank), int(size)
@@ -87,7 +89,10 @@ func (w *world) do(call func()) {
 		return
 	}
 	done := make(chan struct{})
-	w.calls <- func() { call(); close(done) }
+	w.calls <- func() {
+		call()
+		close(done)
+	}
 	select {
 	case <-done:
 	case <-w.ctx.Done():
@@ -97,12 +102,12 @@ func (w *world) do(call func()) {
 func (w *world) Rank() int { return w.rank }
 func (w *world) Size() int { return w.size }
 
-// piece is the values in one Allreduce, which keeps MPI's own buffer small.
-const piece = 1 << 20
+// maxReduced is the most values in one Allreduce. It keeps MPI's own buffer within 8 MiB.
+const maxReduced = 1 << 20
 
 func (w *world) Sum(values []float32) {
 	w.do(func() {
-		for some := range slices.Chunk(values, piece) {
+		for some := range slices.Chunk(values, maxReduced) {
 			C.sum((*C.float)(&some[0]), C.int(len(some)))
 		}
 	})
@@ -110,7 +115,7 @@ func (w *world) Sum(values []float32) {
 
 func (w *world) Reduce(op cluster.Op, values []float64) {
 	w.do(func() {
-		for some := range slices.Chunk(values, piece) {
+		for some := range slices.Chunk(values, maxReduced) {
 			C.reduce((*C.double)(&some[0]), C.int(len(some)), op == cluster.Max)
 		}
 	})
@@ -129,7 +134,6 @@ func (w *world) gather(matrix []float32, width int, starts []int, everywhere boo
 	for rank := range w.size {
 		counts[rank], firsts[rank] = C.int(starts[rank+1]-starts[rank]), C.int(starts[rank])
 	}
-	w.do(func() {
-		C.gather((*C.float)(unsafe.SliceData(matrix)), C.int(width), &counts[0], &firsts[0], C.int(w.rank), C._Bool(everywhere))
-	})
+	data := (*C.float)(unsafe.SliceData(matrix))
+	w.do(func() { C.gather(data, C.int(width), &counts[0], &firsts[0], C.int(w.rank), C._Bool(everywhere)) })
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/autodiff"
+	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
@@ -135,5 +136,5 @@ func corrupt(ctx context.Context, g *bigraph.Graph, share float64, s *sample.Sou
 	for range min(1+int(share*float64(g.NumTop())*float64(g.NumBottom())), g.NumEdges()) {
 		add(s.IntN(g.NumTop()), s.IntN(g.NumBottom()))
 	}
-	return bigraph.FromEdgesContext(ctx, g.TopNames(), g.BottomNames(), edges)
+	return rawgraph.FromEdges(ctx, g.TopNames(), g.BottomNames(), edges)
 }

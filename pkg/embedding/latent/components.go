@@ -19,7 +19,7 @@ func blankMap(g *bigraph.Graph) (*Map, []component) {
 	m := &Map{Graph: g}
 	m.Top.Component, m.Bottom.Component = components.Top, components.Bottom
 	parts := make([]component, components.Len())
-	for number, edges := range components.Edges(g) {
+	for number, edges := range components.Edges {
 		p := &parts[number]
 		p.number, p.edges = number, edges
 		p.members[0], p.members[1] = components.Members(number)

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
@@ -46,7 +47,7 @@ func (m *Map) Twin(ctx context.Context, options model.Options) (*bigraph.Graph, 
 			add(tops[edge.Top], bottoms[edge.Bottom])
 		}
 	}
-	return bigraph.FromEdgesContext(ctx, m.Graph.TopNames(), m.Graph.BottomNames(), edges)
+	return rawgraph.FromEdges(ctx, m.Graph.TopNames(), m.Graph.BottomNames(), edges)
 }
 
 func (c Coordinates) nodes(members []int32) model.Nodes {

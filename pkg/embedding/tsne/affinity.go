@@ -11,6 +11,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 )
 
 // The perplexity is the effective number of a node's neighbors. These are the usual
@@ -54,7 +55,7 @@ func affinities(ctx context.Context, vectors embedding.Matrix) (*bigraph.Graph, 
 		}
 	}
 	back := bigraph.EdgeList{Top: out.Bottom, Bottom: out.Top, Weights: out.Weights}
-	return bigraph.FromEdgesContext(ctx, names, names, out, back)
+	return rawgraph.FromEdges(ctx, names, names, out, back)
 }
 
 // gaussian turns falling cosines into weights ∝ exp(sharpness · cosine), with the

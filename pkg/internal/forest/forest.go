@@ -1,7 +1,8 @@
 // Package forest is union-find over the nodes of a bipartite graph.
 package forest
 
-// A Forest numbers the bottom nodes on from the top ones. The root of a tree is its lowest node.
+// A Forest gives top node i the number i, and bottom node j the number tops + j.
+// The root of a tree is its lowest node.
 type Forest struct {
 	tops   int
 	parent []uint32
@@ -16,6 +17,7 @@ func New(tops, bottoms int) Forest {
 	return f
 }
 
+// root halves the path as it climbs.
 func (f Forest) root(node uint32) uint32 {
 	for f.parent[node] != node {
 		f.parent[node] = f.parent[f.parent[node]]
@@ -28,8 +30,9 @@ func (f Forest) root(node uint32) uint32 {
 func (f Forest) Join(top int, bottoms []int32) {
 	root := f.root(uint32(top))
 	for _, bottom := range bottoms {
-		if above := f.parent[f.tops+int(bottom)]; above != root {
-			root = f.Unite(root, uint32(f.tops)+uint32(bottom))
+		node := uint32(f.tops) + uint32(bottom)
+		if f.parent[node] != root { // most are children of the root already
+			root = f.Unite(root, node)
 		}
 	}
 }
@@ -41,10 +44,11 @@ func (f Forest) Unite(a, b uint32) uint32 {
 	return min(a, b)
 }
 
-// Roots returns the root of each node. It holds until the next union.
+// Roots returns the root of each node. The result is valid until the next Join or Unite.
 func (f Forest) Roots() []uint32 {
-	for node, above := range f.parent {
-		f.parent[node] = f.parent[above] // which is lower, so already a root's child
+	// A parent has a lower number than its child, so it already points at the root.
+	for node, parent := range f.parent {
+		f.parent[node] = f.parent[parent]
 	}
 	return f.parent
 }

@@ -8,7 +8,9 @@ import (
 	"unsafe"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/csr"
 	"github.com/twomode-go/twomode/pkg/internal/npz"
+	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 )
 
 // Attributes are the names of each side's attributes, which the file's metadata must keep.
@@ -19,7 +21,8 @@ func Put(w *npz.Writer, g *bigraph.Graph) Attributes {
 	attributes := Attributes{}
 	for _, side := range []bigraph.Side{bigraph.Top, bigraph.Bottom} {
 		names := g.Names(side)
-		putTexts(w, side, "name", names)
+		text, offsets := rawgraph.Packed(names)
+		putPacked(w, side, "name", text, offsets)
 		if !names.Labeled() {
 			continue
 		}
@@ -27,9 +30,9 @@ func Put(w *npz.Writer, g *bigraph.Graph) Attributes {
 		for node := range labels {
 			labels[node] = names.Label(node)
 		}
-		putTexts(w, side, "label", bigraph.NewNames(labels))
+		putTexts(w, side, "label", labels)
 		for i, attribute := range names.Attributes() {
-			putTexts(w, side, attributeArray(i), bigraph.NewNames(attribute.Values))
+			putTexts(w, side, attributeArray(i), attribute.Values)
 			attributes[side] = append(attributes[side], attribute.Name)
 		}
 	}
@@ -87,9 +90,13 @@ func textArrays(side bigraph.Side, what string) (bytes, offsets string) {
 	return fmt.Sprintf("%v_%ss", side, what), fmt.Sprintf("%v_%s_offsets", side, what)
 }
 
-func putTexts(w *npz.Writer, side bigraph.Side, what string, texts *bigraph.Names) {
+func putTexts(w *npz.Writer, side bigraph.Side, what string, texts []string) {
+	text, offsets := csr.PackText(texts)
+	putPacked(w, side, what, text, offsets)
+}
+
+func putPacked(w *npz.Writer, side bigraph.Side, what, text string, offsets []int64) {
 	bytesArray, offsetsArray := textArrays(side, what)
-	text, offsets := texts.Packed()
 	npz.Put(w, bytesArray, unsafe.Slice(unsafe.StringData(text), len(text)))
 	npz.Put(w, offsetsArray, offsets)
 }
@@ -101,5 +108,5 @@ func texts(a *npz.Archive, side bigraph.Side, what string) (*bigraph.Names, erro
 	if err := cmp.Or(textErr, err); err != nil {
 		return nil, err
 	}
-	return bigraph.PackedNames(unsafe.String(unsafe.SliceData(text), len(text)), offsets)
+	return rawgraph.PackedNames(unsafe.String(unsafe.SliceData(text), len(text)), offsets)
 }

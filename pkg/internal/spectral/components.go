@@ -47,7 +47,7 @@ func (m *Matrix) ByComponent(ctx context.Context, options Options, valueOf func(
 	if err != nil {
 		return nil, err
 	}
-	d := &Decomposition{Components: components, Edges: components.Edges(m.graph), Dimensions: make([]int, components.Len())}
+	d := &Decomposition{Components: components, Edges: components.Edges, Dimensions: make([]int, components.Len())}
 	var large, small []int
 	most := slices.Max(append(d.Edges, 0))
 	for component, edges := range d.Edges {

@@ -8,9 +8,11 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/cluster"
+	"github.com/twomode-go/twomode/pkg/internal/collective"
 	"github.com/twomode-go/twomode/pkg/internal/forest"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
+	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 )
 
 // edges are one rank's view of a graph. Every rank holds all the arrays that go by
@@ -30,7 +32,7 @@ type edges struct {
 
 func newEdges(g *bigraph.Graph, team cluster.Team) *edges {
 	e := &edges{graph: g, team: team, rows: g.Rows()}
-	e.starts[bigraph.Top] = cluster.Divide(team, e.rows.Offsets)
+	e.starts[bigraph.Top] = collective.Divide(team, e.rows.Offsets)
 	for rank := range team.Size() + 1 {
 		e.starts[bigraph.Bottom] = append(e.starts[bigraph.Bottom], g.NumBottom()*rank/team.Size())
 	}
@@ -173,5 +175,5 @@ func (e *edges) components(ctx context.Context) (*bigraph.Components, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return bigraph.ComponentsOf(e.graph.NumTop(), trees.Roots()), nil
+	return rawgraph.Components(e.graph, trees.Roots()), nil
 }

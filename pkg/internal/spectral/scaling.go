@@ -7,6 +7,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/cluster"
+	"github.com/twomode-go/twomode/pkg/internal/collective"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
@@ -36,9 +37,9 @@ func NormalizeWithBound(g *bigraph.Graph, scaling Scaling) (m *Matrix, bound flo
 // A rank reads only its own rows of g, and those of small components.
 func NormalizeIn(ctx context.Context, team cluster.Team, g *bigraph.Graph, scaling Scaling) (*Matrix, error) {
 	switch {
-	case !cluster.Agree(team, g.NumTop(), g.NumBottom(), g.NumEdges()) && ctx.Err() == nil:
+	case !collective.Agree(team, g.NumTop(), g.NumBottom(), g.NumEdges()) && ctx.Err() == nil:
 		return nil, errors.New("the ranks have different networks: give all the same file")
-	case !cluster.Agree(team, kernel.Level()) && ctx.Err() == nil:
+	case !collective.Agree(team, kernel.Level()) && ctx.Err() == nil:
 		return nil, errors.New("the ranks' processors would round differently: " +
 			"use one kind, or set GODEBUG=cpu.avx512f=off")
 	}

@@ -141,7 +141,7 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 }
 
 func isFragmented(g *bigraph.Graph) bool {
-	return 2*slices.Max(append(g.Components().Edges(g), 0)) < g.NumEdges()
+	return 2*slices.Max(append(g.Components().Edges, 0)) < g.NumEdges()
 }
 
 // atOnce is how many networks to measure side by side, within a gigabyte more than one takes.

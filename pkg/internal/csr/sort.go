@@ -1,4 +1,4 @@
-package bigraph
+package csr
 
 import (
 	"context"
@@ -9,26 +9,32 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
-// sortGrain is about the number of edges that are sorted together, within one core's cache.
-const sortGrain = 1 << 14
+const (
+	// sortGrain is about the number of edges that are sorted together. Their 20 bytes each of scratch fit an L2 cache.
+	sortGrain = 1 << 14
+	// maxDigitBits is the widest digit of the radix sort. Its 8 KiB of counters fit an L1 cache.
+	maxDigitBits = 11
+)
 
-// sort orders each row by neighbor, keeping repeats in their order, and reports whether there are any.
-func (r Rows) sort(ctx context.Context, columns int) (repeats bool, err error) {
+// Sort orders each row by neighbor, in place and stably, and reports whether any row repeats a neighbor.
+func (r Rows) Sort(ctx context.Context, columns int) (repeats bool, err error) {
 	var found atomic.Bool
 	sorters := parallel.PerWorker[rowSorter]()
 	err = parallel.For(ctx, len(r.Neighbors), sortGrain, func(worker, lo, hi int) {
-		offsets := r.Offsets[r.rowFrom(lo) : r.rowFrom(hi)+1]
-		if !r.rise(offsets) {
-			if sorters[worker].sort(r, offsets, columns); !r.rise(offsets) {
-				found.Store(true)
-			}
+		offsets := r.Offsets[r.firstRowFrom(lo) : r.firstRowFrom(hi)+1]
+		if r.strictlySorted(offsets) {
+			return
+		}
+		sorters[worker].sort(r, offsets, columns)
+		if !r.strictlySorted(offsets) {
+			found.Store(true)
 		}
 	})
 	return found.Load(), err
 }
 
-// rise reports whether the neighbors strictly rise in each of the rows with these offsets.
-func (r Rows) rise(offsets []int64) bool {
+// strictlySorted reports whether the neighbors rise, without repeats, in each of the rows with these offsets.
+func (r Rows) strictlySorted(offsets []int64) bool {
 	for row, end := range offsets[1:] {
 		previous := int32(-1)
 		for _, neighbor := range r.Neighbors[offsets[row]:end] {
@@ -45,7 +51,7 @@ func (r Rows) rise(offsets []int64) bool {
 // sort, and then back into their rows. Short rows would each cost a comparison
 // sort several mispredicted branches an edge.
 type rowSorter struct {
-	keys, spare []uint64 // neighbor<<32 | place in the run
+	keys, spare []uint64 // neighbor<<32 | position in the run
 	rowOf       []int32
 	cursors     []uint32
 	weights     []float32
@@ -55,24 +61,30 @@ type rowSorter struct {
 func (s *rowSorter) sort(r Rows, offsets []int64, columns int) {
 	lo, hi := offsets[0], offsets[len(offsets)-1]
 	neighbors := r.Neighbors[lo:hi]
-	keys, spare, rowOf := resize(&s.keys, len(neighbors)), resize(&s.spare, len(neighbors)), resize(&s.rowOf, len(neighbors))
+	keys := resize(&s.keys, len(neighbors))
+	spare := resize(&s.spare, len(neighbors))
+	rowOf := resize(&s.rowOf, len(neighbors))
 	cursors := resize(&s.cursors, len(offsets)-1)
 	for row := range cursors {
 		cursors[row] = uint32(offsets[row] - lo)
 		for i := offsets[row] - lo; i < offsets[row+1]-lo; i++ {
-			keys[i], rowOf[i] = uint64(neighbors[i])<<32|uint64(i), int32(row)
+			keys[i] = uint64(neighbors[i])<<32 | uint64(i)
+			rowOf[i] = int32(row)
 		}
 	}
-	size := bits.Len(uint(columns - 1))
-	passes := (size + maxDigit - 1) / maxDigit
+
+	neighborBits := bits.Len(uint(columns - 1))
+	passes := (neighborBits + maxDigitBits - 1) / maxDigitBits
 	for pass := range passes {
-		digit := (size + passes - 1) / passes
-		radixPass(spare, keys, 32+pass*digit, digit)
+		digitBits := (neighborBits + passes - 1) / passes
+		radixPass(spare, keys, 32+pass*digitBits, digitBits)
 		keys, spare = spare, keys
 	}
+
 	for _, key := range keys {
 		cursor := &cursors[rowOf[uint32(key)]]
-		neighbors[*cursor], spare[*cursor] = int32(key>>32), key
+		neighbors[*cursor] = int32(key >> 32)
+		spare[*cursor] = key
 		*cursor++
 	}
 	if r.Weights != nil {
@@ -83,18 +95,19 @@ func (s *rowSorter) sort(r Rows, offsets []int64, columns int) {
 	}
 }
 
-const maxDigit = 11
-
-// radixPass is a stable counting sort on digit bits of each key, from shift up.
-func radixPass(to, from []uint64, shift, digit int) {
-	var starts [1 << maxDigit]uint32
-	shift, mask := shift&63, uint64(1<<digit-1)&(1<<maxDigit-1)
+// radixPass is a stable counting sort on digitBits bits of each key, from shift up.
+func radixPass(to, from []uint64, shift, digitBits int) {
+	var starts [1 << maxDigitBits]uint32
+	// The constant masks change nothing, but let the compiler drop its checks from the loops.
+	shift &= 63
+	mask := uint64(1<<digitBits-1) & (1<<maxDigitBits - 1)
 	for _, key := range from {
 		starts[key>>shift&mask]++
 	}
-	at := uint32(0)
-	for i, n := range starts[:mask+1] {
-		starts[i], at = at, at+n
+	position := uint32(0)
+	for digit, count := range starts[:mask+1] {
+		starts[digit] = position
+		position += count
 	}
 	for _, key := range from {
 		start := &starts[key>>shift&mask]
@@ -103,7 +116,7 @@ func radixPass(to, from []uint64, shift, digit int) {
 	}
 }
 
-// reorder moves to each place the value from the place that its key names.
+// reorder sets value i to the old value at the position in the low half of key i.
 func reorder[T any](values []T, keys []uint64, scratch *[]T) {
 	old := resize(scratch, len(values))
 	copy(old, values)

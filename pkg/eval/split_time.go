@@ -1,0 +1,64 @@
+package eval
+
+import (
+	"errors"
+	"math"
+	"slices"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+)
+
+// splitByTime holds out the latest share of the edges. Edges of equal time stay together, so
+// every test edge is later than every training edge, and the share is the nearest that allows.
+func splitByTime(g *bigraph.Graph, share float64) (train, test *bigraph.Graph, err error) {
+	times := g.Rows().Times
+	if len(times) == 0 {
+		return nil, nil, bigraph.ErrNoTimes
+	}
+	sorted := slices.Clone(times)
+	slices.Sort(sorted)
+	wanted := len(times) - int(math.Round(share*float64(len(times))))
+	cut := 0
+	for i := 1; i < len(sorted); i++ {
+		nearer := cut == 0 || i-wanted < wanted-cut
+		if sorted[i] > sorted[i-1] && nearer {
+			cut = i
+		}
+	}
+	if cut == 0 {
+		return nil, nil, errors.New("all edges have the same time: split at random instead")
+	}
+	train, test = holdOut(g, func(index int) bool { return times[index] >= sorted[cut] })
+	return train, test, nil
+}
+
+// splitLast holds out the latest edge of each top node that has more than one.
+// Of equally late edges it takes the last in node order.
+func splitLast(g *bigraph.Graph) (train, test *bigraph.Graph, err error) {
+	rows := g.Rows()
+	if len(rows.Times) == 0 {
+		return nil, nil, bigraph.ErrNoTimes
+	}
+	held := make([]bool, g.NumEdges())
+	for top := range g.NumTop() {
+		if g.Degree(top) < 2 {
+			continue
+		}
+		latest := rows.Offsets[top]
+		for index := latest; index < rows.Offsets[top+1]; index++ {
+			if rows.Times[index] >= rows.Times[latest] {
+				latest = index
+			}
+		}
+		held[latest] = true
+	}
+	train, test = holdOut(g, func(index int) bool { return held[index] })
+	return train, test, nil
+}
+
+// holdOut puts the edges whose index is held in test, and the others in train. Both have every node.
+func holdOut(g *bigraph.Graph, held func(index int) bool) (train, test *bigraph.Graph) {
+	train = g.FilterEdges(func(index int, _ bigraph.Edge) bool { return !held(index) })
+	test = g.FilterEdges(func(index int, _ bigraph.Edge) bool { return held(index) })
+	return train, test
+}
