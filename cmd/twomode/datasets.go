@@ -35,7 +35,7 @@ func (c *datasetsCommand) Run(ctx context.Context, con *console) error {
 			if err != nil {
 				return err
 			}
-			t.Text(info.Name).Int(info.Top).Int(info.Bottom).Int(info.Edges).Text(string(status))
+			t.Text(info.Name).Int(info.Top).Int(info.Bottom).Int(info.Edges).Text(status)
 			if err := t.Text(info.About).Text(info.Terms).Text(info.Credit).End(); err != nil {
 				return err
 			}

@@ -38,7 +38,7 @@ func (in *inputFlags) options(con *console) graphio.Options {
 func choice(flag *bool) graphio.Choice {
 	switch {
 	case flag == nil:
-		return graphio.Detect
+		return ""
 	case *flag:
 		return graphio.Yes
 	}

@@ -18,7 +18,7 @@ import (
 func namesModel(path string) bool {
 	format := graphio.FormatOf(path)
 	text := path == "" || path == "-" || slices.Contains([]string{".tsv", ".txt", ".gz", ".zst"}, strings.ToLower(filepath.Ext(path)))
-	return (format == graphio.NPZ || format == graphio.TSV) && !text
+	return (format == "npz" || format == graphio.TSV) && !text
 }
 
 // save is the model's Save, with progress and Ctrl-C.

@@ -30,7 +30,7 @@ func (c *embedCommand) runRank(ctx context.Context, con *console, team cluster.T
 
 	path := c.File
 	ready := []float64{0}
-	if team.Rank() == 0 && graphio.IsBinary(path) && con.firstGiven("Input") == "" {
+	if team.Rank() == 0 && filepath.Ext(path) == ".bigraph" && con.firstGiven("Input") == "" {
 		ready[0] = 1
 	}
 	if team.Reduce(cluster.Max, ready); ready[0] == 0 {

@@ -42,7 +42,8 @@ var catalog = []entry{
 	{Info: Info{
 		Name: "wikipedia", About: "editors and pages",
 		Top: 15_000, Bottom: 3_214, Edges: 64_095, Credit: "Gao et al., BiNE", Terms: noTerms,
-		sources: wikipediaSources, train: []string{"rating_train.dat"}, test: []string{"ratindg_test.dat"}, // so spelled at the source
+		sources: wikipediaSources,
+		train:   []string{"rating_train.dat"}, test: []string{"ratindg_test.dat"}, // sic
 	}, layout: columns("\t", graphio.No, "1", "2"), pairs: []string{"case_train.dat", "case_test.dat"}},
 	{Info: Info{
 		Name: "gowalla", About: "users and the places they checked in at",
@@ -52,13 +53,14 @@ var catalog = []entry{
 	{Info: Info{
 		Name: "pinterest-subset", About: "users and the images they pinned",
 		Top: 37_501, Bottom: 9_836, Edges: 1_000_154, Credit: "He et al., NCF", Terms: noTerms,
-		sources: pinterestSubsetSources, train: []string{"train.txt", "test.txt"}, // they share edges, so are no split
+		sources: pinterestSubsetSources, train: []string{"train.txt", "test.txt"}, // no split, as they share edges
 	}, layout: adjacencyLists},
 	{Info: Info{
 		Name: "movielens-small", About: "users and films, by rating, with times",
 		Top: 610, Bottom: 9_724, Edges: 100_836, Credit: "GroupLens", Terms: nonCommercial,
 		sources: movieLensSources, train: []string{"ratings.csv"},
-	}, layout: columns(",", graphio.Yes, "1", "2", "3", "4"), label: labelsIn("movies.csv", ",", bigraph.Bottom, "genres")},
+	}, layout: columns(",", graphio.Yes, "1", "2", "3", "4"),
+		label: labelsIn("movies.csv", ",", bigraph.Bottom, "genres")},
 	{Info: Info{
 		Name: "lastfm-2k", About: "listeners and artists, by plays",
 		Top: 1_892, Bottom: 17_632, Edges: 92_834, Credit: "Last.fm; HetRec 2011", Terms: nonCommercial,
@@ -75,7 +77,8 @@ var catalog = []entry{
 	}, parse: parseHepTh},
 	{Info: Info{
 		Name: "actor-film", About: "actors and American films",
-		Top: 28_629, Bottom: 35_375, Edges: 133_222, Credit: "prust/wikipedia-movie-data", Terms: "MIT; scraped from Wikipedia",
+		Top: 28_629, Bottom: 35_375, Edges: 133_222, Credit: "prust/wikipedia-movie-data",
+		Terms:   "MIT; scraped from Wikipedia",
 		sources: filmSources,
 	}, parse: parseActorFilm},
 	{Info: Info{
@@ -102,20 +105,31 @@ var catalog = []entry{
 		Name: "movielens-10m", About: "users and films, by rating, with times",
 		Top: 69_878, Bottom: 10_677, Edges: 10_000_054, Credit: "GroupLens", Terms: nonCommercial,
 		sources: movieLens10MSources, train: []string{"ratings.dat"},
-	}, layout: columns("::", graphio.No, "1", "2", "3", "4"), label: labelsIn("movies.dat", "::", bigraph.Bottom, "genres")},
+	}, layout: columns("::", graphio.No, "1", "2", "3", "4"),
+		label: labelsIn("movies.dat", "::", bigraph.Bottom, "genres")},
 	{Info: Info{
 		Name: "lastfm-360k", About: "listeners and artists that have a MusicBrainz ID, by plays",
 		Top: 359_349, Bottom: 160_168, Edges: 17_559_530, Credit: "Last.fm; Celma", Terms: nonCommercial,
 		sources: lastfm360KSources, train: []string{playsFile},
 	}, layout: graphio.Options{
-		Format: graphio.Edges, Delimiter: "\t", Header: graphio.No, Quotes: graphio.No, Columns: []string{"1", "2", "4"}, SkipBadRows: true,
+		Format: graphio.Edges, Delimiter: "\t", Header: graphio.No, Quotes: graphio.No,
+		Columns: []string{"1", "2", "4"}, SkipBadRows: true,
 	}},
 	{Info: Info{
 		Name: "orkut", About: "users and their groups",
 		Top: 2_783_196, Bottom: 8_730_857, Edges: 327_037_487, Credit: "Mislove et al.; KONECT", Terms: "see KONECT",
 		sources: orkutSources, train: []string{orkutFile},
 	}, layout: columns(" ", graphio.No, "1", "2")},
-	byHand(Info{Name: "mind", About: "readers and the news they clicked", Top: 876_956, Bottom: 97_509, Edges: 18_149_915}, "1", "2"),
-	byHand(Info{Name: "netflix", About: "users and films, by rating", Top: 480_189, Bottom: 17_770, Edges: 100_480_507}, "1", "2", "3"),
-	byHand(Info{Name: "mag", About: "papers and words, by occurrences", Top: 10_541_560, Bottom: 2_784_240, Edges: 1_095_315_106}, "1", "2", "3"),
+	byHand(Info{
+		Name: "mind", About: "readers and the news they clicked",
+		Top: 876_956, Bottom: 97_509, Edges: 18_149_915,
+	}, "1", "2"),
+	byHand(Info{
+		Name: "netflix", About: "users and films, by rating",
+		Top: 480_189, Bottom: 17_770, Edges: 100_480_507,
+	}, "1", "2", "3"),
+	byHand(Info{
+		Name: "mag", About: "papers and words, by occurrences",
+		Top: 10_541_560, Bottom: 2_784_240, Edges: 1_095_315_106,
+	}, "1", "2", "3"),
 }

@@ -18,6 +18,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -70,7 +71,7 @@ func (s Store) readWhole(ctx context.Context, e *entry, dir string) (*bigraph.Gr
 	if e.parse != nil {
 		return e.parse(ctx, os.DirFS(dir))
 	}
-	g, rows, err := s.readEdges(ctx, e, dir, e.train, e.test)
+	g, rows, err := s.readEdges(ctx, e, dir, slices.Concat(e.train, e.test))
 	if err == nil {
 		err = e.checkRows(dir, rows)
 	}
@@ -80,12 +81,11 @@ func (s Store) readWhole(ctx context.Context, e *entry, dir string) (*bigraph.Gr
 	return e.label(os.DirFS(dir), g)
 }
 
-func (s Store) readEdges(ctx context.Context, e *entry, dir string, parts ...[]string) (g *bigraph.Graph, rows int, err error) {
+// readEdges reads files as one network, and counts their rows.
+func (s Store) readEdges(ctx context.Context, e *entry, dir string, files []string) (*bigraph.Graph, int, error) {
 	var paths []string
-	for _, part := range parts {
-		for _, name := range part {
-			paths = append(paths, filepath.Join(dir, name))
-		}
+	for _, name := range files {
+		paths = append(paths, filepath.Join(dir, name))
 	}
 	options := e.layout
 	options.Progress = s.Progress
@@ -96,8 +96,8 @@ func (s Store) readEdges(ctx context.Context, e *entry, dir string, parts ...[]s
 // checkRows stands in for the checksum of a network that has none.
 func (e *entry) checkRows(dir string, rows int) error {
 	if !e.Checksummed() && rows < e.Edges {
-		return fmt.Errorf("the files in %s have %d of the %d published rows, as if cut off: get them again, or read them by their path",
-			dir, rows, e.Edges)
+		return fmt.Errorf("the files in %s have %d of the %d published rows, as if cut off: "+
+			"get them again, or read them by their path", dir, rows, e.Edges)
 	}
 	return nil
 }
@@ -145,6 +145,9 @@ func (s Store) readSplit(ctx context.Context, e *entry, dir string) (split Split
 	if parts, err = bigraph.Align(parts...); err != nil {
 		return split, err
 	}
-	parts = append(parts, nil, nil)
-	return Split{parts[0], parts[1], parts[2], parts[3]}, nil
+	split.Train, split.Test = parts[0], parts[1]
+	if e.pairs != nil {
+		split.TrainPairs, split.TestPairs = parts[2], parts[3]
+	}
+	return split, nil
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/twomode-go/twomode/pkg/safefile"
 )
 
-// patience is how long a server may stay silent.
-var patience = 30 * time.Second
+// idleTimeout is how long a server may stay silent. Tests shorten it.
+var idleTimeout = 30 * time.Second
 
 // download puts the source's files in dir. Each is checked as a draft and then
 // renamed, so two processes that race both write the same whole file.
@@ -28,7 +28,8 @@ func (src source) download(ctx context.Context, dir string, report progress.Func
 		return safefile.Write(filepath.Join(dir, f.name), func(w io.Writer) error {
 			if f.sum == "" && strings.HasSuffix(f.name, ".tar.gz") { // gzip has a checksum of its own
 				return src.fetchArchive(ctx, dir, report, func(archive *os.File) error {
-					return walkTar(ctx, io.TeeReader(fromStart(archive), w), tarGzip, func(string, io.Reader) error { return nil })
+					skip := func(string, io.Reader) error { return nil }
+					return walkTar(ctx, io.TeeReader(fromStart(archive), w), tarGzip, skip)
 				})
 			}
 			return fetch(ctx, w, src.url, f.sum, report)
@@ -44,7 +45,7 @@ func (src source) download(ctx context.Context, dir string, report progress.Func
 	})
 }
 
-// extract keeps the file only if the archive is sound to its end.
+// extract keeps the file only if the archive is intact to its end.
 func (f file) extract(ctx context.Context, archive *os.File, kind archiveKind, dir string) error {
 	return safefile.Write(filepath.Join(dir, f.name), func(w io.Writer) error {
 		found := false
@@ -68,7 +69,10 @@ func (src source) fetchArchive(ctx context.Context, dir string, report progress.
 	if err != nil {
 		return err
 	}
-	defer func() { _, _ = archive.Close(), os.Remove(archive.Name()) }()
+	defer func() {
+		_ = archive.Close()
+		_ = os.Remove(archive.Name())
+	}()
 	if err := fetch(ctx, archive, src.url, src.archiveSum, report); err != nil {
 		return err
 	}
@@ -81,8 +85,8 @@ func (src source) fetchArchive(ctx context.Context, dir string, report progress.
 func fetch(ctx context.Context, w io.Writer, url string, sum checksum, report progress.Func) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	silence := fmt.Errorf("the server was silent for %v", patience)
-	watchdog := time.AfterFunc(patience, func() { cancel(silence) })
+	silence := fmt.Errorf("the server was silent for %v", idleTimeout)
+	watchdog := time.AfterFunc(idleTimeout, func() { cancel(silence) })
 	defer watchdog.Stop()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
@@ -100,7 +104,7 @@ func fetch(ctx context.Context, w io.Writer, url string, sum checksum, report pr
 	received := report.Counter("downloading", int(max(response.ContentLength, 0)))
 	return sum.copy(w, readerFunc(func(p []byte) (int, error) {
 		n, err := response.Body.Read(p)
-		watchdog.Reset(patience)
+		watchdog.Reset(idleTimeout)
 		received.Add(n)
 		return n, err
 	}), url)

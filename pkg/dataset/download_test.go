@@ -103,7 +103,7 @@ func TestDownloadsOnceAndAgainIfDamaged(t *testing.T) {
 		store := serve(t, src, func(w http.ResponseWriter, r *http.Request) { requests.Add(1); send(body)(w, r) })
 		mustLoad(t, store)
 		mustLoad(t, store)
-		if status, _, _ := store.Locate(Catalog()[0]); requests.Load() != 1 || status != Cached || len(cachedFiles(store)) != 1 {
+		if status, _, _ := store.Locate(Catalog()[0]); requests.Load() != 1 || status != statusCached || len(cachedFiles(store)) != 1 {
 			t.Errorf("%d requests left the status %q and the files %v", requests.Load(), status, cachedFiles(store))
 		}
 		writeFile(t, filepath.Join(store.Cache, "local", "edges.tsv"), servedEdges[:8])
@@ -112,7 +112,7 @@ func TestDownloadsOnceAndAgainIfDamaged(t *testing.T) {
 }
 
 func TestBadDownloadIsAnErrorAndIsNotKept(t *testing.T) {
-	defer func(was time.Duration) { patience = was }(patience)
+	defer func(was time.Duration) { idleTimeout = was }(idleTimeout)
 	unchecked := []file{{name: "edges.tsv"}}
 	hangUp := func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Length", fmt.Sprint(len(servedEdges)))
@@ -137,8 +137,8 @@ func TestBadDownloadIsAnErrorAndIsNotKept(t *testing.T) {
 		{"no such member", source{archive: zipArchive, files: []file{{name: "other.tsv"}}}, send(zipped(t)), "no other.tsv"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if patience = time.Minute; test.name == "silent" {
-				patience = 20 * time.Millisecond
+			if idleTimeout = time.Minute; test.name == "silent" {
+				idleTimeout = 20 * time.Millisecond
 			}
 			store := serve(t, test.src, test.handler)
 			if _, err := store.Load(t.Context(), "local"); !errors.Is(err, ErrUnavailable) || !strings.Contains(err.Error(), test.want) {

@@ -39,7 +39,7 @@ type entry struct {
 	Info
 	parse  func(ctx context.Context, dir fs.FS) (*bigraph.Graph, error)
 	layout graphio.Options
-	label  func(dir fs.FS, g *bigraph.Graph) (*bigraph.Graph, error)
+	label  labeler
 	pairs  []string // the files of Split.TrainPairs and Split.TestPairs
 }
 

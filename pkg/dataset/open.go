@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/graphio"
 )
 
@@ -21,41 +22,60 @@ func Open(ctx context.Context, source string, options graphio.Options) (*bigraph
 
 // OpenAll reads several paths, or several datasets, as one network.
 func OpenAll(ctx context.Context, sources []string, options graphio.Options) (*bigraph.Graph, graphio.Summary, error) {
-	at := slices.IndexFunc(sources, func(source string) bool { return strings.HasPrefix(source, Prefix) })
-	if at < 0 {
+	isDataset := func(source string) bool { return strings.HasPrefix(source, Prefix) }
+	if !slices.ContainsFunc(sources, isDataset) {
 		return graphio.ReadAll(ctx, sources, options)
 	}
-	if describesLayout(options) {
-		return nil, graphio.Summary{}, fmt.Errorf("%s has a known layout: leave out --format, --columns and the other flags that describe a file", sources[at])
-	}
-	graphs := make([]*bigraph.Graph, len(sources))
-	for i, source := range sources {
-		name, found := strings.CutPrefix(source, Prefix)
-		if !found {
-			return nil, graphio.Summary{}, fmt.Errorf("%s and the file %s cannot be read as one network: convert the dataset to a file first", sources[at], source)
-		}
-		var err error
-		if graphs[i], err = (Store{Progress: options.Progress}).Load(ctx, name); err != nil {
-			return nil, graphio.Summary{}, err
-		}
-	}
-	g, err := bigraph.Union(graphs...)
+	g, err := loadAll(ctx, sources, options)
 	if err != nil {
 		return nil, graphio.Summary{}, err
-	}
-	if options.Times && g.Rows().Times == nil {
-		return nil, graphio.Summary{}, fmt.Errorf("%s: %w", sources[at], bigraph.ErrNoTimes)
-	}
-	if rows := g.Rows(); !options.Times && rows.Times != nil {
-		rows.Times = nil
-		if g, err = bigraph.FromRows(g.TopNames(), g.BottomNames(), rows); err != nil {
-			return nil, graphio.Summary{}, err
-		}
 	}
 	return graphio.Refine(ctx, g, options)
 }
 
-func describesLayout(o graphio.Options) bool {
-	return o.Format != "" || len(o.Columns) > 0 || o.Delimiter+o.Decimal+o.Encoding+o.Sheet != "" ||
-		o.Header != graphio.Detect || o.Comments != graphio.Detect || o.Quotes != graphio.Detect
+func loadAll(ctx context.Context, sources []string, options graphio.Options) (*bigraph.Graph, error) {
+	graphs := make([]*bigraph.Graph, len(sources))
+	for i, source := range sources {
+		name, found := strings.CutPrefix(source, Prefix)
+		if !found {
+			return nil, fmt.Errorf("a dataset and the file %s cannot be read as one network: "+
+				"convert the dataset to a file first", source)
+		}
+		if option := layoutOption(options); option != "" {
+			return nil, fault.Errorf("%s has a known layout: leave out %v", source, fault.Setting{Option: option})
+		}
+		var err error
+		if graphs[i], err = (Store{Progress: options.Progress}).Load(ctx, name); err != nil {
+			return nil, err
+		}
+	}
+	g, err := bigraph.Union(graphs...)
+	if err != nil {
+		return nil, err
+	}
+	switch rows := g.Rows(); {
+	case options.Times && rows.Times == nil:
+		return nil, fmt.Errorf("%s: %w", sources[0], bigraph.ErrNoTimes)
+	case !options.Times && rows.Times != nil:
+		rows.Times = nil
+		return bigraph.FromRows(g.TopNames(), g.BottomNames(), rows)
+	}
+	return g, nil
+}
+
+// layoutOption is the first option that is set of those that describe a file, or "".
+func layoutOption(o graphio.Options) string {
+	for _, option := range []struct {
+		name string
+		set  bool
+	}{
+		{"Format", o.Format != ""}, {"Columns", len(o.Columns) > 0}, {"Header", o.Header != ""},
+		{"Delimiter", o.Delimiter != ""}, {"Decimal", o.Decimal != ""}, {"Comments", o.Comments != ""},
+		{"Quotes", o.Quotes != ""}, {"Encoding", o.Encoding != ""}, {"Sheet", o.Sheet != ""},
+	} {
+		if option.set {
+			return option.name
+		}
+	}
+	return ""
 }

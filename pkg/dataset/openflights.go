@@ -28,7 +28,8 @@ func parseOpenFlights(_ context.Context, dir fs.FS) (*bigraph.Graph, error) {
 		if code == null {
 			code = row[5]
 		}
-		codes[id], airports[i] = code, []string{code, name, regions[country], country, city, latitude, longitude}
+		codes[id] = code
+		airports[i] = []string{code, name, regions[country], country, city, latitude, longitude}
 	}
 	var b bigraph.Builder
 	for _, row := range routes {
@@ -43,7 +44,8 @@ func parseOpenFlights(_ context.Context, dir fs.FS) (*bigraph.Graph, error) {
 	if err != nil {
 		return nil, err
 	}
-	if g, err = withLabels(g, bigraph.Bottom, airports, "region", "country", "city", "latitude", "longitude"); err != nil {
+	g, err = withLabels(g, bigraph.Bottom, airports, "region", "country", "city", "latitude", "longitude")
+	if err != nil {
 		return nil, err
 	}
 	for i, row := range airlines {
@@ -60,7 +62,8 @@ func homeRegion(g *bigraph.Graph, airline int) (home string) {
 	for _, airport := range g.Neighbors(airline) {
 		region := g.BottomNames().Attributes()[0].Values[airport]
 		weight, _ := g.Weight(airline, int(airport))
-		if routes[region] += weight; routes[region] > routes[home] {
+		routes[region] += weight
+		if routes[region] > routes[home] {
 			home = region
 		}
 	}
@@ -69,7 +72,9 @@ func homeRegion(g *bigraph.Graph, airline int) (home string) {
 
 // otherSpellings are the countries that OpenFlights names differently from CLDR.
 var otherSpellings = map[string][]string{
-	"Africa":        {"Congo (Brazzaville)", "Congo (Kinshasa)", "Cote d'Ivoire", "Reunion", "Sao Tome and Principe", "Swaziland"},
+	"Africa": {
+		"Congo (Brazzaville)", "Congo (Kinshasa)", "Cote d'Ivoire", "Reunion", "Sao Tome and Principe", "Swaziland",
+	},
 	"Asia":          {"Burma", "East Timor", "Hong Kong", "Macau", "Turkey"},
 	"Europe":        {"Czech Republic", "Macedonia"},
 	"North America": {"Netherlands Antilles", "Saint Vincent and the Grenadines", "Virgin Islands"},

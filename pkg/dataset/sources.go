@@ -6,7 +6,8 @@ import "path"
 func github(repository, commit, folder string, files ...file) []source {
 	sources := make([]source, len(files))
 	for i, f := range files {
-		sources[i] = source{url: "https://raw.githubusercontent.com/" + path.Join(repository, commit, folder, f.name), files: []file{f}}
+		url := "https://raw.githubusercontent.com/" + path.Join(repository, commit, folder, f.name)
+		sources[i] = source{url: url, files: []file{f}}
 	}
 	return sources
 }
@@ -31,11 +32,13 @@ var (
 		file{"train.txt", "28762ee724adc53f431e7c8f82e2c7617379025b880308d527d8d90308482c19"},
 		file{"test.txt", "961c77ce6014109921a46a819ef99dd1ee3471aed970e88fd0bf8ba394c10de3"},
 	)
-	lastfmSources = github("Yaliang/last.fm-recommender", "011da503e2553ab3d9a9979037cc3371fc178102", "hetrec2011-lastfm-2k",
+	lastfmSources = github("Yaliang/last.fm-recommender", "011da503e2553ab3d9a9979037cc3371fc178102",
+		"hetrec2011-lastfm-2k",
 		file{"user_artists.dat", "edbb24b56424eadec8fbe60f05037749360ea4bef7e51821ca96fb4b1c5b38dc"},
 		file{"artists.dat", "08284fa8ec3914ed97500ca389316fb964a25c886225b5f65b3ff36ba17c22ba"},
 	)
-	condmatSources = github("davebshow/projx", "22e1aebbe8b502efb4839dcc49f94fe542bf6b67", "data/opsahl-collaboration",
+	condmatSources = github("davebshow/projx", "22e1aebbe8b502efb4839dcc49f94fe542bf6b67",
+		"data/opsahl-collaboration",
 		file{"out.opsahl-collaboration", "82bd3ec7ca6c63729584cebe6f386555cab6e0595e180fd4d595b0a0106f1506"},
 	)
 	humanGEMSources = github("SysBioChalmers/Human-GEM", "022ed5c2c971e27f739e149c4bbe1328de38337f", "model",
@@ -62,17 +65,25 @@ var (
 		{"movies-2010s.json", "e218edfdd8453cdd938fcb8b07b6b177474b3b18361e3422fdd6480d7e3bf9f9"},
 		{"movies-2020s.json", "505f0f56ecdca7a2643fb3a811399b885f837e2cbfa9ee95a24b9018073e3eb3"},
 	}
-	movieLensSources = []source{{url: "https://files.grouplens.org/datasets/movielens/ml-latest-small.zip", archive: zipArchive, files: []file{
-		{"ratings.csv", "aa289ca83157595d0df6aea1be6a4ded676ddc4385472e8313a8ed9805352646"},
-		{"movies.csv", "5a5f32dd9bb3797b8e728a1b98958789d2b13f294a69fdfbc5727f8a9611aa07"},
-	}}}
-	hepThSources = []source{{url: "https://snap.stanford.edu/data/" + abstractsFile, files: []file{{name: abstractsFile}}}}
+	movieLensSources = []source{{
+		url:     "https://files.grouplens.org/datasets/movielens/ml-latest-small.zip",
+		archive: zipArchive,
+		files: []file{
+			{"ratings.csv", "aa289ca83157595d0df6aea1be6a4ded676ddc4385472e8313a8ed9805352646"},
+			{"movies.csv", "5a5f32dd9bb3797b8e728a1b98958789d2b13f294a69fdfbc5727f8a9611aa07"},
+		},
+	}}
+	hepThSources = []source{{
+		url:   "https://snap.stanford.edu/data/" + abstractsFile,
+		files: []file{{name: abstractsFile}},
+	}}
 
 	yelpSources = github("kuandeng/LightGCN", "b067ec05f16a24e0e1efe63cd82385f0c469af20", "Data/yelp2018",
 		file{name: "train.txt"},
 		file{"test.txt", "9cd9b37926cd1447a06625ffa7914527573fb097c10cb0bbdb1d1b8ded3742fe"},
 	)
-	pinterestSources = github("hexiangnan/neural_collaborative_filtering", "4aab159e81c44b062c091bdaed0ab54ac632371f", "Data",
+	pinterestSources = github("hexiangnan/neural_collaborative_filtering", "4aab159e81c44b062c091bdaed0ab54ac632371f",
+		"Data",
 		file{name: "pinterest-20.train.rating"},
 		file{"pinterest-20.test.rating", "3a8a8f7eb8e21cc5928b8259dd2c265269ecfa219d92ba829249956aa293d732"},
 	)

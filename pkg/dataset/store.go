@@ -26,16 +26,13 @@ type Store struct {
 	Progress progress.Func
 }
 
-// A Status says where a network's files are.
-type Status string
-
-// The statuses.
+// The places where a network's files can be, as Locate names them.
 const (
-	BuiltIn      Status = "built in"
-	InDataFolder Status = "in data folder"
-	Cached       Status = "cached"
-	ToDownload   Status = "to download"
-	ByHand       Status = "get by hand"
+	statusBuiltIn      = "built in"
+	statusInDataFolder = "in data folder"
+	statusCached       = "cached"
+	statusToDownload   = "to download"
+	statusByHand       = "get by hand"
 )
 
 // CacheDir is the folder for all that twomode can make or download again:
@@ -51,15 +48,15 @@ func CacheDir() (string, error) {
 	return filepath.Join(dir, "twomode"), nil
 }
 
-// Locate says where the files of a network are, or else in which folder they
-// belong. It neither reads nor downloads them.
-func (s Store) Locate(info Info) (status Status, dir string, err error) {
+// Locate returns the folder that the files of a network are in or belong in, and their status:
+// "built in", "in data folder", "cached", "to download" or "get by hand". It neither reads nor downloads them.
+func (s Store) Locate(info Info) (status, dir string, err error) {
 	if len(info.sources) == 0 {
-		return BuiltIn, "", nil
+		return statusBuiltIn, "", nil
 	}
 	if data := cmp.Or(s.Data, os.Getenv("TWOMODE_DATA")); data != "" {
 		if dir = filepath.Join(data, info.Name); present(dir, info.sources) {
-			return InDataFolder, dir, nil
+			return statusInDataFolder, dir, nil
 		}
 	}
 	cache := s.Cache
@@ -69,13 +66,14 @@ func (s Store) Locate(info Info) (status Status, dir string, err error) {
 		}
 		cache = filepath.Join(cache, "datasets")
 	}
-	switch dir = filepath.Join(cache, info.Name); {
+	dir = filepath.Join(cache, info.Name)
+	switch {
 	case present(dir, info.sources):
-		return Cached, dir, nil
+		return statusCached, dir, nil
 	case info.page != "":
-		return ByHand, dir, nil
+		return statusByHand, dir, nil
 	}
-	return ToDownload, dir, nil
+	return statusToDownload, dir, nil
 }
 
 func present(dir string, sources []source) bool {
@@ -106,23 +104,26 @@ func (s Store) obtain(ctx context.Context, e *entry) (dir string, err error) {
 		return "", fmt.Errorf("dataset %s is %w: %w", e.Name, ErrUnavailable, err)
 	}
 	for _, src := range e.sources {
-		switch fault := src.verify(dir); {
-		case fault == nil:
-		case status == InDataFolder:
-			return "", fmt.Errorf("dataset %s: %w: replace it, or remove its folder to have it downloaded", e.Name, fault)
-		case status == ByHand:
+		switch flaw := src.verify(dir); {
+		case flaw == nil:
+		case status == statusInDataFolder:
+			return "", fmt.Errorf("dataset %s: %w: replace it, or remove its folder to have it downloaded",
+				e.Name, flaw)
+		case status == statusByHand:
 			return "", fmt.Errorf("dataset %s is %w for download: get %s from %s and put it in %s",
 				e.Name, ErrUnavailable, src.files[0].name, e.page, dir)
 		case s.Offline || os.Getenv("TWOMODE_OFFLINE") != "":
-			if errors.Is(fault, fs.ErrNotExist) {
-				fault = fmt.Errorf("its files are not in $TWOMODE_DATA/%s or %s", e.Name, dir)
+			if errors.Is(flaw, fs.ErrNotExist) {
+				flaw = fmt.Errorf("its files are not in $TWOMODE_DATA/%s or %s", e.Name, dir)
 			}
-			return "", fmt.Errorf("dataset %s is %w offline: %w: unset TWOMODE_OFFLINE to download it", e.Name, ErrUnavailable, fault)
+			return "", fmt.Errorf("dataset %s is %w offline: %w: unset TWOMODE_OFFLINE to download it",
+				e.Name, ErrUnavailable, flaw)
 		default:
 			if err := src.download(ctx, dir, s.Progress); ctx.Err() != nil {
 				return "", ctx.Err()
 			} else if err != nil {
-				return "", fmt.Errorf("dataset %s is %w: %w: try again, or put its files in %s", e.Name, ErrUnavailable, err, dir)
+				return "", fmt.Errorf("dataset %s is %w: %w: try again, or put its files in %s",
+					e.Name, ErrUnavailable, err, dir)
 			}
 		}
 	}

@@ -59,8 +59,11 @@ func withLabels(g *bigraph.Graph, side bigraph.Side, rows [][]string, attributes
 	return g.Renamed(sides[bigraph.Top], sides[bigraph.Bottom])
 }
 
+// A labeler labels a graph from the files in a folder.
+type labeler func(fs.FS, *bigraph.Graph) (*bigraph.Graph, error)
+
 // labelsIn labels one side from a file with the columns that withLabels takes.
-func labelsIn(name, delimiter string, side bigraph.Side, attributes ...string) func(fs.FS, *bigraph.Graph) (*bigraph.Graph, error) {
+func labelsIn(name, delimiter string, side bigraph.Side, attributes ...string) labeler {
 	return func(dir fs.FS, g *bigraph.Graph) (*bigraph.Graph, error) {
 		rows, err := readTable(dir, name, delimiter, 2+len(attributes))
 		if err != nil {

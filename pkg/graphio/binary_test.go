@@ -9,11 +9,15 @@ import (
 	"path/filepath"
 	"reflect"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/cluster"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/native"
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/internal/npz"
 )
@@ -61,7 +65,7 @@ func TestBinaryFileKeepsEverything(t *testing.T) {
 	graphs["timed"], graphs["several blocks"] = timed, fixture.Skewed(3000, 3000, 200_000, 1)
 	graphs["labeled"], _ = g.Renamed(labeled, g.BottomNames())
 	for _, size := range []int64{1 << 40, 0} {
-		lower(t, &mappedSize, size)
+		lower(t, &native.MappedSize, size)
 		for name, want := range graphs {
 			got, _, err := Read(t.Context(), saveBinary(t, want), Options{Times: want == timed})
 			if err != nil || !reflect.DeepEqual(contentOf(got), contentOf(want)) {
@@ -75,23 +79,52 @@ func TestBinaryFileKeepsEverything(t *testing.T) {
 	}
 }
 
-func TestMappedEdgesAreNotCopied(t *testing.T) {
-	if runtime.GOOS == "windows" {
-		t.Skip("files are read, not mapped")
+// awaitMappings collects garbage until a file is mapped so many times, and fails if that does not happen.
+func awaitMappings(t *testing.T, path string, want int) {
+	t.Helper()
+	var got int
+	for range 100 {
+		runtime.GC()
+		maps, err := os.ReadFile("/proc/self/maps")
+		if err != nil {
+			t.Skip(err)
+		}
+		if got = bytes.Count(maps, []byte(path)); got == want {
+			return
+		}
+		time.Sleep(10 * time.Millisecond)
 	}
-	lower(t, &mappedSize, 0)
-	g := fixture.Blocks(1000, 4000, 1, 600, 1)
-	path := saveBinary(t, g)
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	_, _, err := Read(t.Context(), path, Options{})
-	if runtime.ReadMemStats(&after); err != nil || after.TotalAlloc-before.TotalAlloc > uint64(g.NumEdges()) {
-		t.Errorf("%d bytes for %d edges (%v)", after.TotalAlloc-before.TotalAlloc, g.NumEdges(), err)
+	t.Fatalf("the file is mapped %d times, want %d", got, want)
+}
+
+func TestAMappingLastsAsLongAsAnySliceOfIt(t *testing.T) {
+	lower(t, &native.MappedSize, 0)
+	want := fixture.Blocks(1000, 4000, 1, 60, 1)
+	path := saveBinary(t, want)
+	var row []int32
+	var name string
+	for i := range 20 {
+		g, _, err := Read(t.Context(), path, Options{})
+		fixture.Must(g, err)
+		if i == 0 {
+			row = g.Neighbors(7)
+		} else {
+			name = g.TopNames().Name(7)
+		}
+	}
+	awaitMappings(t, path, 2)
+	if !slices.Equal(row, want.Neighbors(7)) || name != want.TopNames().Name(7) {
+		t.Errorf("without their graphs, the row is %v and the name %q", row, name)
+	}
+	awaitMappings(t, path, 0)
+	runtime.GC()
+	for range 20 { // The heap has its memory back, and can write to it.
+		clear(slices.Repeat([]byte{1}, 5<<20))
 	}
 }
 
 func TestNoDamageToABinaryFileGoesUnseen(t *testing.T) {
-	lower(t, &mappedSize, 0)
+	lower(t, &native.MappedSize, 0)
 	want := fixture.Parse("a x 2; a y; b x 3; c z")
 	file, _ := os.ReadFile(saveBinary(t, want))
 	folder := t.TempDir()
@@ -111,7 +144,7 @@ func TestNoDamageToABinaryFileGoesUnseen(t *testing.T) {
 func TestNewerBinaryFileIsRefused(t *testing.T) {
 	var file bytes.Buffer
 	archive := npz.NewWriter(&file)
-	npz.Put(archive, binaryMetadataArray, []byte(`{"format": "twomode-graph", "format_version": 2}`))
+	npz.Put(archive, "graph_metadata", []byte(`{"format": "twomode-graph", "format_version": 2}`))
 	_ = archive.Close()
 	if _, _, err := Decode(t.Context(), &file, Options{}); err == nil || !strings.Contains(err.Error(), "newer twomode") {
 		t.Errorf("got %v", err)
@@ -119,7 +152,7 @@ func TestNewerBinaryFileIsRefused(t *testing.T) {
 }
 
 func TestDamageInOneShareStopsEveryRank(t *testing.T) {
-	lower(t, &mappedSize, 0)
+	lower(t, &native.MappedSize, 0)
 	g := fixture.Blocks(2000, 4000, 1, 200, 1).Reweighted(func(edge bigraph.Edge) float32 { return float32(edge.Top) + 0.5 })
 	path := saveBinary(t, g)
 	file, _ := os.ReadFile(path)
@@ -137,7 +170,7 @@ func TestDamageInOneShareStopsEveryRank(t *testing.T) {
 func TestSpilledEdgesGiveTheSameGraph(t *testing.T) {
 	text, folder := timedText(), t.TempDir()
 	want, wantSummary, _ := Decode(t.Context(), strings.NewReader(text), Options{Times: true})
-	lower(t, &heldEdges, 15_000)
+	lower(t, &collect.HeldEdges, 15_000)
 	t.Setenv("TMPDIR", folder)
 	got, summary, err := Decode(t.Context(), strings.NewReader(text), Options{Times: true})
 	if err != nil || !reflect.DeepEqual(contentOf(got), contentOf(want)) || summary.Merged != wantSummary.Merged {

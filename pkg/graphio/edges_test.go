@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 )
 
@@ -56,7 +58,7 @@ func TestSavedFormsGiveTheCleanGraph(t *testing.T) {
 		"networkx":             "a x {'weight': 1.5}\na y {'weight': 2}\nb x {'weight': 3}\n",
 		"joined files":         "user,item,rating\na,x,1.5\n\ufeffuser,item,rating\na,y,2\nb,x,3\n",
 	} {
-		for _, size := range []int{1, 7, chunkSize} {
+		for _, size := range []int{1, 7, scan.ChunkSize} {
 			if got := withChunkSize(size, func() string { return outcome(t, file, none) }); got != "a x 1.5; a y 2; b x 3" {
 				t.Errorf("%s in chunks of %d: %s", name, size, got)
 			}
@@ -99,12 +101,12 @@ func TestWeights(t *testing.T) {
 		{"too large", "a x 1\nb x 1e39\n", none, "error: line 2…float32"},
 		{"too small", "a x 1\nb x 1e-60\n", none, "error: line 2…float32"},
 		{"sum too large", "a x 3e38\na x 3e38\n", none, `error: "a" and "x"`},
-		{"money", "user,item,amount\na,x,$5\n", none, "error: line 2…--unweighted"},
+		{"money", "user,item,amount\na,x,$5\n", none, "error: line 2…Unweighted"},
 		{"missing", "a,x,1\nb,x,\n", none, "error: line 2…missing"},
 		{"mixed marks", "a\tx\t1.5\nb\tx\t2,5\n", none, "error: line 2…not a number"},
 		{"unweighted", "a x -3\na x 2\n", Options{Unweighted: true}, "a x"},
 		{"least weight", "a x 2\na x 2\na y 3\nb z 1\n", Options{MinWeight: 4, Unweighted: true}, "a x"},
-		{"least weight of all", "a x 2\n", Options{MinWeight: 4}, "error: --min-weight"},
+		{"least weight of all", "a x 2\n", Options{MinWeight: 4}, "error: MinWeight"},
 		{"Unix time", "a x 978300760\nb x 978300761000\n", none, "a x; b x"},
 		{"compact dates", "a x 20240131\nb x 20240201\n", none, "a x; b x"},
 		{"dates", "a x 2024-01-31\nb x 31.01.2024\n", none, "a x; b x"},
@@ -120,31 +122,31 @@ func TestAmbiguityNamesTheFlagThatSettlesIt(t *testing.T) {
 		options    Options
 		want       string
 	}{
-		{"1 2 3 4\n2 3\n3 1 2\n4\n", "--format adjlist", Options{Format: AdjacencyList}, "1 2; 1 3; 1 4; 2 3; 3 2; 3 1; lone top 4"},
-		{"a x y\nb y z\n", "--format adjlist", Options{Format: AdjacencyList}, "a x; a y; b y; b z"},
-		{"a,x,y\nb,y,\n", "--format adjlist", Options{Format: AdjacencyList}, "a x; a y; b y"},
-		{"1 2 3 4 5\n2 3 4 5 6\n", "--format adjlist", Options{Columns: []string{"1", "2"}}, "1 2; 2 3"},
-		{",x,y\na,1,0\nb,2,1\n", "--format matrix", Options{Format: Matrix}, "a x; b x 2; b y"},
-		{"who,x,y,z\na,1,2,3\n", "--format matrix", Options{Format: Matrix}, "a x; a y 2; a z 3"},
-		{",x,y\n0,1,0\n1,0,1\n", "--format matrix", Options{Format: Matrix}, "0 x; 1 y"},
-		{"user,7,8\na,1,0\nb,0,1\n", "--format matrix", Options{Format: Matrix}, "a 7; b 8"},
-		{"1 0 1\n0 1 0\n1 1 0\n", "--format matrix", Options{Format: Matrix}, "1 1; 1 3; 2 2; 3 1; 3 2"},
-		{"a,b;x\nc,d;y\n", "--delimiter", Options{Delimiter: ";"}, "a,b x; c,d y"},
-		{"a\tx\t1,234\n", "--decimal", Options{Decimal: "."}, "a x 1234"},
-		{"a;x;1.234\n", "--decimal", Options{Decimal: "point"}, "a x 1.234"},
-		{"a,x\n#b,y\nc,z\n", "--no-comments", Options{Comments: No}, "a x; #b y; c z"},
-		{"a,x\n#b,y\nc,z\n", "--comments", Options{Comments: Yes}, "a x; c z"},
-		{"\"a\tx\nb\ty\nc\"\tz\n", "--no-quotes", Options{Quotes: No}, `"a x; b y; c" z`},
-		{"a,7,x,2\na,7,y,3\n", "--columns", Options{Columns: []string{"1", "3"}}, "a x; a y"},
-		{"wieviel,was,wer\n2,x,a\n", "--columns", Options{Columns: []string{"3", "2", "1"}}, "a x 2"},
-		{"actor,year,count\na,1999,2\n", "--columns", Options{Columns: []string{"actor", "year"}}, "a 1999"},
-		{"a,x\n#b,\"y\nc,z\",\n", "--comments", Options{Comments: Yes}, `a x; c z"`},
-		{"user,artist,track\na,p,x\n", "--columns", Options{Columns: []string{"user", "track"}}, "a x"},
-		{"978300760,a,x\n978300760,b,y\n", "--columns", Options{Columns: []string{"2", "3"}}, "a x; b y"},
-		{"a x 1999\nb x 2004\n", "--columns", Options{Columns: []string{"1", "2", "3"}}, "a x 1999; b x 2004"},
-		{"user,item,plays,rating\na,x,9,2\n", "--columns", Options{Columns: []string{"User", "item", "plays"}}, "a x 9"},
-		{"a,x\ncaf\xe9,y\n", "line 2…--encoding", Options{Encoding: "windows-1252"}, "a x; café y"},
-		{"a\x00,\x00x\x00", "--encoding", Options{Encoding: "utf-16le"}, "a x"},
+		{"1 2 3 4\n2 3\n3 1 2\n4\n", "Format…adjlist", Options{Format: AdjacencyList}, "1 2; 1 3; 1 4; 2 3; 3 2; 3 1; lone top 4"},
+		{"a x y\nb y z\n", "Format…adjlist", Options{Format: AdjacencyList}, "a x; a y; b y; b z"},
+		{"a,x,y\nb,y,\n", "Format…adjlist", Options{Format: AdjacencyList}, "a x; a y; b y"},
+		{"1 2 3 4 5\n2 3 4 5 6\n", "Format…adjlist", Options{Columns: []string{"1", "2"}}, "1 2; 2 3"},
+		{",x,y\na,1,0\nb,2,1\n", "Format…matrix", Options{Format: Matrix}, "a x; b x 2; b y"},
+		{"who,x,y,z\na,1,2,3\n", "Format…matrix", Options{Format: Matrix}, "a x; a y 2; a z 3"},
+		{",x,y\n0,1,0\n1,0,1\n", "Format…matrix", Options{Format: Matrix}, "0 x; 1 y"},
+		{"user,7,8\na,1,0\nb,0,1\n", "Format…matrix", Options{Format: Matrix}, "a 7; b 8"},
+		{"1 0 1\n0 1 0\n1 1 0\n", "Format…matrix", Options{Format: Matrix}, "1 1; 1 3; 2 2; 3 1; 3 2"},
+		{"a,b;x\nc,d;y\n", "Delimiter", Options{Delimiter: ";"}, "a,b x; c,d y"},
+		{"a\tx\t1,234\n", "Decimal", Options{Decimal: "."}, "a x 1234"},
+		{"a;x;1.234\n", "Decimal", Options{Decimal: "point"}, "a x 1.234"},
+		{"a,x\n#b,y\nc,z\n", "Comments: false", Options{Comments: No}, "a x; #b y; c z"},
+		{"a,x\n#b,y\nc,z\n", "Comments: true", Options{Comments: Yes}, "a x; c z"},
+		{"\"a\tx\nb\ty\nc\"\tz\n", "Quotes: false", Options{Quotes: No}, `"a x; b y; c" z`},
+		{"a,7,x,2\na,7,y,3\n", "Columns", Options{Columns: []string{"1", "3"}}, "a x; a y"},
+		{"wieviel,was,wer\n2,x,a\n", "Columns", Options{Columns: []string{"3", "2", "1"}}, "a x 2"},
+		{"actor,year,count\na,1999,2\n", "Columns", Options{Columns: []string{"actor", "year"}}, "a 1999"},
+		{"a,x\n#b,\"y\nc,z\",\n", "Comments: true", Options{Comments: Yes}, `a x; c z"`},
+		{"user,artist,track\na,p,x\n", "Columns", Options{Columns: []string{"user", "track"}}, "a x"},
+		{"978300760,a,x\n978300760,b,y\n", "Columns", Options{Columns: []string{"2", "3"}}, "a x; b y"},
+		{"a x 1999\nb x 2004\n", "Columns", Options{Columns: []string{"1", "2", "3"}}, "a x 1999; b x 2004"},
+		{"user,item,plays,rating\na,x,9,2\n", "Columns", Options{Columns: []string{"User", "item", "plays"}}, "a x 9"},
+		{"a,x\ncaf\xe9,y\n", "line 2…Encoding", Options{Encoding: "windows-1252"}, "a x; café y"},
+		{"a\x00,\x00x\x00", "Encoding", Options{Encoding: "utf-16le"}, "a x"},
 	} {
 		check(t, readCase{c.file, c.file, none, "error: " + c.flag}, readCase{c.file, c.file, c.options, c.want},
 			readCase{c.file + ", skipping", c.file, Options{SkipBadRows: true}, "error: " + c.flag})
@@ -161,9 +163,9 @@ func TestBadRows(t *testing.T) {
 		{"empty name first", ",y,1\na,x,1\nc,z,1\n", none, "line 1…empty"},
 		{"open quote", "a,x\nb,\"y\nc,z\n", none, "line 2…quote"},
 		{"after a row of two lines", "user,item,note\na,x,\"1\n2\"\nb,,\nc,z,\n", none, "line 4…empty"},
-		{"long name", "a,x\n" + strings.Repeat("b", maxName+1) + ",y\nc,z\n", none, "line 2…limit"},
+		{"long name", "a,x\n" + strings.Repeat("b", collect.MaxName+1) + ",y\nc,z\n", none, "line 2…limit"},
 	} {
-		check(t, readCase{c.name, c.file, none, "error: " + c.want + "…--skip-bad-rows"})
+		check(t, readCase{c.name, c.file, none, "error: " + c.want + "…SkipBadRows"})
 		g, summary, err := Decode(t.Context(), strings.NewReader(c.file), Options{SkipBadRows: true})
 		if err != nil || spell(g) != "a x; c z" || summary.Skipped != 1 {
 			t.Errorf("%s, skipping: %v, %v", c.name, summary, err)
@@ -175,7 +177,7 @@ func TestRefusals(t *testing.T) {
 	check(t, []readCase{
 		{"empty", "", none, "error: no edges"},
 		{"header alone", "user,item\n", none, "error: no edges"},
-		{"one column", "a\nb\n", none, "error: line 1…--delimiter"},
+		{"one column", "a\nb\n", none, "error: line 1…Delimiter"},
 		{"JSON", `[{"user": "a", "item": "x"}]`, none, "error: JSON"},
 		{"web page", "<!DOCTYPE html>\n<p>Not found</p>\n", none, "error: HTML"},
 		{"unknown column", "user,item\na,x\n", Options{Columns: []string{"user", "film"}}, `error: "film"…"user", "item"`},
@@ -200,7 +202,7 @@ func TestHeaderChoice(t *testing.T) {
 		{"one odd name over numbers", "1,034545104X\n2,0155061224\n", none, "1 034545104X; 2 0155061224"},
 		{"one usual name leaves the order", "paper,keyword\na,x\n", none, "a x"},
 		{"a title as wide as the table", "Ratings, 2024\nuser,item\nb,y\n", none, "b y"},
-		{"a title over unusual names", "Ratings\nwer,was\nb,y\n", none, "error: line 1…--header"},
+		{"a title over unusual names", "Ratings\nwer,was\nb,y\n", none, "error: line 1…Header"},
 		{"a header that is too short", "user,item\n1,2,3\n2,3,4\n", none, "error: line 2…3 fields"},
 		{"networkx's empty dictionaries", "a x {}\n", none, "a x"},
 	}...)

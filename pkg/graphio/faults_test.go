@@ -7,9 +7,13 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/fault"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 )
 
@@ -46,12 +50,12 @@ func TestACutOffArchiveIsAnError(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	check(t, []readCase{
-		{"line", "a x\n" + strings.Repeat("b", maxLine+9), none, "error: longer than the limit"},
+		{"line", "a x\n" + strings.Repeat("b", scan.MaxLine+9), none, "error: bytes in a line…limit"},
 		{"unpacked size", saved(t, "bomb.zst", writing("a x\n"+strings.Repeat(strings.Repeat(" ", 999)+"\n", 1<<16))), none, "error: unpacks to more"},
-		{"fields", strings.Repeat("a ", maxFields+1), none, "error: line 1…limit"},
-		{"a quote that never closes", "a,x\nb,\"" + strings.Repeat("c,d\n", maxSpan), none, "error: line 2…quote"},
-		{"rows", market + "coordinate pattern general\n9000000000 2 1\n1 1\n", none, "error: limit"},
-		{"entries", market + "coordinate pattern general\n2 2 900000000000000\n1 1\n", none, "error: not enough memory"},
+		{"fields", strings.Repeat("a ", scan.MaxFields+1), none, "error: line 1…limit"},
+		{"a quote that never closes", "a,x\nb,\"" + strings.Repeat("c,d\n", scan.MaxSpan), none, "error: line 2…quote"},
+		{"rows", banner + "coordinate pattern general\n9000000000 2 1\n1 1\n", none, "error: limit"},
+		{"entries", banner + "coordinate pattern general\n2 2 900000000000000\n1 1\n", none, "error: not enough memory"},
 		{"vertices", "*Vertices 9000000000 2\n", none, "error: limit"},
 		{"shape", sparseFile("coo", []int64{1 << 40, 1}, nil, nil), none, "error: limit"},
 	}...)
@@ -77,5 +81,34 @@ func TestCancellingEndsAWaitOnAPipe(t *testing.T) {
 	fixture.Must(w.WriteString("a x\n"))
 	if _, _, err := Decode(ctx, r, Options{Progress: func(string, int, int) { go cancel() }}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestErrorsHaveFields(t *testing.T) {
+	path := tempFile(t, "g.csv", "a,x,1\nb,x,-1\n")
+	_, _, err := Read(t.Context(), path, none)
+	if parse, ok := errors.AsType[*ParseError](err); !ok || parse.Path != path || parse.Line != 2 {
+		t.Errorf("got %#v", err)
+	}
+	spelled := fault.Spell(err, func(s fault.Setting) string { return "<" + s.Option + ">" })
+	if !strings.HasPrefix(spelled, path+": line 2: ") || !strings.Contains(spelled, "<SkipBadRows>") {
+		t.Errorf("got %s", spelled)
+	}
+	_, _, err = Decode(t.Context(), strings.NewReader("*Vertices 9000000000 2\n"), none)
+	if large, ok := errors.AsType[*fault.TooLargeError](err); !ok || large.Limit != bigraph.MaxNodes {
+		t.Errorf("got %#v", err)
+	}
+}
+
+func TestASmallReadForcesNoCollection(t *testing.T) {
+	var file strings.Builder
+	for i := range 300_000 {
+		fmt.Fprintln(&file, i, i%7)
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	_, _, err := Decode(t.Context(), strings.NewReader(file.String()), none)
+	if runtime.ReadMemStats(&after); err != nil || after.NumForcedGC > before.NumForcedGC {
+		t.Errorf("%d collections were forced (%v)", after.NumForcedGC-before.NumForcedGC, err)
 	}
 }

@@ -9,13 +9,11 @@ import (
 // A Format is a kind of file.
 type Format string
 
-// The formats that are only read.
+// The shapes of a table that is read.
 const (
 	Edges         Format = "edges"   // delimited text, an edge a row
 	AdjacencyList Format = "adjlist" // a top node and its bottom nodes a row
 	Matrix        Format = "matrix"  // a row a top node, a column a bottom node
-	Pajek         Format = "pajek"
-	NPZ           Format = "npz" // a sparse matrix from scipy.sparse.save_npz
 )
 
 // The formats that are read and written. TSV and CSV are read as Edges.
@@ -46,7 +44,7 @@ func FormatOf(path string) Format {
 	case "vec", "w2v", "word2vec":
 		return Word2Vec
 	case "net", "paj":
-		return Pajek
+		return "pajek"
 	case "json", "jsonl", "xls", "ods", "xml", "gexf", "gml", "npy", "feather", "zip", "bz2", "xz":
 		return Format(extension) // refused by every writer, since TSV under such a name would mislead
 	}

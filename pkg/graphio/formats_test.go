@@ -34,30 +34,30 @@ func TestMatrix(t *testing.T) {
 		{"not totals", ",x\na,1\nb,1\nTotal,1\n", options, "a x; b x; Total x"},
 		{"named rows", "a,1,0\nb,0,1\n", options, "a 1; b 2"},
 		{"named columns", "x,y\n1,0\n0,1\n", options, "1 x; 2 y"},
-		{"names or weights", "x,y\n7,1\n8,2\n", options, "error: --columns 1"},
+		{"names or weights", "x,y\n7,1\n8,2\n", options, "error: Columns"},
 		{"weights", "x,y\n7,1\n8,2\n", Options{Format: Matrix, Columns: []string{"0"}}, "1 x 7; 1 y; 2 x 8; 2 y 2"},
-		{"header or weights", "wer,7,8,9\na,1,1,1\n", options, "error: --header"},
+		{"header or weights", "wer,7,8,9\na,1,1,1\n", options, "error: Header"},
 		{"short row", ",x,y\na,1,0\nb,1\n", options, "error: line 3"},
 		{"bad cell", ",x,y\na,1,-1\n", options, "error: line 2: column 3…negative"},
 		{"two of a name", ",x,x\na,1,1\n", options, `error: named "x"`},
 	}...)
 }
 
-const market = "%%MatrixMarket matrix "
+const banner = "%%MatrixMarket matrix "
 
 func TestMatrixMarket(t *testing.T) {
 	check(t, []readCase{
-		{"coordinates", market + "coordinate real general\n%c\n3 2 2\n1 2 2.5\n3 1 0\n", none, "1 2 2.5; 3 1 0; lone top 2"},
-		{"a bad entry", market + "coordinate real general\n2 2 3\n1 1 2\n2 1 -1\n2  2 3\n", Options{SkipBadRows: true}, "1 1 2; 2 2 3"},
-		{"a bad value", market + "array real general\n2 2\n1\nx\n0\n4\n", Options{SkipBadRows: true}, "1 1; 2 2 4"},
-		{"outside, later", market + "coordinate pattern general\n2 2 2\n1 1\n1 3\n", none, "error: line 4…outside"},
-		{"symmetric", market + "coordinate pattern symmetric\n2 2 2\n1 1\n2 1\n", none, "1 1; 1 2; 2 1"},
-		{"array", market + "array integer general\n2 2\n1\n2\n0\n4\n", none, "1 1; 2 1 2; 2 2 4"},
-		{"symmetric array", market + "array real symmetric\n2 2\n0\n2\n3\n", none, "1 2 2; 2 1 2; 2 2 3"},
-		{"cut off", market + "coordinate pattern general\n2 2 2\n1 1\n", none, "error: cut off"},
-		{"too long", market + "coordinate pattern general\n2 2 1\n1 1\n2 2\n", none, "error: line 4…more entries"},
-		{"outside", market + "coordinate pattern general\n2 2 1\n0 1\n", none, "error: line 3…outside"},
-		{"complex", market + "coordinate complex general\n1 1 1\n1 1 1 1\n", none, "error: real, integer or pattern"},
+		{"coordinates", banner + "coordinate real general\n%c\n3 2 2\n1 2 2.5\n3 1 0\n", none, "1 2 2.5; 3 1 0; lone top 2"},
+		{"a bad entry", banner + "coordinate real general\n2 2 3\n1 1 2\n2 1 -1\n2  2 3\n", Options{SkipBadRows: true}, "1 1 2; 2 2 3"},
+		{"a bad value", banner + "array real general\n2 2\n1\nx\n0\n4\n", Options{SkipBadRows: true}, "1 1; 2 2 4"},
+		{"outside, later", banner + "coordinate pattern general\n2 2 2\n1 1\n1 3\n", none, "error: line 4…outside"},
+		{"symmetric", banner + "coordinate pattern symmetric\n2 2 2\n1 1\n2 1\n", none, "1 1; 1 2; 2 1"},
+		{"array", banner + "array integer general\n2 2\n1\n2\n0\n4\n", none, "1 1; 2 1 2; 2 2 4"},
+		{"symmetric array", banner + "array real symmetric\n2 2\n0\n2\n3\n", none, "1 2 2; 2 1 2; 2 2 3"},
+		{"cut off", banner + "coordinate pattern general\n2 2 2\n1 1\n", none, "error: cut off"},
+		{"too long", banner + "coordinate pattern general\n2 2 1\n1 1\n2 2\n", none, "error: line 4…more entries"},
+		{"outside", banner + "coordinate pattern general\n2 2 1\n0 1\n", none, "error: line 3…outside"},
+		{"complex", banner + "coordinate complex general\n1 1 1\n1 1 1 1\n", none, "error: real, integer or pattern"},
 	}...)
 }
 
@@ -68,14 +68,6 @@ func TestMatricesAreReadAlikeInAnyChunks(t *testing.T) {
 			TestMatrixMarket(t)
 			return nil
 		})
-	}
-}
-
-func TestShortInteger(t *testing.T) {
-	for text, want := range map[string][2]int{"7 1": {7, 1}, "0012/": {12, 4}, "9876543:": {9876543, 7}, "123456789": {12345678, 8}, "é1": {0, 0}, " 1": {0, 0}} {
-		if n, end := shortInteger([]byte(text+padding), 0); n != want[0] || end != want[1] {
-			t.Errorf("%q: got %d, ending at %d", text, n, end)
-		}
 	}
 }
 
@@ -111,7 +103,7 @@ func TestSparseMatrixFaults(t *testing.T) {
 		{"outside", sparseFile("coo", shape, data, map[string][]int32{"row": {0, 2}, "col": {1, 0}}), none, "error: damaged"},
 		{"negative", sparseFile("coo", shape, []float64{-1}, map[string][]int32{"row": {0}, "col": {1}}), none, "error: (0, 1)…negative"},
 		{"out of order", sparseFile("csr", shape, data, map[string][]int32{"indptr": {0, 2, 2}, "indices": {1, 0}}), none, "0 0 2; 0 1; lone top 1"},
-		{"too small", sparseFile("csr", shape, []float64{1e-60}, map[string][]int32{"indptr": {0, 1, 1}, "indices": {1}}), none, "error: 1e-60…float32…--unweighted"},
+		{"too small", sparseFile("csr", shape, []float64{1e-60}, map[string][]int32{"indptr": {0, 1, 1}, "indices": {1}}), none, "error: 1e-60…float32…Unweighted"},
 		{"too large", sparseFile("csr", shape, []float64{1e60}, map[string][]int32{"indptr": {0, 1, 1}, "indices": {1}}), none, "error: 1e+60…float32"},
 		{"diagonals", sparseFile("dia", shape, data, nil), none, "error: tocsr"},
 	}...)
@@ -133,7 +125,7 @@ func TestWorkbook(t *testing.T) {
 	two := fixture.Must(book.WriteToBuffer()).String()
 	check(t, []readCase{
 		{"one table", one, none, "007 x\ty 0.125; NA 8 2"},
-		{"two tables", two, none, `error: "Sheet1", "Empty"…--sheet`},
+		{"two tables", two, none, `error: "Sheet1", "Empty"…Sheet`},
 		{"one picked", two, Options{Sheet: "Empty"}, "p q"},
 		{"no such sheet", two, Options{Sheet: "Other"}, `error: "Other"`},
 	}...)
@@ -166,7 +158,7 @@ func TestZip(t *testing.T) {
 func TestReadAllUnitesFilesByName(t *testing.T) {
 	paths := []string{
 		tempFile(t, "a.csv", "item,user\n1,2\n"),
-		tempFile(t, "b.mtx", market+"coordinate real general\n2 1 2\n1 1 5\n2 1 2\n"),
+		tempFile(t, "b.mtx", banner+"coordinate real general\n2 1 2\n1 1 5\n2 1 2\n"),
 	}
 	if g, summary, err := ReadAll(t.Context(), paths, none); err != nil || spell(g) != "2 1 3; 1 1 5" || summary.Merged != 1 {
 		t.Errorf("got %v, %v", summary, err)

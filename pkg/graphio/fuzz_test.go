@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/cell"
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 )
 
@@ -18,7 +19,7 @@ func fuzzReader(f *testing.F, format Format, seeds ...string) {
 		f.Add(seed, uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, file string, flags uint8) {
-		options := Options{Format: format, SkipBadRows: flags&1 > 0, Unweighted: flags&2 > 0, Header: Choice(flags >> 2 % 3), Times: flags > 240}
+		options := Options{Format: format, SkipBadRows: flags&1 > 0, Unweighted: flags&2 > 0, Header: []Choice{"", Yes, No}[flags>>2%3], Times: flags > 240}
 		if claimsMuch(file) {
 			t.Skip("a few bytes can declare millions of nodes, which take seconds to name")
 		}
@@ -40,7 +41,7 @@ func claimsMuch(file string) bool {
 	if !strings.ContainsAny(file, "%*") {
 		return false
 	}
-	for digits := range strings.FieldsFuncSeq(file, isNotDigit) {
+	for digits := range strings.FieldsFuncSeq(file, cell.IsNotDigit) {
 		if len(digits) > 4 && len(digits) < 10 {
 			return true
 		}
@@ -62,11 +63,11 @@ func FuzzMatrix(f *testing.F) {
 }
 
 func FuzzMatrixMarket(f *testing.F) {
-	fuzzReader(f, MatrixMarket, market+"coordinate real general\n% row \"a\"\n1 2 1\n1 2 2.5\n", market+"array real symmetric\n2 2\n0\n2\n3\n")
+	fuzzReader(f, MatrixMarket, banner+"coordinate real general\n% row \"a\"\n1 2 1\n1 2 2.5\n", banner+"array real symmetric\n2 2\n0\n2\n3\n")
 }
 
 func FuzzPajek(f *testing.F) {
-	fuzzReader(f, Pajek, "*Network n\n*Vertices 3 1\n1 \"a b\"\n*Edges\n1 2 2\n*Arcslist\n1 2 3\n*Matrix\n1 0\n*Vector\n*Vertices 3\n")
+	fuzzReader(f, "pajek", "*Network n\n*Vertices 3 1\n1 \"a b\"\n*Edges\n1 2 2\n*Arcslist\n1 2 3\n*Matrix\n1 0\n*Vector\n*Vertices 3\n")
 }
 
 func FuzzSparseMatrix(f *testing.F) {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 )
 
 // spell writes out a graph as "a x 2; a y", and then its nodes that have no edge.
@@ -70,8 +71,8 @@ func check(t *testing.T, cases ...readCase) {
 }
 
 func withChunkSize[T any](size int, f func() T) T {
-	defer func(old int) { chunkSize = old }(chunkSize)
-	chunkSize = size
+	defer func(old int) { scan.ChunkSize = old }(scan.ChunkSize)
+	scan.ChunkSize = size
 	return f()
 }
 

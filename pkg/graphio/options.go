@@ -2,41 +2,35 @@ package graphio
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
+	"github.com/twomode-go/twomode/pkg/fault"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/table"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
-// A Choice settles a question about a file, or leaves it to the reader.
-type Choice uint8
+// A Choice settles a question about a file. The zero value leaves it to the reader, which
+// fails if the file can be read both ways. "true" and "false" stand for Yes and No.
+type Choice string
 
 // The choices.
 const (
-	Detect Choice = iota // decide from the file, and fail if it can be read both ways
-	Yes
-	No
+	Yes Choice = "yes"
+	No  Choice = "no"
 )
 
-// ParseChoice reads yes or true, no or false, and "" for Detect.
-func ParseChoice(answer string) (Choice, error) {
-	choice, known := map[string]Choice{"": Detect, "yes": Yes, "true": Yes, "no": No, "false": No}[strings.ToLower(answer)]
-	if !known {
-		return Detect, fmt.Errorf(`%q is no answer: give "yes", "no", or "" to decide from the file`, answer)
-	}
-	return choice, nil
-}
+var choices = map[Choice]scan.Choice{"": scan.Detect, Yes: scan.Yes, "true": scan.Yes, No: scan.No, "false": scan.No}
 
 // Options say how to read a network. The zero value reads any file that can be
-// read in only one way. Errors name an option by its flag: --min-weight is MinWeight.
+// read in only one way.
 type Options struct {
-	// Format is found from the content when empty. Adjacency lists and incidence
-	// matrices must be asked for.
+	// Format is found from the content when empty. AdjacencyList and Matrix must be
+	// asked for. The other names are those of the constants, "pajek" and "npz".
 	Format Format
 	// Columns are the top, bottom and, if wanted, weight columns, each a name from
 	// the header or a number from 1. A fourth is the time column; the weight may
@@ -75,68 +69,67 @@ type Options struct {
 	Progress progress.Func
 }
 
-// A Summary says what was read, what was chosen and what was left out.
-type Summary struct {
-	Top, Bottom, Edges int
-	Merged             int      // repeats of a pair, added into its edge
-	Skipped            int      // bad rows, under SkipBadRows
-	Light              int      // edges under MinWeight
-	Notes              []string // the format, header and columns that were chosen
-}
+// readable are the values of Options.Format, but for TSV and CSV.
+var readable = []string{"edges", "adjlist", "matrix", "mtx", "pajek", "parquet", "npz", "xlsx", "bigraph"}
 
-// String is the summary on one line.
-func (s Summary) String() string {
-	parts := []string{fmt.Sprintf("%s, %s, %s",
-		count(s.Top, "top node"), count(s.Bottom, "bottom node"), count(s.Edges, "edge"))}
-	if s.Merged > 0 {
-		parts = append(parts, count(s.Merged, "repeated pair")+" merged")
-	}
-	if s.Skipped > 0 {
-		parts = append(parts, count(s.Skipped, "bad row")+" skipped")
-	}
-	if s.Light > 0 {
-		parts = append(parts, count(s.Light, "edge")+" under the least weight dropped")
-	}
-	return strings.Join(append(parts, s.Notes...), "; ")
-}
+// markNames are the words that may stand for a delimiter or a decimal mark.
+var markNames = map[string]string{"tab": "\t", `\t`: "\t", "space": " ", "comma": ",", "semicolon": ";", "point": "."}
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
+// normalize gives each setting one spelling, and checks it.
+func (o *Options) normalize() error {
+	switch o.Format {
+	case TSV:
+		o.Format, o.Delimiter = Edges, cmp.Or(o.Delimiter, "\t")
+	case CSV:
+		o.Format, o.Delimiter = Edges, cmp.Or(o.Delimiter, ",")
 	}
-	return fmt.Sprint(n, " ", noun)
-}
-
-// settle checks the options, and gives each setting one spelling.
-func (o *Options) settle() error {
-	if o.Format == TSV || o.Format == CSV {
-		o.Format, o.Delimiter = Edges, cmp.Or(o.Delimiter, map[Format]string{TSV: "\t", CSV: ","}[o.Format])
-	}
-	words := map[string]string{"tab": "\t", `\t`: "\t", "space": " ", "comma": ",", "semicolon": ";", "point": "."}
-	o.Delimiter, o.Decimal = cmp.Or(words[o.Delimiter], o.Delimiter), cmp.Or(words[o.Decimal], o.Decimal)
-	if o.Delimiter != "\t" && o.Delimiter != "" { // fields are trimmed anyway
+	o.Decimal = cmp.Or(markNames[o.Decimal], o.Decimal)
+	o.Delimiter = cmp.Or(markNames[o.Delimiter], o.Delimiter)
+	if o.Delimiter != "" { // Fields are trimmed anyway.
 		o.Delimiter = cmp.Or(strings.Trim(o.Delimiter, " "), " ")
 	}
+	for option, choice := range map[string]*Choice{"Header": &o.Header, "Comments": &o.Comments, "Quotes": &o.Quotes} {
+		*choice = Choice(strings.ToLower(string(*choice)))
+		if _, known := choices[*choice]; !known {
+			return invalid(option, string(*choice), `is no answer: give "yes", "no", or "" to decide from the file`)
+		}
+	}
+	cannotDelimit := func(c rune) bool { return c > unicode.MaxASCII || strings.ContainsRune("\"\r\n\x00", c) }
 	switch {
-	case !slices.Contains([]Format{"", Edges, AdjacencyList, Matrix, MatrixMarket, Pajek, Parquet, NPZ, XLSX, Binary}, o.Format):
-		return fmt.Errorf("--format %q cannot be read: use edges, adjlist, matrix, mtx, pajek, parquet, npz, xlsx or bigraph", o.Format)
-	case strings.ContainsFunc(o.Delimiter, func(c rune) bool { return c == '"' || c == '\r' || c == '\n' || c == 0 || c > unicode.MaxASCII }):
-		return fmt.Errorf("--delimiter %q must be ASCII, with no quote or line end", o.Delimiter)
+	case o.Format != "" && !slices.Contains(readable, string(o.Format)):
+		return invalid("Format", string(o.Format), "cannot be read: use one of "+strings.Join(readable, ", "))
+	case strings.ContainsFunc(o.Delimiter, cannotDelimit):
+		return invalid("Delimiter", o.Delimiter, "must be ASCII, with no quote or line end")
 	case o.Decimal != "" && o.Decimal != "." && o.Decimal != ",":
-		return fmt.Errorf("--decimal %q must be point or comma", o.Decimal)
+		return invalid("Decimal", o.Decimal, "must be point or comma")
 	case !(o.MinWeight >= 0 && o.MinWeight <= math.MaxFloat32):
-		return fmt.Errorf("--min-weight %v must be finite and not negative", o.MinWeight)
+		return invalid("MinWeight", o.MinWeight, "must be finite and not negative")
 	}
 	return nil
 }
 
-// needsWeights is false when the weights can be left unread, whatever they hold.
-func (o *Options) needsWeights() bool { return !o.Unweighted || o.MinWeight > 0 }
+func invalid(option string, value any, complaint string) error {
+	return fault.Errorf("%v %s", fault.Setting{Option: option, Value: value}, complaint)
+}
 
-// quote shows a cell in a message, cut short if it is long.
-func quote(cell string) string {
-	if utf8.RuneCountInString(cell) > 40 {
-		return fmt.Sprintf("%.40q…", cell)
+func (o *Options) forCollector() collect.Options {
+	return collect.Options{
+		Weights:     !o.Unweighted || o.MinWeight > 0,
+		Times:       o.Times,
+		SkipBadRows: o.SkipBadRows,
+		Progress:    o.Progress,
 	}
-	return strconv.Quote(cell)
+}
+
+func (o *Options) forTable() table.Options {
+	return table.Options{
+		Options:   o.forCollector(),
+		Format:    string(o.Format),
+		Columns:   o.Columns,
+		Header:    choices[o.Header],
+		Comments:  choices[o.Comments],
+		Quotes:    choices[o.Quotes],
+		Delimiter: o.Delimiter,
+		Decimal:   o.Decimal,
+	}
 }

@@ -77,12 +77,12 @@ func TestAParquetRowIsNeverAHeader(t *testing.T) {
 func TestAForgedParquetPageIsRefused(t *testing.T) {
 	file, protocol := []byte(parquetOf(rated(strings.Repeat("a", 100), 7, 1))), new(thrift.CompactProtocol)
 	var page format.PageHeader
-	fixture.Must(0, thrift.NewDecoder(protocol.NewReader(bytes.NewReader(file[len(parquetMagic):]))).Decode(&page))
+	fixture.Must(0, thrift.NewDecoder(protocol.NewReader(bytes.NewReader(file[len("PAR1"):]))).Decode(&page))
 	large, many := page, page
 	large.UncompressedPageSize, many.DictionaryPageHeader.V.NumValues = math.MaxInt32, math.MaxInt32
 	for want, forged := range map[string]format.PageHeader{"unpacks to more": large, "claims more": many} {
 		damaged := slices.Clone(file)
-		copy(damaged[len(parquetMagic):], fixture.Must(thrift.Marshal(protocol, &forged)))
+		copy(damaged[len("PAR1"):], fixture.Must(thrift.Marshal(protocol, &forged)))
 		check(t, readCase{want, string(damaged), none, "error: " + want})
 	}
 }

@@ -9,11 +9,12 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"regexp"
-	"slices"
-	"sync"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/cluster"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/native"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 )
 
 // Read reads the network in a file.
@@ -23,195 +24,115 @@ func Read(ctx context.Context, path string, options Options) (*bigraph.Graph, Su
 
 // ReadAll reads several files, which need not share a layout, as one network.
 func ReadAll(ctx context.Context, paths []string, options Options) (*bigraph.Graph, Summary, error) {
-	return collect(ctx, options, func(c *collector) (*bigraph.Graph, error) {
+	return run(ctx, options, func(r *reader) (*bigraph.Graph, error) {
 		if len(paths) == 0 {
 			return nil, errors.New("there is no file to read")
 		}
 		for _, path := range paths {
-			if err := withFile(path, c.decode); err != nil {
+			if err := withFile(path, func(file *os.File) error { return r.add(file) }); err != nil {
 				return nil, err
 			}
 		}
-		return c.graph()
+		return r.graph()
 	})
 }
 
 // Decode reads a network from a stream.
-func Decode(ctx context.Context, r io.Reader, options Options) (*bigraph.Graph, Summary, error) {
-	return collect(ctx, options, func(c *collector) (*bigraph.Graph, error) {
-		if err := c.decode(r); err != nil {
-			return nil, err
+func Decode(ctx context.Context, stream io.Reader, options Options) (*bigraph.Graph, Summary, error) {
+	return run(ctx, options, func(r *reader) (*bigraph.Graph, error) {
+		if err := r.add(stream); err != nil {
+			return nil, inFile("", err)
 		}
-		return c.graph()
+		return r.graph()
 	})
 }
 
 // Refine applies MinWeight, Unweighted and the labels to a graph that came from elsewhere.
 func Refine(ctx context.Context, g *bigraph.Graph, options Options) (*bigraph.Graph, Summary, error) {
-	return collect(ctx, options, func(*collector) (*bigraph.Graph, error) { return g, nil })
+	return run(ctx, options, func(*reader) (*bigraph.Graph, error) { return g, nil })
 }
 
-func collect(ctx context.Context, options Options, read func(*collector) (*bigraph.Graph, error)) (*bigraph.Graph, Summary, error) {
-	if err := options.settle(); err != nil {
+// ReadShare opens a binary graph file on every rank of a team. Each reads and checks
+// only its own rows, so the graph is for work that the team shares, such as GEBEᵖ.
+func ReadShare(ctx context.Context, team cluster.Team, path string) (g *bigraph.Graph, err error) {
+	err = withFile(path, func(file *os.File) error {
+		info, err := file.Stat()
+		if err == nil {
+			g, err = native.Read(ctx, team, io.NewSectionReader(file, 0, info.Size()), false)
+		}
+		return err
+	})
+	if !cluster.AllWell(team, err) {
+		return nil, cmp.Or(ctx.Err(), err, cluster.ErrOtherRank)
+	}
+	return g, nil
+}
+
+// ReadNames reads a text file of one name a line. Empty lines are left out, and
+// the result is never nil. The encoding is as in Options.
+func ReadNames(ctx context.Context, path, encoding string) ([]string, error) {
+	names := []string{}
+	err := withFile(path, func(file *os.File) error {
+		t, err := scan.NewText(file, encoding)
+		if err != nil {
+			return err
+		}
+		for !t.Ended {
+			chunk, err := t.Next(nil)
+			if err := cmp.Or(err, t.Locate(scan.CheckEncoding(chunk)), ctx.Err()); err != nil {
+				return err
+			}
+			t.Line += scan.LineEnds(chunk)
+			for line := range scan.Lines(chunk) {
+				if name := bytes.TrimSpace(line); len(name) > 0 {
+					names = append(names, string(name))
+				}
+			}
+		}
+		return nil
+	})
+	return names, err
+}
+
+// A reader is the state of one call that reads a network.
+type reader struct {
+	*collect.Collector
+	options Options
+	summary Summary
+}
+
+// run checks the options, has read make a graph, and refines that.
+func run(
+	ctx context.Context, options Options, read func(*reader) (*bigraph.Graph, error),
+) (*bigraph.Graph, Summary, error) {
+	if err := options.normalize(); err != nil {
 		return nil, Summary{}, err
 	}
-	c := &collector{ctx: ctx, options: options}
-	defer c.lists.close()
-	g, err := read(c)
+	r := &reader{Collector: &collect.Collector{Ctx: ctx, Options: options.forCollector()}, options: options}
+	defer r.Close()
+	g, err := read(r)
 	if err == nil {
-		g, err = c.refine(g)
+		g, err = r.refine(g)
 	}
 	if err != nil {
 		return nil, Summary{}, cmp.Or(ctx.Err(), err)
 	}
-	return g, c.summary, nil
+	r.summary.Top, r.summary.Bottom, r.summary.Edges = g.NumTop(), g.NumBottom(), g.NumEdges()
+	r.summary.Skipped, r.summary.Notes = r.Skipped, r.Notes
+	return g, r.summary, nil
 }
 
-// withFile calls read on an open file, and puts the path in front of any error.
-func withFile(path string, read func(io.Reader) error) error {
+func (r *reader) graph() (g *bigraph.Graph, err error) {
+	g, r.summary.Merged, err = r.Graph()
+	return g, err
+}
+
+// withFile calls read on an open file, and gives any error the path.
+func withFile(path string, read func(*os.File) error) error {
 	file, err := os.Open(path)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return fmt.Errorf("cannot read %s: %w", path, failure.Err)
 	}
 	defer func() { _ = file.Close() }()
-	if err := read(file); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
-}
-
-var errNoEdges = errors.New("the file holds no edges")
-
-// decode adds one file to the collector.
-func (c *collector) decode(r io.Reader) error {
-	s, err := openSource(c.ctx, r, c.options.Progress)
-	if err != nil {
-		return err
-	}
-	defer s.close()
-	c.meter, c.before = s.meter, c.listed
-	skipped := c.summary.Skipped
-	if err := c.decodeSource(s); err != nil || c.listed > c.before {
-		return err
-	}
-	if skipped < c.summary.Skipped {
-		return fmt.Errorf("%w, only %s", errNoEdges, count(c.summary.Skipped-skipped, "bad row"))
-	}
-	return errNoEdges
-}
-
-func (c *collector) decodeSource(s *source) error {
-	container, err := s.binaryFormat()
-	if err != nil {
-		return err
-	}
-	format := c.options.Format
-	if container == Binary || container == NPZ {
-		if err := c.seal(); err != nil {
-			return err
-		}
-	}
-	switch isBinary := format == Parquet || format == XLSX || format == NPZ || format == Binary; {
-	case isBinary && format != container:
-		return fmt.Errorf("the file is not in the format %s: leave out --format", format)
-	case container == Binary:
-		return c.readBinary(s)
-	case container == NPZ:
-		return c.readNPZ(s)
-	case isBinary:
-		format = Edges
-	}
-	t, err := c.openTable(s, container, c.options)
-	if err != nil {
-		return err
-	}
-	if format == "" {
-		if format, err = textFormat(t.head); err != nil {
-			return err
-		}
-	}
-	if c.options.Times && format != Edges {
-		return errNoTimes
-	}
-	switch format {
-	case Edges:
-		return c.readEdges(t)
-	case AdjacencyList:
-		return c.readAdjacency(t)
-	}
-	if err := c.seal(); err != nil {
-		return err
-	}
-	switch format {
-	case Matrix:
-		return c.readMatrix(t)
-	case MatrixMarket:
-		return c.readMatrixMarket(t.text)
-	}
-	return c.readPajek(t.text)
-}
-
-var errNoTimes = errors.New("the file has no time column: name one as the fourth of --columns")
-
-// A sheet is rows of text, with the options that apply to them.
-type sheet struct {
-	*text
-	head    []byte
-	options Options
-	kind    string       // for the summary, where the rows come from a binary format
-	parquet *parquetFile // that the rows come from, if any
-}
-
-// openTable reads a source as text. Parquet and XLSX pass through TSV, so that one
-// set of rules covers the headers, names and weights of every table. Once those
-// have settled the layout, a sound Parquet file is read by its columns.
-func (c *collector) openTable(s *source, container Format, options Options) (t *sheet, err error) {
-	t = &sheet{options: options, kind: string(container)}
-	var write func(io.Writer) error
-	switch container {
-	case Parquet:
-		t.parquet, err = openParquet(s)
-		write = t.parquet.rowsFrom(0, true)
-	case XLSX:
-		write, err = workbookRows(c.ctx, s, options.Sheet)
-	default:
-		t.text, err = newText(s, options.Encoding)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if write != nil {
-		t.text = &text{r: s.pipe(c.ctx, write), unit: "row"}
-		t.options.Delimiter, t.options.Quotes, s.meter.size = "\t", Yes, 0
-	}
-	if container == Parquet {
-		t.options.Header, t.options.Decimal, t.line = Yes, ".", -1
-	}
-	t.head, err = t.text.head()
-	return t, err
-}
-
-var otherText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(<\?xml|<!doctype|<html|<graphml|[\[{]\s*["{\[]|version https://git-lfs)`)
-})
-
-// textFormat tells the formats that announce themselves from an edge list.
-func textFormat(head []byte) (Format, error) {
-	lines := bytes.FieldsFuncSeq(head, func(c rune) bool { return c == '\n' || c == '\r' })
-	for line := range lines {
-		line = bytes.ToLower(bytes.TrimSpace(line))
-		starts := func(prefix string) bool { return bytes.HasPrefix(line, []byte(prefix)) }
-		switch {
-		case starts("%%matrixmarket"):
-			return MatrixMarket, nil
-		case slices.ContainsFunc([]string{"*vertices", "*network"}, starts):
-			return Pajek, nil
-		case len(line) == 0 || isCommentMark(line[0]):
-			continue
-		case otherText().Match(line), string(line) == "[", string(line) == "{":
-			return "", errors.New("the file looks like XML, HTML, JSON or a Git LFS pointer: if it is a list of edges, pass --format edges")
-		}
-		break
-	}
-	return Edges, nil
+	return inFile(path, read(file))
 }

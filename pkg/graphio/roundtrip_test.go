@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/cell"
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 )
@@ -100,9 +101,9 @@ func TestEncodingCSVIsReadAlike(t *testing.T) {
 
 func TestWeightsAreRoundedAsStrconvDoes(t *testing.T) {
 	property(t, func(t *rapid.T) {
-		cell := rapid.StringMatching(`[0-9]{1,5}(\.[0-9]{1,6})?`).Draw(t, "cell")
-		if got, err := (notation{mark: '.'}).parseWeight([]byte(cell)); got != float32(fixture.Must(strconv.ParseFloat(cell, 32))) {
-			t.Fatalf("%s gave %v, %v", cell, got, err)
+		text := rapid.StringMatching(`[0-9]{1,5}(\.[0-9]{1,6})?`).Draw(t, "cell")
+		if got, err := cell.Point.Weight([]byte(text)); got != float32(fixture.Must(strconv.ParseFloat(text, 32))) {
+			t.Fatalf("%s gave %v, %v", text, got, err)
 		}
 	})
 }

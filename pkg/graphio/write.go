@@ -7,18 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/xuri/excelize/v2"
-
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/encode"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/market"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/markup"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/native"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/phrase"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/xlsx"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 )
-
-// Pairs streams the edges of a one-mode network: it calls emit on each pair once,
-// and returns emit's first error. For MatrixMarket, whose header counts the
-// edges, it is run twice.
-type Pairs func(emit func(source, target int, weight float64) error) error
-
-const writeBuffer = 1 << 18
 
 const networkExtensions = ".tsv, .csv, .parquet, .xlsx, .mtx or .graphml"
 
@@ -37,13 +34,13 @@ func WriteGraph(ctx context.Context, w io.Writer, format Format, g *bigraph.Grap
 	sides := []*bigraph.Names{g.TopNames(), g.BottomNames()}
 	switch {
 	case format == Binary:
-		return writeBinary(ctx, w, g)
+		return native.Write(ctx, w, g)
 	case format == MatrixMarket:
-		return writeMatrixMarket(ctx, w, sides, g.NumEdges(), float32Cell, pairs)
+		return market.Write(ctx, w, sides, g.NumEdges(), encode.Float32, pairs)
 	case format == GraphML:
-		return writeGraphML(ctx, w, sides, float32Cell, pairs)
-	case format == XLSX && g.NumEdges() >= excelize.TotalRows:
-		return errManyRows
+		return markup.WriteGraphML(ctx, w, sides, encode.Float32, pairs)
+	case format == XLSX && g.NumEdges() >= xlsx.MaxRows:
+		return xlsx.ErrManyRows
 	case !format.IsTable():
 		return format.cannotHold("a graph", ".bigraph, "+networkExtensions)
 	}
@@ -55,13 +52,14 @@ func WriteGraph(ctx context.Context, w io.Writer, format Format, g *bigraph.Grap
 	if times != nil {
 		columns = append(columns, "time")
 	}
-	return writeTable(ctx, w, format, columns, sides, func(t *Table) error {
+	return writeTable(ctx, w, format, columns, sides, func(t *encode.Table) error {
 		for index, edge := range g.Edges() {
-			if t.node(edge.Top).node(edge.Bottom); weighted {
-				t.Float32(edge.Weight)
+			t.Node(edge.Top).Node(edge.Bottom)
+			if weighted {
+				t.Add(encode.Number(encode.Float32, float64(edge.Weight)))
 			}
 			if times != nil {
-				t.Float(times[index])
+				t.Add(encode.Number(encode.Float64, times[index]))
 			}
 			if err := t.End(); err != nil {
 				return err
@@ -74,46 +72,59 @@ func WriteGraph(ctx context.Context, w io.Writer, format Format, g *bigraph.Grap
 // hasEdgeLikeHeader reports whether, without a weight, a row would pass for a second header.
 func hasEdgeLikeHeader(g *bigraph.Graph) bool {
 	top, found := g.TopNames().Index("top")
-	return found && slices.ContainsFunc(g.Neighbors(top), func(bottom int32) bool { return g.BottomNames().Name(int(bottom)) == "bottom" })
+	isBottom := func(node int32) bool { return g.BottomNames().Name(int(node)) == "bottom" }
+	return found && slices.ContainsFunc(g.Neighbors(top), isBottom)
 }
 
 // WriteProjection writes an undirected one-mode network as MatrixMarket, as
 // GraphML, or as a table with the columns source, target and weight.
-func WriteProjection(ctx context.Context, w io.Writer, format Format, names *bigraph.Names, pairs Pairs) error {
+//
+// Pairs must call emit on each edge once, and return emit's first error. For
+// MatrixMarket, whose header counts the edges, it is run twice.
+func WriteProjection(
+	ctx context.Context, w io.Writer, format Format, names *bigraph.Names,
+	pairs func(emit func(source, target int, weight float64) error) error,
+) error {
 	switch {
 	case format == MatrixMarket:
 		entries := 0
 		if err := pairs(func(int, int, float64) error { entries++; return nil }); err != nil {
 			return err
 		}
-		return writeMatrixMarket(ctx, w, []*bigraph.Names{names}, entries, float64Cell, pairs)
+		return market.Write(ctx, w, []*bigraph.Names{names}, entries, encode.Float64, pairs)
 	case format == GraphML:
-		return writeGraphML(ctx, w, []*bigraph.Names{names}, float64Cell, pairs)
+		return markup.WriteGraphML(ctx, w, []*bigraph.Names{names}, encode.Float64, pairs)
 	case !format.IsTable():
 		return format.cannotHold("a projection", networkExtensions)
 	}
-	return writeTable(ctx, w, format, []string{"source", "target", "weight"}, []*bigraph.Names{names, names}, func(t *Table) error {
-		return pairs(func(source, target int, weight float64) error { return t.node(source).node(target).Float(weight).End() })
+	columns := []string{"source", "target", "weight"}
+	return writeTable(ctx, w, format, columns, []*bigraph.Names{names, names}, func(t *encode.Table) error {
+		return pairs(func(source, target int, weight float64) error {
+			return t.Node(source).Node(target).Add(encode.Number(encode.Float64, weight)).End()
+		})
 	})
 }
 
 // WriteVectors writes a vector a node, such as one side of an embedding, as a table
 // with the columns name, x0, x1 and so on, or as word2vec text. That format ends a
 // name at a space, so it refuses a name that has one.
-func WriteVectors(ctx context.Context, w io.Writer, format Format, names *bigraph.Names, matrix linalg.AnyMatrix) error {
+func WriteVectors(
+	ctx context.Context, w io.Writer, format Format, names *bigraph.Names, matrix linalg.AnyMatrix,
+) error {
 	vectors := linalg.Matrix(matrix)
 	if vectors.Rows != names.Len() {
 		return fmt.Errorf("there are %d vectors for %d names", vectors.Rows, names.Len())
 	}
-	fill := func(t *Table) error {
+	fill := func(t *encode.Table) error {
 		for node := range names.Len() {
 			name := names.Name(node)
 			if format == Word2Vec && strings.ContainsAny(name, " \t\r\n\v\f") {
-				return fmt.Errorf("word2vec text cannot hold the space in the name %s: write .tsv or .parquet", quote(name))
+				return fmt.Errorf("word2vec text cannot hold the space in the name %s: write .tsv or .parquet",
+					phrase.Quote(name))
 			}
 			t.Text(name)
 			for _, x := range vectors.Row(node) {
-				t.Float32(x)
+				t.Add(encode.Number(encode.Float32, float64(x)))
 			}
 			if err := t.End(); err != nil {
 				return err
@@ -122,7 +133,8 @@ func WriteVectors(ctx context.Context, w io.Writer, format Format, names *bigrap
 		return nil
 	}
 	if format == Word2Vec {
-		return writeSpaced(ctx, w, fmt.Appendln(nil, vectors.Rows, vectors.Cols), 1+vectors.Cols, fill)
+		size, width := fmt.Appendln(nil, vectors.Rows, vectors.Cols), 1+vectors.Cols
+		return encode.Rows(ctx, encode.Spaced(w, size, width), width, fill)
 	}
 	if !format.IsTable() {
 		return format.cannotHold("vectors", ".tsv, .csv, .parquet, .xlsx or .vec")
@@ -131,5 +143,5 @@ func WriteVectors(ctx context.Context, w io.Writer, format Format, names *bigrap
 	for i := range vectors.Cols {
 		columns = append(columns, fmt.Sprint("x", i))
 	}
-	return WriteTable(ctx, w, format, columns, fill)
+	return writeTable(ctx, w, format, columns, nil, fill)
 }

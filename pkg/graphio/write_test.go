@@ -126,7 +126,7 @@ func TestGraphMLCarriesLabels(t *testing.T) {
 }
 
 func TestTablesOfManyBlocksKeepTheirOrder(t *testing.T) {
-	g := fixture.Skewed(40_000, 30_000, parquetBlock/2, 1).Reweighted(func(edge bigraph.Edge) float32 { return float32(edge.Bottom) / 7 })
+	g := fixture.Skewed(40_000, 30_000, 1<<20, 1).Reweighted(func(edge bigraph.Edge) float32 { return float32(edge.Bottom) / 7 })
 	for _, format := range []Format{TSV, Parquet, MatrixMarket} {
 		written := func(threads int) string {
 			return fixture.WithThreads(threads, func() string {

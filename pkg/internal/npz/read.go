@@ -44,7 +44,9 @@ func Open(r io.ReaderAt, size int64) (*Archive, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the archive is damaged or cut off: %w", err)
 	}
-	directory.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser { return flate.NewReader(bufio.NewReaderSize(r, 1<<16)) })
+	directory.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser {
+		return flate.NewReader(bufio.NewReaderSize(r, 1<<16))
+	})
 	return &Archive{members: directory.File, file: r, size: size}, nil
 }
 
@@ -63,8 +65,10 @@ func (a *Archive) Names() []string {
 func (a *Archive) Has(name string) bool { return a.member(name) != nil }
 
 func (a *Archive) member(name string) *zip.File {
-	if at := slices.IndexFunc(a.members, func(member *zip.File) bool { return member.Name == name+".npy" }); at >= 0 {
-		return a.members[at]
+	for _, member := range a.members {
+		if member.Name == name+".npy" {
+			return member
+		}
 	}
 	return nil
 }
@@ -95,11 +99,11 @@ func get[T Number](a *Archive, member *zip.File) ([]T, []int, error) {
 		return nil, nil, err
 	}
 	defer func() { _ = file.Close() }()
-	s := source{r: bufio.NewReader(file), archive: a, member: member}
+	s := arrayFile{r: bufio.NewReader(file), archive: a, member: member}
 	if err := s.readHeader(); err != nil {
 		return nil, nil, err
 	}
-	read, known := map[string]func(source) ([]T, error){
+	read, known := map[string]func(arrayFile) ([]T, error){
 		"f4": convert[T, float32], "f8": convert[T, float64],
 		"i1": convert[T, int8], "i2": convert[T, int16], "i4": convert[T, int32], "i8": convert[T, int64],
 		"u1": convert[T, uint8], "u2": convert[T, uint16], "u4": convert[T, uint32], "u8": convert[T, uint64],
@@ -111,8 +115,8 @@ func get[T Number](a *Archive, member *zip.File) ([]T, []int, error) {
 	return data, s.shape, err
 }
 
-// A source is one array's file.
-type source struct {
+// An arrayFile is the .npy file of one array.
+type arrayFile struct {
 	r       *bufio.Reader
 	archive *Archive
 	member  *zip.File
@@ -124,13 +128,13 @@ type source struct {
 	swapped    bool // the byte order is not the machine's
 }
 
-func (s *source) readHeader() (err error) {
+func (s *arrayFile) readHeader() (err error) {
 	// npyio allocates whatever length a version 2 header claims, and panics on a malformed one.
-	start, _ := s.r.Peek(10)
-	if len(start) < 10 || start[6] != 1 {
+	start, _ := s.r.Peek(preludeSize)
+	if len(start) < preludeSize || start[len(magic)] != 1 {
 		return errHeader
 	}
-	s.headerSize = len(start) + int(binary.LittleEndian.Uint16(start[8:]))
+	s.headerSize = len(start) + int(binary.LittleEndian.Uint16(start[preludeSize-2:]))
 	defer func() {
 		if recover() != nil {
 			err = errHeader
@@ -145,7 +149,8 @@ func (s *source) readHeader() (err error) {
 		return errors.New("it is stored column by column")
 	}
 	dtype := strings.Trim(descr.Type, "'")
-	s.code, s.shape, s.swapped = dtype[1:], descr.Shape, dtype[0] != '|' && dtype[:1] != nativeOrder()
+	s.code, s.shape = dtype[1:], descr.Shape
+	s.swapped = dtype[0] != '|' && dtype[:1] != nativeOrder()
 	if code, isText := map[byte]string{'S': "u1", 'U': "u4"}[s.code[0]]; isText {
 		length, _ := strconv.Atoi(s.code[1:])
 		s.code, s.shape = code, append(s.shape, length)
@@ -157,11 +162,11 @@ func (s *source) readHeader() (err error) {
 
 var errLength = errors.New("it is longer or shorter than its header says")
 
-// piece is how many bytes one core reads at a time.
+// piece is how many bytes one core reads at a time: a huge page.
 const piece = 2 << 20
 
 // readValues reads what follows the header, and verifies the checksum.
-func (s *source) readValues(values []byte) error {
+func (s *arrayFile) readValues(values []byte) error {
 	if s.member.Method == zip.Store && len(values) > piece {
 		return s.readInPieces(values)
 	}
@@ -176,7 +181,7 @@ func (s *source) readValues(values []byte) error {
 }
 
 // readInPieces reads on all cores. The checksum passes from piece to piece, while each is in cache.
-func (s *source) readInPieces(values []byte) error {
+func (s *arrayFile) readInPieces(values []byte) error {
 	if uint64(s.headerSize+len(values)) != s.member.UncompressedSize64 {
 		return errLength
 	}
@@ -189,24 +194,24 @@ func (s *source) readInPieces(values []byte) error {
 		return err
 	}
 	pieces := parallel.Chunks(len(values), piece)
-	sums, faults := make([]chan uint32, pieces+1), make([]error, pieces)
+	sums, errs := make([]chan uint32, pieces+1), make([]error, pieces)
 	for i := range sums {
 		sums[i] = make(chan uint32, 1)
 	}
 	sums[0] <- crc32.ChecksumIEEE(header)
 	parallel.Do(len(values), piece, func(_, lo, hi int) {
 		i := lo / piece
-		_, faults[i] = s.archive.file.ReadAt(values[lo:hi], start+int64(len(header)+lo))
+		_, errs[i] = s.archive.file.ReadAt(values[lo:hi], start+int64(len(header)+lo))
 		sums[i+1] <- crc32.Update(<-sums[i], crc32.IEEETable, values[lo:hi])
 	})
-	if err := cmp.Or(faults...); err != nil || <-sums[pieces] == s.member.CRC32 {
+	if err := cmp.Or(errs...); err != nil || <-sums[pieces] == s.member.CRC32 {
 		return err
 	}
 	return zip.ErrChecksum
 }
 
 // convert reads elements that are stored as S.
-func convert[T, S Number](s source) ([]T, error) {
+func convert[T, S Number](s arrayFile) ([]T, error) {
 	count, width := elements(s.shape), int(unsafe.Sizeof(S(0)))
 	if !(count >= 0 && count*float64(width) <= float64(s.member.UncompressedSize64)) {
 		return nil, fmt.Errorf("its header claims the shape %v, which is more than the file holds", s.shape)
@@ -233,7 +238,8 @@ func convert[T, S Number](s source) ([]T, error) {
 	data, integer := memory.Make[T](len(stored)), code[T]()[0] != 'f'
 	for i, value := range stored {
 		data[i] = T(value)
-		if got, want := float64(data[i]), float64(value); got != want && (integer || got == 0 || math.IsInf(got, 0)) {
+		got, want := float64(data[i]), float64(value)
+		if got != want && (integer || got == 0 || math.IsInf(got, 0)) {
 			return nil, fmt.Errorf("the value %v is %w of %T", value, ErrRange, data[i])
 		}
 	}

@@ -47,11 +47,12 @@ func inPlace[T Number](a *Archive, name string) (data []T, whole []byte) {
 		return nil, nil
 	}
 	start, err := member.DataOffset()
-	if err != nil || start < 0 || start >= int64(len(a.bytes)) || member.CompressedSize64 > uint64(len(a.bytes))-uint64(start) {
+	size := int64(len(a.bytes))
+	if err != nil || start < 0 || start >= size || member.CompressedSize64 > uint64(size-start) {
 		return nil, nil
 	}
 	whole = a.bytes[start:][:member.CompressedSize64]
-	s := source{r: bufio.NewReader(bytes.NewReader(whole))}
+	s := arrayFile{r: bufio.NewReader(bytes.NewReader(whole))}
 	if s.readHeader() != nil || s.code != code[T]() || s.swapped {
 		return nil, nil
 	}

@@ -64,7 +64,8 @@ func Put[T Number](w *Writer, name string, data []T, shape ...int) {
 	}
 	const epoch = 1<<5 | 1 // 1 January 1980, the first date that a zip file can hold
 	var member io.Writer
-	if member, w.err = w.zip.CreateHeader(&zip.FileHeader{Name: name + ".npy", ModifiedDate: epoch}); w.err != nil {
+	member, w.err = w.zip.CreateHeader(&zip.FileHeader{Name: name + ".npy", ModifiedDate: epoch})
+	if w.err != nil {
 		return
 	}
 	start := 0
@@ -74,12 +75,12 @@ func Put[T Number](w *Writer, name string, data []T, shape ...int) {
 	}
 	_, w.err = member.Write(header(nativeOrder()+code[T](), shape, start))
 	// In pieces, so that the writer can stop, and a mapped array is never all in memory.
-	for piece := range slices.Chunk(Bytes(data), 4<<20) {
+	for part := range slices.Chunk(Bytes(data), piece) {
 		if w.err != nil {
 			return
 		}
-		_, w.err = member.Write(piece)
-		memory.Forget(piece)
+		_, w.err = member.Write(part)
+		memory.Forget(part)
 	}
 }
 
@@ -91,6 +92,13 @@ func (w *Writer) Close() error {
 	return w.zip.Close()
 }
 
+// An .npy file starts with the magic, two bytes of version and two for the length of the header.
+const (
+	magic       = "\x93NUMPY"
+	preludeSize = len(magic) + 4
+	alignment   = 64 // of the data, as NumPy has it
+)
+
 // header is that of format version 1.0, padded from start to a multiple of 64 bytes.
 func header(dtype string, shape []int, start int) []byte {
 	var sizes strings.Builder
@@ -98,8 +106,8 @@ func header(dtype string, shape []int, start int) []byte {
 		fmt.Fprintf(&sizes, "%d,", size)
 	}
 	text := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s), }", dtype, &sizes)
-	text += strings.Repeat(" ", 63-(start+10+len(text))%64) + "\n"
-	return append(binary.LittleEndian.AppendUint16([]byte("\x93NUMPY\x01\x00"), uint16(len(text))), text...)
+	text += strings.Repeat(" ", alignment-1-(start+preludeSize+len(text))%alignment) + "\n"
+	return append(binary.LittleEndian.AppendUint16([]byte(magic+"\x01\x00"), uint16(len(text))), text...)
 }
 
 // code is NumPy's name for a type, such as f4.

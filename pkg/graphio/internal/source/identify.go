@@ -1,0 +1,68 @@
+package source
+
+import (
+	"archive/zip"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// hasAt reports whether the unread bytes have magic at an offset.
+func (s *Source) hasAt(offset int, magic string) bool {
+	start, _ := s.Peek(offset + len(magic))
+	return len(start) == offset+len(magic) && string(start[offset:]) == magic
+}
+
+// BinaryFormat returns the format that the first bytes show: "parquet", "xlsx", "npz", "bigraph",
+// or "" for text. A zip archive of a single file becomes that file.
+func (s *Source) BinaryFormat() (string, error) {
+	switch {
+	case s.hasAt(0, "PAR1\x15"):
+		return "parquet", nil
+	case s.hasAt(0, "\xd0\xcf\x11\xe0"):
+		return "", errors.New("it is an old or encrypted Excel workbook: save it as .xlsx or .csv")
+	case s.hasAt(0, "\x93NUMPY"):
+		return "", errors.New("it is a dense NumPy array: save it with scipy.sparse.save_npz")
+	case s.hasAt(257, "ustar\x00"), s.hasAt(257, "ustar  \x00"), s.hasAt(0, "\xfd7zXZ"), s.hasAt(0, "7z\xbc\xaf"):
+		return "", errors.New("it is a tar, xz or 7z archive: unpack it first")
+	case s.hasAt(0, "PK\x03\x04"):
+		return s.zipFormat()
+	}
+	return "", nil
+}
+
+// zipFormat tells apart the formats that are zip archives.
+func (s *Source) zipFormat() (string, error) {
+	whole, err := s.All()
+	if err != nil {
+		return "", err
+	}
+	archive, err := zip.NewReader(whole, whole.Size())
+	if err != nil {
+		return "", Damaged(err)
+	}
+	has := func(test func(name string) bool) bool {
+		return slices.ContainsFunc(archive.File, func(member *zip.File) bool { return test(member.Name) })
+	}
+	switch {
+	case has(func(name string) bool { return name == "graph_metadata.npy" }):
+		return "bigraph", nil
+	case has(func(name string) bool { return strings.HasPrefix(name, "xl/") }):
+		return "xlsx", nil
+	case has(func(name string) bool { return strings.HasSuffix(name, ".npy") }):
+		return "npz", nil
+	}
+	files := slices.DeleteFunc(archive.File, func(member *zip.File) bool {
+		return strings.HasSuffix(member.Name, "/") || strings.HasPrefix(member.Name, "__MACOSX/")
+	})
+	if len(files) != 1 {
+		return "", fmt.Errorf("it is a zip archive of %d files: unpack it, and name one", len(files))
+	}
+	only, err := files[0].Open()
+	if err != nil {
+		return "", Damaged(err)
+	}
+	s.readUnpacked(only, whole.Size)
+	return "", nil
+}
