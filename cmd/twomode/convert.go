@@ -19,10 +19,7 @@ type convertCommand struct {
 }
 
 func (c *convertCommand) Run(ctx context.Context, con *console) error {
-	nothing, _ := new(bigraph.Builder).Graph()
-	if err := graphio.WriteGraph(ctx, io.Discard, graphio.FormatOf(c.Output), nothing); err != nil {
-		return err // a format that cannot hold a graph, found before the work
-	}
+
 	options := c.options(con)
 	options.Times = c.Times
 	g, err := readNetwork(ctx, con, options, c.Files...)

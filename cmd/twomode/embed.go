@@ -13,17 +13,12 @@ import (
 )
 
 type embedCommand struct {
-	Output string       `file:"write" short:"o" placeholder:"FILE" help:"A model file (.npz), or one side's vectors (.tsv, .csv, .parquet, .vec). Without it, the vectors go to standard output."`
+	Output string       `file:"write" holds:"model,vectors" short:"o" placeholder:"FILE" help:"A model file (.npz), or one side's vectors (.tsv, .csv, .parquet, .vec). Without it, the vectors go to standard output."`
 	Side   bigraph.Side `default:"top" help:"The side whose vectors to write: top or bottom. A model file has both."`
 	modelFlags
 }
 
 func (c *embedCommand) Run(ctx context.Context, con *console) error {
-	if !namesModel(c.Output) && graphio.FormatOf(c.Output) != graphio.Word2Vec {
-		if err := (outputFlags{c.Output}).checkTable(ctx); err != nil {
-			return err
-		}
-	}
 	return mpi.Run(ctx, func(team cluster.Team) error {
 		if team.Size() > 1 {
 			if err := c.runRank(ctx, con, team); err != nil {

@@ -44,9 +44,6 @@ func (c *evaluateCommand) Run(ctx context.Context, con *console) error {
 	if (c.N != 0 || c.ShowSeen) && !slices.ContainsFunc(c.Protocol, eval.Protocol.Ranks) {
 		return errors.New("-n and --show-seen apply only to --protocol ranking and heaviest")
 	}
-	if err := c.checkTableOrJSON(ctx, c.JSON); err != nil {
-		return err
-	}
 	if slices.Contains(c.Method, "all") {
 		c.Method = method.Names()
 	}

@@ -1,67 +1,93 @@
 package main
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/twomode-go/twomode/pkg/safefile"
 )
 
-// A namedFile is a path on the command line, and the flag that gave it.
-type namedFile struct{ flag, path string }
+// A namedFile is a path on the command line, and the flag that gave it. The path - is a standard stream.
+type namedFile struct {
+	path string
+	flag *kong.Value
+}
 
-// checkFiles finds, before any work is done, an output that cannot be written or that
-// would overwrite an input or another output. It goes by the flags' `file` tags.
-func checkFiles(command *kong.Node) error {
-	files := map[string][]namedFile{}
+// namedFiles lists the paths of the flags and arguments that have the tag file:"read" or file:"write".
+func namedFiles(command *kong.Node, use string) (files []namedFile) {
 	values := slices.Clone(command.Positional)
 	for _, flag := range command.Flags {
 		values = append(values, flag.Value)
 	}
 	for _, value := range values {
+		if value.Tag.Get("file") != use {
+			continue
+		}
 		paths, _ := value.Target.Interface().([]string)
-		if path, _ := value.Target.Interface().(string); path != "" {
-			paths = []string{path}
-		} else if value.Name == "output" {
-			paths = []string{"-"}
+		if path, _ := value.Target.Interface().(string); path != "" || value.Name == "output" {
+			paths = []string{cmp.Or(path, "-")}
 		}
 		for _, path := range paths {
-			files[value.Tag.Get("file")] = append(files[value.Tag.Get("file")], namedFile{value.ShortSummary(), path})
+			files = append(files, namedFile{path, value})
 		}
 	}
-	for i, output := range files["write"] {
-		if _, err := os.Stat(filepath.Dir(output.path)); err != nil {
-			return fmt.Errorf("cannot write %s: %w", output.path, errors.Unwrap(err))
-		}
-		if info, err := os.Stat(output.path); err == nil && info.IsDir() && output.path != "-" {
-			return fmt.Errorf("cannot write %s, which is a folder: name a file inside it", output.path)
-		}
-		for _, input := range files["read"] {
-			if output.path != "-" && sameFile(input.path, output.path) {
-				return fmt.Errorf("%s would overwrite the input %s: give it a file of its own", output.flag, input.path)
+	return files
+}
+
+// checkFiles finds, before any work is done, an output that cannot be written, that has
+// the wrong extension, or that would overwrite an input or another output.
+func checkFiles(command *kong.Node, con *console) error {
+	inputs, outputs := namedFiles(command, "read"), namedFiles(command, "write")
+	for i, output := range outputs {
+		flag := output.flag.ShortSummary()
+
+		if output.path != "-" {
+			if err := safefile.Check(output.path); err != nil {
+				return err
 			}
 		}
-		for _, other := range files["write"][:i] {
-			if sameFile(other.path, output.path) {
+		written := output.stat(con.stdout)
+		for _, input := range inputs {
+			if sameRegularFile(input.stat(con.stdin), written) {
+				return fmt.Errorf("%s would overwrite the input %s: give it a file of its own", flag, input.path)
+			}
+		}
+		for _, other := range outputs[:i] {
+			samePath := absolute(other.path) == absolute(output.path) && output.path != os.DevNull
+			if samePath || sameRegularFile(other.stat(con.stdout), written) {
 				return fmt.Errorf("%s and %s would go to the same place: give each a file of its own",
-					other.flag, output.flag)
+					other.flag.ShortSummary(), flag)
 			}
+		}
+		if err := checkExtension(command, output); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// sameFile is false for a device, such as /dev/null, which any number can share.
-func sameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	if errFirst == nil && errSecond == nil {
-		return first.Mode().IsRegular() && os.SameFile(first, second)
+// stat describes the file, or for - the one behind the stream. It is nil if there is none.
+func (f namedFile) stat(stream any) (info fs.FileInfo) {
+	if f.path != "-" {
+		info, _ = os.Stat(f.path)
+	} else if file, ok := stream.(*os.File); ok {
+		info, _ = file.Stat()
 	}
-	a, _ = filepath.Abs(a) // fails only if writing will
-	b, _ = filepath.Abs(b)
-	return a == b
+	return info
+}
+
+// sameRegularFile is false for a device, such as a terminal, which can be read and written at once.
+func sameRegularFile(a, b fs.FileInfo) bool {
+	return a != nil && b != nil && a.Mode().IsRegular() && os.SameFile(a, b)
+}
+
+func absolute(path string) string {
+	path, _ = filepath.Abs(path) // fails only if writing will
+	return path
 }

@@ -7,7 +7,7 @@ import (
 	"errors"
 	"io"
 	"os"
-	"os/signal"
+
 	"runtime/debug"
 	"strings"
 	"syscall"
@@ -21,49 +21,49 @@ type commands struct {
 	Version kong.VersionFlag `help:"Show the version."`
 
 	Stats     statsCommand     `cmd:"" help:"Measure a network: degrees, components, common neighbors and clustering."`
-	Project   projectCommand   `cmd:"" help:"Link the nodes of one side that have neighbors in common."`
+	Project   projectCommand   `cmd:"" holds:"projection" help:"Link the nodes of one side that have neighbors in common."`
 	Embed     embedCommand     `cmd:"" help:"Give every node a vector, by gebep unless told otherwise."`
 	Recommend recommendCommand `cmd:"" help:"List the best new bottom nodes for top nodes, by tuned unless told otherwise."`
 	Similar   similarCommand   `cmd:"" help:"List the nodes most like one, by gebep unless told otherwise."`
 	Evaluate  evaluateCommand  `cmd:"" help:"Measure how well methods predict held-out edges, beside popularity and degree."`
-	Map       mapCommand       `cmd:"" help:"Infer every node's place in the network's latent geometry."`
-	Generate  generateCommand  `cmd:"" help:"Draw a network from the S¹×S¹ model."`
-	Convert   convertCommand   `cmd:"" help:"Write a network as TSV, CSV, Parquet, XLSX, MatrixMarket, GraphML or a binary .bigraph file that opens at once."`
+	Map       mapCommand       `cmd:"" holds:"table" help:"Infer every node's place in the network's latent geometry."`
+	Generate  generateCommand  `cmd:"" holds:"graph" help:"Draw a network from the S¹×S¹ model."`
+	Convert   convertCommand   `cmd:"" holds:"graph" help:"Write a network as TSV, CSV, Parquet, XLSX, MatrixMarket, GraphML or a binary .bigraph file that opens at once."`
 	Datasets  datasetsCommand  `cmd:"" help:"List the networks that dataset:NAME can name, and which are on this machine."`
 }
 
-func main() { os.Exit(runWithSignals()) }
+func main() { os.Exit(supervise(runProcess)) }
 
-func runWithSignals() int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // so that a second Ctrl-C kills
-	return run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+// runProcess runs the process's own command line, guarded against signals and a lack of memory.
+func runProcess(stderr *os.File) int {
+	ctx := cancelOnSignal(stderr)
+	guardMemory(stderr)
+	return run(ctx, os.Args[1:], os.Stdin, os.Stdout, stderr)
 }
 
-// Exit statuses.
+// Exit statuses. After a signal the status is 128 plus its number.
 const (
-	exitFailed      = 1
-	exitUsage       = 2
-	exitInterrupted = 130
+	exitFailed = 1
+	exitUsage  = 2
 )
 
-func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+func newParser(options ...kong.Option) *kong.Kong {
 	build, _ := debug.ReadBuildInfo()
-	parser := kong.Must(&commands{},
+	return kong.Must(&commands{}, append(options,
 		kong.Name("twomode"),
 		kong.Description("Find the hidden structure of a two-mode (bipartite) network."),
 		kong.Vars{"methods": strings.Join(method.Names(), ", "), "version": "twomode " + build.Main.Version},
-		kong.Writers(stdout, stderr),
-		kong.BindTo(ctx, (*context.Context)(nil)),
-	)
+	)...)
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if len(args) == 0 {
 		args = []string{"--help"}
 	}
 	con := &console{stdin: stdin, stdout: stdout, stderr: stderr}
-	parsed, err := parser.Parse(args)
+	parsed, err := newParser(kong.Writers(stdout, stderr), kong.BindTo(ctx, (*context.Context)(nil))).Parse(args)
 	if err == nil {
-		err = checkFiles(parsed.Selected())
+		err = checkFiles(parsed.Selected(), con)
 	}
 	if err != nil {
 		con.note("twomode: %v (see --help)", err)
@@ -72,8 +72,10 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	con.parsed = parsed.Path
 	switch err := parsed.Run(con); {
 	case errors.Is(err, context.Canceled):
-		con.note("twomode: interrupted")
-		return exitInterrupted
+		cause := interruption(syscall.SIGINT)
+		errors.As(context.Cause(ctx), &cause)
+		con.note("twomode: %v", cause)
+		return cause.status()
 	case err != nil:
 		con.note("twomode: %s", speller{parsed.Selected()}.message(err))
 		return exitFailed

@@ -7,6 +7,18 @@ import (
 	"testing"
 )
 
+// With programVariable set, the test binary is the program itself.
+const programVariable = "TWOMODE_TEST_PROGRAM"
+
+var asProgram = main
+
+func TestMain(m *testing.M) {
+	if os.Getenv(programVariable) != "" {
+		asProgram()
+	}
+	os.Exit(m.Run())
+}
+
 // twomode runs the command line in process.
 func twomode(t *testing.T, stdin string, args ...string) (stdout, stderr string, status int) {
 	t.Helper()

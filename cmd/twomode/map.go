@@ -17,7 +17,7 @@ type mapCommand struct {
 	Seed  uint64   `default:"0" help:"The same seed gives the same map."`
 	JSON  bool     `help:"Print beta, mu, the log-likelihood and the verdict as JSON. The coordinates then need -o."`
 	Check bool     `name:"validate" help:"Also compare the network with twins drawn from the map."`
-	Twin  string   `file:"write" placeholder:"FILE" help:"Also write a synthetic network drawn from the map to this file."`
+	Twin  string   `file:"write" holds:"graph" placeholder:"FILE" help:"Also write a synthetic network drawn from the map to this file."`
 	inputFlags
 	outputFlags
 }
@@ -79,8 +79,6 @@ func (c *mapCommand) Run(ctx context.Context, con *console) error {
 func (c *mapCommand) options(con *console) (latent.Options, error) {
 	options := latent.Options{Seed: c.Seed, Progress: con.progress}
 	switch {
-	case !graphio.FormatOf(c.Output).IsTable():
-		return options, errors.New("the coordinates are a table: end the file's name in .tsv, .csv, .parquet or .xlsx")
 	case c.JSON && (c.Output == "-" || c.Twin == "-"):
 		return options, errors.New("--json takes standard output: give the table a file of its own")
 	case c.Beta != nil && *c.Beta == 0:

@@ -73,12 +73,12 @@ func TestModelCommandsRefuse(t *testing.T) {
 func TestABadOutputIsRefusedBeforeTheInputIsRead(t *testing.T) {
 	dir := t.TempDir()
 	absent, out := filepath.Join(dir, "absent.tsv"), filepath.Join(dir, "out")
-	refuse(t, "a table cannot be written as json", "recommend", absent, "-o", out+".json")
-	refuse(t, "a table cannot be written as mtx", "similar", absent, "--to", "ann", "-o", out+".mtx")
-	refuse(t, "a table cannot be written as npz", "stats", absent, "-o", out+".npz")
-	refuse(t, "--json cannot be written as parquet", "stats", absent, "--json", "-o", out+".parquet")
-	refuse(t, "a projection cannot be written as gexf", "project", absent, "-o", out+".gexf")
-	refuse(t, "-o writes the lists", "recommend", absent, "--save", out+".csv")
+	refuse(t, "cannot be written as json", "recommend", absent, "-o", out+".json")
+	refuse(t, "cannot be written as mtx", "similar", absent, "--to", "ann", "-o", out+".mtx")
+	refuse(t, "cannot be written as npz", "stats", absent, "-o", out+".npz")
+	refuse(t, "cannot be written as parquet", "stats", absent, "--json", "-o", out+".parquet")
+	refuse(t, "cannot be written as gexf", "project", absent, "-o", out+".gexf")
+	refuse(t, "name in .npz", "recommend", absent, "--save", out+".csv")
 	refuse(t, "is a folder", "embed", absent, "-o", dir)
 }
 

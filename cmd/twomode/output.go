@@ -2,7 +2,7 @@ package main
 
 import (
 	"context"
-	"fmt"
+
 	"io"
 
 	"github.com/twomode-go/twomode/pkg/graphio"
@@ -15,11 +15,12 @@ type outputFlags struct {
 
 // write runs one of graphio's writers on the output file, or on standard output.
 func (out outputFlags) write(con *console, write func(io.Writer, graphio.Format) error) error {
-	if out.Output != "" && out.Output != "-" {
-		return graphio.Save(out.Output, write)
+	if out.Output == "" || out.Output == "-" {
+		return con.write(func(w io.Writer) error { return write(w, graphio.TSV) })
 	}
-	con.endProgress()
-	return write(con.stdout, graphio.TSV)
+	return graphio.Save(out.Output, func(w io.Writer, format graphio.Format) error {
+		return writeVisibly(w, func(w io.Writer) error { return write(w, format) }) // it may be /dev/tty
+	})
 }
 
 // table writes the rows that fill adds.
@@ -31,25 +32,6 @@ func (out outputFlags) table(
 	})
 }
 
-// checkTable refuses, before any work is done, a name that no table can be written to.
-func (out outputFlags) checkTable(ctx context.Context) error {
-	if format := graphio.FormatOf(out.Output); !format.IsTable() {
-		return graphio.WriteTable(ctx, io.Discard, format, nil, nil) // for its refusal
-	}
-	return nil
-}
-
-// checkTableOrJSON is checkTable for a command that has the --json flag.
-func (out outputFlags) checkTableOrJSON(ctx context.Context, flag bool) error {
-	switch format := graphio.FormatOf(out.Output); {
-	case !out.wantsJSON(flag):
-		return out.checkTable(ctx)
-	case format != "json" && format != graphio.TSV:
-		return fmt.Errorf("--json cannot be written as %s: end the file's name in .json", format)
-	}
-	return nil
-}
-
 // wantsJSON reports whether the --json flag or the output's name asks for JSON.
 func (out outputFlags) wantsJSON(flag bool) bool {
 	return flag || graphio.FormatOf(out.Output) == "json"
@@ -57,5 +39,5 @@ func (out outputFlags) wantsJSON(flag bool) bool {
 
 // json writes a result as JSON.
 func (out outputFlags) json(con *console, result any) error {
-	return out.write(con, func(w io.Writer, _ graphio.Format) error { return (&console{stdout: w}).json(result) })
+	return out.write(con, func(w io.Writer, _ graphio.Format) error { return writeJSON(w, result) })
 }

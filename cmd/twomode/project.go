@@ -35,10 +35,7 @@ func (c *projectCommand) Run(ctx context.Context, con *console) error {
 	if err := options.Validate(); err != nil {
 		return err
 	}
-	nothing := func(func(source, target int, weight float64) error) error { return nil }
-	if err := graphio.WriteProjection(ctx, io.Discard, graphio.FormatOf(c.Output), bigraph.Numbered("", 0), nothing); err != nil {
-		return err // a format that cannot hold a projection, found before the work
-	}
+
 	g, err := c.read(ctx, con, c.File)
 	if err != nil {
 		return err

@@ -24,7 +24,7 @@ type recommendCommand struct {
 	DenyFrom       string       `file:"read" placeholder:"FILE" help:"The same, from a file of one name a line."`
 	ShowSeen       bool         `help:"Also list the nodes that it already has an edge to."`
 	Reasons        int          `placeholder:"N" help:"Add a column with up to this many of the top node's own bottom nodes that led to each entry."`
-	Save           string       `file:"write" placeholder:"MODEL" help:"Also save the model to this .npz file."`
+	Save           string       `file:"write" holds:"model" placeholder:"MODEL" help:"Also save the model to this .npz file."`
 	outputFlags
 	modelFlags
 }
@@ -40,14 +40,8 @@ func (n positive) Validate() error {
 }
 
 func (c *recommendCommand) Run(ctx context.Context, con *console) (err error) {
-	switch {
-	case len(c.For) > 0 && len(c.Has) > 0:
+	if len(c.For) > 0 && len(c.Has) > 0 {
 		return errors.New("--has describes a newcomer and --for names a known node: use one of them")
-	case c.Save != "" && !namesModel(c.Save):
-		return errors.New("--save keeps the model, so end its name in .npz; -o writes the lists")
-	}
-	if err := c.checkTable(ctx); err != nil {
-		return err
 	}
 	options := recommend.Options{N: int(c.N), Side: c.Side, ShowSeen: c.ShowSeen, Reasons: c.Reasons, Progress: con.progress}
 	if options.Candidates, err = c.names(ctx, c.Candidate, c.CandidatesFrom); err != nil {

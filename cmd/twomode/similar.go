@@ -16,9 +16,6 @@ type similarCommand struct {
 }
 
 func (c *similarCommand) Run(ctx context.Context, con *console) error {
-	if err := c.checkTable(ctx); err != nil {
-		return err
-	}
 	model, err := c.model(ctx, con, "gebep", sought{c.Side, []string{c.To}})
 	if err != nil {
 		return err

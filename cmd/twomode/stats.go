@@ -33,9 +33,6 @@ func (c *statsCommand) Run(ctx context.Context, con *console) error {
 	if c.LogBins && !slices.Contains([]string{"degrees", "neighbor-degree", "common-neighbors", "clustering"}, c.Table) {
 		return errors.New("--log-bins needs --table degrees, neighbor-degree, common-neighbors or clustering")
 	}
-	if err := c.checkTableOrJSON(ctx, c.JSON); err != nil {
-		return err
-	}
 	g, err := c.read(ctx, con, c.File)
 	if err != nil {
 		return err

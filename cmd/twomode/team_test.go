@@ -23,16 +23,17 @@ import (
 	"github.com/twomode-go/twomode/pkg/graphio"
 )
 
-// TestMain is twomode itself when mpirun starts it, and leaves a rank's process
-// number and its peak memory in a folder.
-func TestMain(m *testing.M) {
-	folder := os.Getenv("TWOMODE_TEST_RANKS")
-	if folder == "" {
-		os.Exit(m.Run())
+func init() {
+	if folder := os.Getenv("TWOMODE_TEST_RANKS"); folder != "" {
+		asProgram = func() { runAsRank(folder) }
 	}
+}
+
+// runAsRank is twomode itself, and leaves a rank's process number and its peak memory in a folder.
+func runAsRank(folder string) {
 	record := filepath.Join(folder, os.Getenv("OMPI_COMM_WORLD_RANK"))
 	_ = os.WriteFile(record+".pid", []byte(strconv.Itoa(os.Getpid())), 0o600)
-	status := runWithSignals()
+	status := runProcess(os.Stderr)
 	state, _ := os.ReadFile("/proc/self/status")
 	_ = os.WriteFile(record+".peak", regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(state)[1], 0o600)
 	os.Exit(status)
@@ -54,6 +55,7 @@ func startRanks(t *testing.T, ranks int, args ...string) *job {
 	j := &job{records: t.TempDir()}
 	j.Cmd = exec.CommandContext(ctx, "mpirun", slices.Concat(flags, []string{"-n", strconv.Itoa(ranks), os.Args[0], "embed"}, args)...)
 	j.Env, j.Stderr = append(os.Environ(), "TWOMODE_TEST_RANKS="+j.records, "GOMAXPROCS=1"), &j.stderr
+	j.Env = append(j.Env, programVariable+"=1")
 	j.Cancel = func() error { t.Error("the job hangs"); return j.Process.Signal(syscall.SIGTERM) }
 	if err := j.Start(); err != nil {
 		t.Fatal(err)

@@ -10,6 +10,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/archive"
 	"github.com/twomode-go/twomode/pkg/internal/graphnpz"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/npz"
 	"github.com/twomode-go/twomode/pkg/safefile"
 )
@@ -94,7 +95,12 @@ func Load(path string) (*Model, error) {
 
 // Decode reads a model from the bytes of its file.
 func Decode(r io.ReaderAt, size int64) (*Model, error) {
-	damaged := func(err error) error { return fmt.Errorf("%w (%w): copy or make it again", ErrDamaged, err) }
+	damaged := func(err error) error {
+		if memory.Refused(err) { // the file may well be whole
+			return err
+		}
+		return fmt.Errorf("%w (%w): copy or make it again", ErrDamaged, err)
+	}
 	reader, err := npz.Open(r, size)
 	if err != nil {
 		var magic [4]byte

@@ -3,6 +3,7 @@ package graphio
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -36,7 +37,8 @@ const (
 // .gz and .zst. An extension that names no format stands for TSV.
 func FormatOf(path string) Format {
 	path = strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(path), ".gz"), ".zst")
-	switch extension := strings.TrimPrefix(filepath.Ext(path), "."); extension {
+	extension := strings.TrimPrefix(filepath.Ext(path), ".")
+	switch extension {
 	case "csv", "mtx", "parquet", "xlsx", "graphml", "npz", "bigraph":
 		return Format(extension)
 	case "pq":
@@ -45,11 +47,22 @@ func FormatOf(path string) Format {
 		return Word2Vec
 	case "net", "paj":
 		return "pajek"
-	case "json", "jsonl", "xls", "ods", "xml", "gexf", "gml", "npy", "feather", "zip", "bz2", "xz":
-		return Format(extension) // refused by every writer, since TSV under such a name would mislead
+	}
+	if slices.Contains(otherFormats, extension) {
+		return Format(extension)
 	}
 	return TSV
 }
+
+// otherFormats are the extensions that every writer here refuses, since TSV under such a name would mislead.
+var otherFormats = strings.Fields(`
+json jsonl ndjson geojson xml yaml yml toml
+xls xlsb xlsm ods numbers doc docx odt rtf ppt pptx odp md tex html htm xhtml ipynb
+png jpg jpeg gif bmp tif tiff webp svg svgz pdf ps eps emf mp4
+gexf gml gdf gephi dot gv gt g6 cx cys xgmml sif dl biom
+npy pkl pickle joblib pt pth onnx safetensors h5 hdf hdf5 h5ad loom nc zarr mat jld2
+feather arrow ipc avro orc msgpack rds rda rdata sav dta sas7bdat arff db sql sqlite sqlite3 duckdb
+zip tar tgz bz2 xz 7z rar lz4 lzma br`)
 
 // IsTable reports whether [WriteTable] writes the format.
 func (f Format) IsTable() bool { return f == TSV || f == CSV || f == Parquet || f == XLSX }

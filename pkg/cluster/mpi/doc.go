@@ -9,8 +9,17 @@ import (
 	"strconv"
 )
 
-// worldSize is the number of processes that mpirun started, or 0 if it did not start this one.
-func worldSize() int {
-	size, _ := strconv.Atoi(os.Getenv("OMPI_COMM_WORLD_SIZE"))
-	return size
+// launched is the number of processes that a launcher started together with this one, or 0 if none did.
+func launched() int {
+	if os.Getenv("SLURM_PTY_PORT") != "" && os.Getenv("OMPI_COMM_WORLD_SIZE") == "" {
+		return 0 // a shell under srun --pty, which runs only its first task
+	}
+	// Those of Open MPI, of MPICH and Intel MPI, and of srun. SLURM_NTASKS would not do,
+	// as a batch script has it too.
+	for _, variable := range []string{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"} {
+		if size, err := strconv.Atoi(os.Getenv(variable)); err == nil {
+			return size
+		}
+	}
+	return 0
 }

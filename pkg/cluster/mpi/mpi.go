@@ -40,6 +40,7 @@ import "C"
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"runtime"
 	"slices"
@@ -52,7 +53,11 @@ import (
 // with the team of one. A process can call it once. After an error it must exit with a
 // failure, which is what ends the other ranks.
 func Run(ctx context.Context, job func(cluster.Team) error) error {
-	if worldSize() == 0 && os.Getenv("PMIX_RANK") == "" {
+	if os.Getenv("OMPI_COMM_WORLD_SIZE") == "" && os.Getenv("PMIX_RANK") == "" {
+		if size := launched(); size > 1 {
+			return fmt.Errorf("each of %d processes would do the whole job, as their launcher did not connect them: "+
+				"use Open MPI's mpirun, or srun with PMIx", size)
+		}
 		return job(cluster.Alone)
 	}
 	w := &world{ctx: ctx, calls: make(chan func())}

@@ -9,6 +9,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/twomode-go/twomode/internal/sysmem"
 )
 
 // mappings has the size of each mapped file by its address, which as an integer keeps nothing alive.
@@ -24,7 +26,7 @@ const collectedShare = 0.125
 // slice or string points into it. A file too large for that stays mapped until the process
 // ends. Its pages belong to the file cache, and the system takes them back when it needs them.
 func Map(file *os.File, size int64) []byte {
-	if float64(size) <= collectedShare*available() {
+	if float64(size) <= collectedShare*sysmem.Free() {
 		return mapOverHeap(file, int(size))
 	}
 	mapping, err := unix.Mmap(int(file.Fd()), 0, int(size), unix.PROT_READ, unix.MAP_SHARED)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"runtime/debug"
 
+	"github.com/twomode-go/twomode/internal/sysmem"
 	"github.com/twomode-go/twomode/pkg/fault"
 )
 
@@ -17,11 +18,11 @@ const small = 16 << 20
 // a phrase such as "embedding in 512 dimensions". The estimate is a float64 so that
 // a product of absurd sizes cannot overflow.
 func Check(job string, bytes float64) error {
-	if bytes <= small || bytes <= available() {
+	if bytes <= small || bytes <= sysmem.Free() {
 		return nil
 	}
 	debug.FreeOSMemory() // the last resort before refusing: garbage may be in the way
-	if free := available(); bytes > free {
+	if free := sysmem.Free(); bytes > free {
 		return &fault.MemoryError{Job: job, Need: bytes, Free: max(free, 0)}
 	}
 	return nil

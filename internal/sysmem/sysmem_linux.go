@@ -1,4 +1,4 @@
-package memory
+package sysmem
 
 import (
 	"io/fs"
@@ -12,15 +12,21 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func available() float64 {
+// FreePages is what the machine and the process's control groups have left.
+func FreePages() float64 {
 	root := os.DirFS("/")
-	free := min(machineFree(root), cgroupFree(root))
+	return min(machineFree(root), cgroupFree(root))
+}
+
+// FreeAddresses is what the resource limits leave. It is infinite if there are none.
+func FreeAddresses() float64 {
+	root, free := os.DirFS("/"), math.Inf(1)
 	// Heap that the runtime has mapped but does not use counts against these limits.
 	idle := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(idle)
 	for resource, usage := range map[int]string{unix.RLIMIT_AS: "VmSize:", unix.RLIMIT_DATA: "VmData:"} {
 		var limit unix.Rlimit
-		if unix.Getrlimit(resource, &limit) == nil {
+		if unix.Getrlimit(resource, &limit) == nil && limit.Cur != unix.RLIM_INFINITY {
 			used, _ := number(root, "proc/self/status", usage)
 			free = min(free, float64(limit.Cur)-used*1024+float64(idle[0].Value.Uint64()+idle[1].Value.Uint64()))
 		}
@@ -73,5 +79,3 @@ func number(root fs.FS, file, key string) (float64, bool) {
 	}
 	return 0, false
 }
-
-func adviseHuge(pages []byte) { _ = unix.Madvise(pages, unix.MADV_HUGEPAGE) }
