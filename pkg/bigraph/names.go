@@ -20,6 +20,7 @@ const nameGrain = 1 << 14
 type Names struct {
 	text       string  // all names, end to end
 	offsets    []int64 // name i is text[offsets[i]:offsets[i+1]]
+	noun       string
 	labels     []string
 	attributes []Attribute
 	hashTable  func() []int32
@@ -83,6 +84,16 @@ func (n *Names) WithLabels(labels []string, attributes ...Attribute) (*Names, er
 	return &labeled, nil
 }
 
+// WithNoun returns the same names, known as a whole by a plural such as "films".
+func (n *Names) WithNoun(plural string) *Names {
+	named := *n
+	named.noun = plural
+	return &named
+}
+
+// Noun says what the nodes are, in the plural: "users", "films". It is "" if that is not known.
+func (n *Names) Noun() string { return n.noun }
+
 // Len is the number of nodes.
 func (n *Names) Len() int { return len(n.offsets) - 1 }
 
@@ -122,6 +133,7 @@ func (n *Names) subset(nodes []int32) *Names {
 		}
 	})
 	kept := newNames(unsafe.String(unsafe.SliceData(text), len(text)), offsets)
+	kept.noun = n.noun
 	kept.labels = pick(n.labels, nodes)
 	for _, column := range n.attributes {
 		kept.attributes = append(kept.attributes, Attribute{column.Name, pick(column.Values, nodes)})

@@ -1,6 +1,9 @@
 package bigraph
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Union returns the nodes and edges of all the graphs, matching nodes by name. The
 // nodes of the first graph keep their numbers. An edge that several graphs have
@@ -46,7 +49,7 @@ func renumber(graphs []*Graph) (top, bottom *Names, lists []EdgeList) {
 	return top, bottom, lists
 }
 
-// unite joins one side's names, with their labels and attributes, and returns the
+// unite joins one side's names, with their noun, labels and attributes, and returns the
 // new numbers of each graph's nodes.
 func unite(graphs []*Graph, side func(*Graph) *Names) (*Names, [][]int32) {
 	var all numbering
@@ -70,6 +73,7 @@ func unite(graphs []*Graph, side func(*Graph) *Names) (*Names, [][]int32) {
 		return column
 	}
 	for i, g := range graphs {
+		united.noun = cmp.Or(united.noun, side(g).noun)
 		united.labels = fill(united.labels, side(g).labels, numbers[i])
 		for _, attribute := range side(g).attributes {
 			at := slices.IndexFunc(united.attributes, func(a Attribute) bool { return a.Name == attribute.Name })

@@ -61,10 +61,17 @@ func (s Store) Load(ctx context.Context, name string) (*bigraph.Graph, error) {
 		return nil, err
 	}
 	g, err := s.readWhole(ctx, e, dir)
+	if err == nil {
+		g, err = e.withNouns(g)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("dataset %s: %w", name, err)
 	}
 	return g, nil
+}
+
+func (e *entry) withNouns(g *bigraph.Graph) (*bigraph.Graph, error) {
+	return g.Renamed(g.TopNames().WithNoun(e.nouns[bigraph.Top]), g.BottomNames().WithNoun(e.nouns[bigraph.Bottom]))
 }
 
 func (s Store) readWhole(ctx context.Context, e *entry, dir string) (*bigraph.Graph, error) {
@@ -132,6 +139,9 @@ func (s Store) readSplit(ctx context.Context, e *entry, dir string) (split Split
 		return split, err
 	}
 	if err := e.checkRows(dir, trainRows+testRows); err != nil {
+		return split, err
+	}
+	if train, err = e.withNouns(train); err != nil { // Align gives them to the other parts.
 		return split, err
 	}
 	parts := []*bigraph.Graph{train, test}

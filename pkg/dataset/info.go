@@ -19,6 +19,7 @@ type Info struct {
 	Credit             string
 	Terms              string // as found at the source
 
+	nouns       [2]string // of the top and the bottom nodes
 	sources     []source
 	page        string   // where to get by hand the sources that have no address
 	train, test []string // the files of edges; test is nil unless there is a published split

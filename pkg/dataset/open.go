@@ -56,7 +56,7 @@ func loadAll(ctx context.Context, sources []string, options graphio.Options) (*b
 	switch rows := g.Rows(); {
 	case options.Times && rows.Times == nil:
 		return nil, fmt.Errorf("%s: %w", sources[0], bigraph.ErrNoTimes)
-	case !options.Times && rows.Times != nil:
+	case !options.Times && !options.TimesIfAny && rows.Times != nil:
 		rows.Times = nil
 		return bigraph.FromRows(g.TopNames(), g.BottomNames(), rows)
 	}

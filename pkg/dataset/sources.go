@@ -32,6 +32,11 @@ var (
 		file{"train.txt", "28762ee724adc53f431e7c8f82e2c7617379025b880308d527d8d90308482c19"},
 		file{"test.txt", "961c77ce6014109921a46a819ef99dd1ee3471aed970e88fd0bf8ba394c10de3"},
 	)
+	movieTweetingsSources = github("RodolfoViana/MovieTweetings", "004a80f1b271e900eea5a5e4b8b7ac6111db8095",
+		"snapshots/50K",
+		file{"ratings.dat", "efa8e2f6535088630acf4ddb7a674fc13b952aaaac658df4acf73cb66f16c73a"},
+		file{"movies.dat", "a37ce5e680f17cd0ca9e99c6b32aed70912b4f8cd2d64a5b3eba67ec1de026b6"},
+	)
 	lastfmSources = github("Yaliang/last.fm-recommender", "011da503e2553ab3d9a9979037cc3371fc178102",
 		"hetrec2011-lastfm-2k",
 		file{"user_artists.dat", "edbb24b56424eadec8fbe60f05037749360ea4bef7e51821ca96fb4b1c5b38dc"},

@@ -43,7 +43,7 @@ func contentOf(g *bigraph.Graph) (content []any) {
 		for node := range names.Len() {
 			content = append(content, names.Name(node), names.Label(node))
 		}
-		content = append(content, names.Attributes())
+		content = append(content, names.Attributes(), names.Noun())
 	}
 	return append(content, g.Rows())
 }
@@ -63,7 +63,7 @@ func TestBinaryFileKeepsEverything(t *testing.T) {
 	g := fixture.Parse("a x 2; b x")
 	labeled, _ := g.TopNames().WithLabels([]string{"Ann", "Bo"}, bigraph.Attribute{Name: "age", Values: []string{"7", ""}})
 	graphs["timed"], graphs["several blocks"] = timed, fixture.Skewed(3000, 3000, 200_000, 1)
-	graphs["labeled"], _ = g.Renamed(labeled, g.BottomNames())
+	graphs["labeled"], _ = g.Renamed(labeled.WithNoun("users"), g.BottomNames())
 	for _, size := range []int64{1 << 40, 0} {
 		lower(t, &native.MappedSize, size)
 		for name, want := range graphs {

@@ -88,9 +88,12 @@ func (r *reader) readBinary(s *source.Source) error {
 	if err != nil {
 		return err
 	}
-	g, err := native.Read(r.Ctx, cluster.Alone, whole, r.Times)
+	g, err := native.Read(r.Ctx, cluster.Alone, whole, r.Times || r.TimesIfAny)
 	if err != nil {
 		return err
+	}
+	if r.Times && g.Rows().Times == nil {
+		return fault.Errorf("the file has no times: convert it again with %v", fault.Setting{Option: "Times", Value: true})
 	}
 	r.Note("binary")
 	r.AddGraph(g, g.NumEdges())

@@ -60,6 +60,8 @@ type Options struct {
 	// Times reads the time column, which must exist, into the graph's Rows.Times.
 	// Numbers stay as they are, and dates become Unix seconds.
 	Times bool
+	// TimesIfAny is Times for a file that may have no times, or none that can be read.
+	TimesIfAny bool
 	// SkipBadRows counts and skips the rows that would be errors.
 	SkipBadRows bool
 	// TopLabels and BottomLabels are the paths of tables that give a name, its
@@ -116,6 +118,7 @@ func (o *Options) forCollector() collect.Options {
 	return collect.Options{
 		Weights:     !o.Unweighted || o.MinWeight > 0,
 		Times:       o.Times,
+		TimesIfAny:  o.TimesIfAny,
 		SkipBadRows: o.SkipBadRows,
 		Progress:    o.Progress,
 	}

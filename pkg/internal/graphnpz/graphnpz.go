@@ -23,6 +23,9 @@ func Put(w *npz.Writer, g *bigraph.Graph) Attributes {
 		names := g.Names(side)
 		text, offsets := rawgraph.Packed(names)
 		putPacked(w, side, "name", text, offsets)
+		if noun := names.Noun(); noun != "" {
+			npz.Put(w, nounArray(side), []byte(noun))
+		}
 		if !names.Labeled() {
 			continue
 		}
@@ -61,6 +64,11 @@ func Get(a *npz.Archive, attributes Attributes) (top, bottom *bigraph.Names, row
 
 func names(a *npz.Archive, side bigraph.Side, attributeNames []string) (*bigraph.Names, error) {
 	names, err := texts(a, side, "name")
+	if err == nil && a.Has(nounArray(side)) {
+		var noun []byte
+		noun, _, err = npz.Get[byte](a, nounArray(side))
+		names = names.WithNoun(string(noun))
+	}
 	if labels, _ := textArrays(side, "label"); err != nil || !a.Has(labels) {
 		return names, err
 	}
@@ -82,6 +90,9 @@ func names(a *npz.Archive, side bigraph.Side, attributeNames []string) (*bigraph
 	}
 	return names.WithLabels(labels, attributes...)
 }
+
+// nounArray is optional, so that a file with it and one without have the same format.
+func nounArray(side bigraph.Side) string { return fmt.Sprintf("%v_noun", side) }
 
 func attributeArray(i int) string { return fmt.Sprint("attribute", i) }
 

@@ -26,7 +26,8 @@ import (
 // Options are the settings that the readers of all formats obey.
 type Options struct {
 	Weights     bool // if false, the weights are left unread, whatever they hold
-	Times       bool
+	Times       bool // must be there
+	TimesIfAny  bool
 	SkipBadRows bool
 	Progress    progress.Func
 }

@@ -17,7 +17,6 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/cluster"
-	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/source"
 	"github.com/twomode-go/twomode/pkg/internal/collective"
 	"github.com/twomode-go/twomode/pkg/internal/graphnpz"
@@ -105,9 +104,6 @@ func Read(ctx context.Context, team cluster.Team, whole *io.SectionReader, keepT
 			about.Version, formatVersion)
 	case err != nil || about.Format != formatName:
 		return nil, source.Damaged(cmp.Or(err, errors.New("its metadata is not that of a graph")))
-	case keepTimes && !about.Timed:
-		return nil, fault.Errorf("the file has no times: convert it again with %v",
-			fault.Setting{Option: "Times", Value: true})
 	}
 	g, err := checkedGraph(ctx, team, archive, about, keepTimes)
 	if err != nil && ctx.Err() == nil && !memory.Refused(err) {

@@ -127,9 +127,9 @@ func (l *edgeLayout) pick(t *Sheet, d scan.Dialect, h heading) (err error) {
 	if err != nil {
 		return err
 	}
-	if !options.Times {
+	if !options.Times && !options.TimesIfAny {
 		l.Time = -1
-	} else if l.Time < 0 {
+	} else if l.Time < 0 && options.Times {
 		return collect.ErrNoTimes
 	}
 	if !options.Weights {
