@@ -11,8 +11,10 @@
 // [Hyperbolic] and [Disk] are the same pair for the H²×H² model. [Ring.Disk] and
 // [Disk.Ring] map one onto the other.
 //
-// There are two null models. [Ring.ConnectNonMetric] keeps the hidden variables
-// and breaks the triangle inequality; [Randomize] keeps any graph's exact degrees.
+// A [Null] model makes random networks like a given one: [Curveball] keeps its exact
+// degrees, [Configuration] its degrees on average, and [Patefield] its nodes' total counts.
+// [Ensemble.Test] gives any index a z-score and a p-value against one of them.
+// [Ring.ConnectNonMetric] keeps a ring's hidden variables and breaks the triangle inequality.
 //
 // # Conventions
 //

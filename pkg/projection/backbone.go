@@ -60,12 +60,12 @@ func newBackbone(ctx context.Context, g *bigraph.Graph, options Options) (*backb
 		return &hypergeometric{degrees: top.Degrees, bottoms: bottom.Nodes, negligible: negligible}
 	}
 	if options.Backbone == Configuration {
-		chances, err := fitConfiguration(ctx, top, bottom)
+		probabilities, err := edgeProbabilities(ctx, top, bottom)
 		if err != nil {
 			return nil, err
 		}
 		newNull = func() null {
-			return &configuration{probabilities: chances, bottom: bottom.Members, negligible: negligible}
+			return &configuration{probabilities: probabilities, bottom: bottom.Members, negligible: negligible}
 		}
 	}
 

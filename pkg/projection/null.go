@@ -2,9 +2,8 @@ package projection
 
 import (
 	"context"
-	"math"
-	"slices"
 
+	"github.com/twomode-go/twomode/pkg/internal/bicm"
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
 )
 
@@ -72,49 +71,18 @@ func (c *configuration) pmf(a, b int) pmf {
 	return c.sum
 }
 
-// fitConfiguration finds the x and y for which edges of probability xy/(1 + xy) give
-// every node its degree on average, and returns those probabilities by class.
-//
-// Where the degrees force some edges, x and y have no finite limit. The probabilities
-// then creep toward 0 and 1, and the cap on rounds leaves them within about 10⁻³.
-func fitConfiguration(ctx context.Context, top, bottom wedge.Classes) ([][]float64, error) {
-	const tolerance, maxRounds = 1e-10, 2000
-	x, y := slices.Repeat([]float64{1}, len(top.Degrees)), make([]float64, len(bottom.Degrees))
-	for class, k := range bottom.Degrees {
-		y[class] = float64(k) / float64(top.Nodes)
+// edgeProbabilities fits the configuration model, and tabulates it by top class and bottom class.
+func edgeProbabilities(ctx context.Context, top, bottom wedge.Classes) ([][]float64, error) {
+	fitted, err := bicm.Fit(ctx, top, bottom)
+	if err != nil {
+		return nil, err
 	}
-	for range maxRounds {
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		if max(matchDegrees(x, y, top, bottom), matchDegrees(y, x, bottom, top)) < tolerance {
-			break
+	table := make([][]float64, len(top.Degrees))
+	for a := range table {
+		table[a] = make([]float64, len(bottom.Degrees))
+		for b := range table[a] {
+			table[a][b] = fitted.Probability(a, b)
 		}
 	}
-	probabilities := make([][]float64, len(x))
-	for a := range probabilities {
-		probabilities[a] = make([]float64, len(y))
-		for b := range y {
-			probabilities[a][b] = x[a] * y[b] / (1 + x[a]*y[b])
-		}
-	}
-	return probabilities, nil
-}
-
-// matchDegrees moves each x by one step of Newton's method in ln x, and returns
-// the largest relative error of a degree before the step.
-func matchDegrees(x, y []float64, side, other wedge.Classes) (worst float64) {
-	const maxStep, maxX = 1, 1e100
-	for class, k := range side.Degrees {
-		var expected, variance float64
-		for b, members := range other.Members {
-			absent := 1 / (1 + x[class]*y[b])
-			edges := float64(len(members)) * x[class] * y[b] * absent
-			expected, variance = expected+edges, variance+edges*absent
-		}
-		miss := float64(k) - expected
-		x[class] = min(max(x[class]*math.Exp(min(max(miss/variance, -maxStep), maxStep)), 1/maxX), maxX)
-		worst = max(worst, math.Abs(miss)/float64(k))
-	}
-	return worst
+	return table, nil
 }

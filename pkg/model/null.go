@@ -1,0 +1,136 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/fault"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/progress"
+)
+
+// A Null is a null model: it makes random networks that keep some features of a given
+// one, and nothing else. [Curveball], [Configuration] and [Patefield] are Nulls.
+type Null interface {
+	// Fit prepares to draw networks like g. They have g's nodes and names.
+	Fit(ctx context.Context, g *bigraph.Graph) (Sampler, error)
+
+	fmt.Stringer
+}
+
+// A Sampler draws one network, the same for the same seed. It is safe for concurrent use.
+type Sampler func(ctx context.Context, seed uint64) (*bigraph.Graph, error)
+
+// NullNamed returns the null model called curveball, bicm or patefield.
+func NullNamed(name string) (Null, error) {
+	for _, null := range []Null{Curveball{}, Configuration{}, Patefield{}} {
+		if null.String() == name {
+			return null, nil
+		}
+	}
+	return nil, fmt.Errorf("there is no null model %q: use %v, %v or %v",
+		name, Curveball{}, Configuration{}, Patefield{})
+}
+
+// Curveball is the null model that keeps every node's degree exactly, and drops the
+// weights. Ecologists call it the fixed-fixed model. [Randomize] draws from it.
+type Curveball struct {
+	Sweeps int // how long to mix; 0 for 8
+}
+
+func (Curveball) String() string { return "curveball" }
+
+// Fit prepares to draw networks with the degrees of g.
+func (c Curveball) Fit(_ context.Context, g *bigraph.Graph) (Sampler, error) {
+	return func(ctx context.Context, seed uint64) (*bigraph.Graph, error) {
+		return Randomize(ctx, g, RandomizeOptions{Seed: seed, Sweeps: c.Sweeps})
+	}, nil
+}
+
+// An Ensemble is a number of networks drawn from a null model.
+type Ensemble struct {
+	Null     Null // nil for Curveball
+	Samples  int  // from 1 to a million
+	Seed     uint64
+	Progress progress.Func
+}
+
+const maxSamples = 1_000_000
+
+// Each draws the networks like g, and calls visit with each and its number from 0. Calls run on
+// all cores and in no order, but a number's network does not depend on the number of threads.
+// Each stops at the first error.
+func (e Ensemble) Each(ctx context.Context, g *bigraph.Graph, visit func(i int, sample *bigraph.Graph) error) error {
+	if e.Samples < 1 || e.Samples > maxSamples {
+		return fault.Errorf("%v is %d: the number of randomized networks must be from 1 to %d",
+			fault.Setting{Option: "Samples"}, e.Samples, maxSamples)
+	}
+	draw, err := cmp.Or[Null](e.Null, Curveball{}).Fit(ctx, g)
+	if err != nil {
+		return err
+	}
+	done := e.Progress.Counter("comparing with randomized networks", e.Samples)
+	workers, running := errgroup.WithContext(ctx)
+	stride := samplesAtOnce(g)
+	for first := range stride {
+		workers.Go(func() error {
+			for i := first; i < e.Samples && running.Err() == nil; i += stride {
+				sample, err := draw(running, rand.NewPCG(e.Seed, uint64(i)).Uint64())
+				if err != nil {
+					return err
+				}
+				if err := visit(i, sample); err != nil {
+					return err
+				}
+				done.Add(1)
+			}
+			return nil
+		})
+	}
+	return cmp.Or(workers.Wait(), ctx.Err())
+}
+
+// samplesAtOnce is how many networks to draw and measure side by side, within a gigabyte more than one takes.
+func samplesAtOnce(g *bigraph.Graph) int {
+	const (
+		spareBytes   = 1e9
+		bytesPerEdge = 32 // both sides' rows while they trade, and a measure's own copy
+		bytesPerNode = 32 // of scratch space, on each thread
+	)
+	nodes := float64(g.NumTop() + g.NumBottom())
+	bytes := bytesPerEdge*float64(g.NumEdges()+1) + bytesPerNode*nodes*float64(parallel.Workers())
+	return min(parallel.Workers(), 1+int(spareBytes/bytes))
+}
+
+// Test compares any index of g with its values in the ensemble. It calls index from several goroutines.
+// A null model that drops weights is compared with g without its own.
+func (e Ensemble) Test(ctx context.Context, g *bigraph.Graph,
+	index func(*bigraph.Graph) (float64, error),
+) (Significance, error) {
+	if index == nil {
+		return Significance{}, errors.New("there is no index to test")
+	}
+	switch e.Null.(type) {
+	case nil, Curveball, Configuration:
+		g = g.Unweighted()
+	}
+	observed, err := index(g)
+	if err != nil {
+		return Significance{}, err
+	}
+	values := make([]float64, min(max(e.Samples, 0), maxSamples))
+	err = e.Each(ctx, g, func(i int, sample *bigraph.Graph) (err error) {
+		values[i], err = index(sample)
+		return err
+	})
+	if err != nil {
+		return Significance{}, err
+	}
+	return Compare(observed, values), nil
+}
