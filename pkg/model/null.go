@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 
@@ -63,13 +62,21 @@ type Ensemble struct {
 
 const maxSamples = 1_000_000
 
+// Validate reports what is wrong with the ensemble, if anything.
+func (e Ensemble) Validate() error {
+	if e.Samples < 1 || e.Samples > maxSamples {
+		return fault.Errorf("%v is %d: the number of randomized networks must be from 1 to %d",
+			fault.Setting{Option: "Samples"}, e.Samples, maxSamples)
+	}
+	return nil
+}
+
 // Each draws the networks like g, and calls visit with each and its number from 0. Calls run on
 // all cores and in no order, but a number's network does not depend on the number of threads.
 // Each stops at the first error.
 func (e Ensemble) Each(ctx context.Context, g *bigraph.Graph, visit func(i int, sample *bigraph.Graph) error) error {
-	if e.Samples < 1 || e.Samples > maxSamples {
-		return fault.Errorf("%v is %d: the number of randomized networks must be from 1 to %d",
-			fault.Setting{Option: "Samples"}, e.Samples, maxSamples)
+	if err := e.Validate(); err != nil {
+		return err
 	}
 	draw, err := cmp.Or[Null](e.Null, Curveball{}).Fit(ctx, g)
 	if err != nil {
@@ -113,8 +120,8 @@ func samplesAtOnce(g *bigraph.Graph) int {
 func (e Ensemble) Test(ctx context.Context, g *bigraph.Graph,
 	index func(*bigraph.Graph) (float64, error),
 ) (Significance, error) {
-	if index == nil {
-		return Significance{}, errors.New("there is no index to test")
+	if err := e.Validate(); err != nil {
+		return Significance{}, err
 	}
 	switch e.Null.(type) {
 	case nil, Curveball, Configuration:
@@ -124,7 +131,7 @@ func (e Ensemble) Test(ctx context.Context, g *bigraph.Graph,
 	if err != nil {
 		return Significance{}, err
 	}
-	values := make([]float64, min(max(e.Samples, 0), maxSamples))
+	values := make([]float64, e.Samples)
 	err = e.Each(ctx, g, func(i int, sample *bigraph.Graph) (err error) {
 		values[i], err = index(sample)
 		return err

@@ -12,15 +12,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/fault"
-	"github.com/twomode-go/twomode/pkg/internal/parallel"
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
 	"github.com/twomode-go/twomode/pkg/metric"
 	"github.com/twomode-go/twomode/pkg/model"
@@ -91,13 +86,8 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 	// Each list holds the real network and then the randomized ones.
 	top, bottom, most := make([]float64, samples+1), make([]float64, samples+1), make([]float64, samples+1)
 	common, byDegree := make([]metric.Distribution, samples+1), make([]metric.Curve, samples+1)
-	measure := func(i int, counting metric.Options, mixing model.RandomizeOptions) (err error) {
-		network := g
-		if i > 0 {
-			if network, err = model.Randomize(ctx, g, mixing); err != nil {
-				return err
-			}
-		}
+	measure := func(i int, network *bigraph.Graph) error {
+		counting := metric.Options{Budget: options.Budget, Seed: options.Seed + uint64(i)}
 		cycles, err := metric.Clustering(ctx, network, counting)
 		if err != nil {
 			return err
@@ -107,21 +97,12 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 		common[i], byDegree[i] = d.AtLeast(1), cycles.Of(options.Side).ByDegree
 		return err
 	}
-	var networks errgroup.Group
-	networks.SetLimit(atOnce(g))
-	seeds := rand.New(rand.NewPCG(options.Seed, 0))
-	done := options.Progress.Counter("comparing with randomized networks", samples+1)
-	for i := 0; i <= samples && ctx.Err() == nil; i++ {
-		counting, mixing := metric.Options{Budget: options.Budget, Seed: seeds.Uint64()}, model.RandomizeOptions{}
-		if i > 0 {
-			mixing.Seed = seeds.Uint64()
-		}
-		networks.Go(func() error {
-			defer done.Add(1)
-			return measure(i, counting, mixing)
-		})
+	if err := measure(0, g); err != nil {
+		return nil, err
 	}
-	if err := cmp.Or(networks.Wait(), ctx.Err()); err != nil {
+	ensemble := model.Ensemble{Null: model.Curveball{}, Samples: samples, Seed: options.Seed, Progress: options.Progress}
+	err := ensemble.Each(ctx, g, func(i int, sample *bigraph.Graph) error { return measure(i+1, sample) })
+	if err != nil {
 		return nil, err
 	}
 	r := &Result{
@@ -142,12 +123,6 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 
 func isFragmented(g *bigraph.Graph) bool {
 	return 2*slices.Max(append(g.Components().Edges, 0)) < g.NumEdges()
-}
-
-// atOnce is how many networks to measure side by side, within a gigabyte more than one takes.
-func atOnce(g *bigraph.Graph) int {
-	bytes := 32*float64(g.NumEdges()+1) + 32*float64(parallel.Workers())*float64(g.NumTop()+g.NumBottom())
-	return min(parallel.Workers(), 1+int(1e9/bytes))
 }
 
 // affordableSamples spends about ten seconds of one core, counted in wedges.
@@ -171,18 +146,13 @@ func compareTails(side bigraph.Side, common []metric.Distribution) Comparison {
 }
 
 func compare(statistic string, values []float64) Comparison {
-	c := Comparison{Statistic: statistic, Observed: values[0], Randomized: stat.Mean(values[1:], nil), Ratio: 1}
+	s := model.Compare(values[0], values[1:])
+	c := Comparison{Statistic: statistic, Observed: s.Observed, Randomized: s.Mean, Ratio: 1, PValue: s.PHigh}
 	if len(values) > 2 {
-		c.StdDev = stat.StdDev(values[1:], nil)
+		c.StdDev = s.SD
 	}
 	if c.Observed != c.Randomized {
 		c.Ratio = c.Observed / c.Randomized
 	}
-	for _, value := range values {
-		if value >= c.Observed*(1-1e-9) { // a tie may differ by rounding
-			c.PValue++
-		}
-	}
-	c.PValue /= float64(len(values))
 	return c
 }
