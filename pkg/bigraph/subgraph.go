@@ -69,7 +69,12 @@ func withDegreeAtLeast(least int, degrees []int) []int32 {
 }
 
 // Core returns the k-core: the largest subgraph whose every node has at least k edges.
-func (g *Graph) Core(k int) *Graph {
+func (g *Graph) Core(k int) *Graph { return g.CoreBySide(k, k) }
+
+// CoreBySide returns the (α, β)-core: the largest subgraph in which every top node has
+// at least minTop edges, and every bottom node at least minBottom.
+func (g *Graph) CoreBySide(minTop, minBottom int) *Graph {
+	least := [2]int{minTop, minBottom}
 	type node struct {
 		side   Side
 		number int32
@@ -78,7 +83,7 @@ func (g *Graph) Core(k int) *Graph {
 	var removed []node
 	for side := range degrees {
 		for number, degree := range degrees[side] {
-			if degree < k {
+			if degree < least[side] {
 				removed = append(removed, node{Side(side), int32(number)})
 			}
 		}
@@ -87,10 +92,10 @@ func (g *Graph) Core(k int) *Graph {
 		side, other := removed[i].side, removed[i].side.Other()
 		for _, neighbor := range g.From(side).Neighbors(int(removed[i].number)) {
 			degrees[other][neighbor]--
-			if degrees[other][neighbor] == k-1 {
+			if degrees[other][neighbor] == least[other]-1 {
 				removed = append(removed, node{other, neighbor})
 			}
 		}
 	}
-	return g.Subgraph(withDegreeAtLeast(k, degrees[Top]), withDegreeAtLeast(k, degrees[Bottom]))
+	return g.Subgraph(withDegreeAtLeast(minTop, degrees[Top]), withDegreeAtLeast(minBottom, degrees[Bottom]))
 }
