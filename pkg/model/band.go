@@ -55,7 +55,7 @@ func (b *band) search(angle uint64) int {
 // their angles are spread out.
 func newBands(ctx context.Context, nodes Nodes) ([]*band, error) {
 	// Octaves count from the lightest node, which is where a power law has the most.
-	unit := 1 / nodes.minKappa()
+	unit := 1 / minKappa(nodes.Kappa)
 	octave := func(kappa float64) uint64 { return math.Float64bits(kappa*unit) >> mantissaBits }
 	const octaves = 1 << (64 - mantissaBits)
 	var sizes [octaves]int

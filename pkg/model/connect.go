@@ -28,7 +28,7 @@ func (r *Ring) Connect(ctx context.Context, options Options) (*bigraph.Graph, er
 
 	tasks, table := r.plan(tops, bottoms), newBoundTable(r.Beta)
 	samplers := parallel.PerWorker[*edgeSampler]()
-	edges := r.newEdgeSet(len(tasks))
+	edges := newEdgeSet(len(r.Top.Kappa), len(r.Bottom.Kappa), len(tasks))
 	done := options.Progress.Counter("connecting", len(tasks))
 	err := parallel.For(ctx, len(tasks), 1, func(worker, i, _ int) {
 		if samplers[worker] == nil {
@@ -84,11 +84,15 @@ func (r *Ring) checkConnectable() error {
 	if err := r.check(); err != nil {
 		return err
 	}
-	tops, bottoms := len(r.Top.Kappa), len(r.Bottom.Kappa)
+	return checkEdgesFit(len(r.Top.Kappa), len(r.Bottom.Kappa), 1, r.Mu, r.edgesByMu)
+}
+
+// checkEdgesFit refuses to join nodes whose expected edges would not fit in memory.
+func checkEdgesFit(tops, bottoms, dim int, mu float64, edgesByMu func() func(mu float64) float64) error {
 	edges := float64(tops) * float64(bottoms)
 	const smallPairs = 1e7 // a complete graph of this size fits anywhere
 	if edges > smallPairs {
-		edges = r.edgesByMu()(r.Mu)
+		edges = edgesByMu()(mu)
 	}
-	return checkMemory(tops, bottoms, edges)
+	return checkMemory(tops, bottoms, dim, edges)
 }

@@ -28,7 +28,7 @@ func (h Hyperbolic) Place(ctx context.Context, options Options) (*Disk, error) {
 	if err := disk.checkShape(h.N, h.M); err != nil {
 		return nil, err
 	}
-	err := checkMemory(h.N, h.M, 0)
+	err := checkMemory(h.N, h.M, 1, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -77,16 +77,10 @@ func (r *Ring) Disk(zeta float64) *Disk {
 	if err := checkZeta(zeta); err != nil {
 		panic("model: " + err.Error())
 	}
-	kappa0, lambda0 := r.Top.minKappa(), r.Bottom.minKappa()
+	kappa0, lambda0 := minKappa(r.Top.Kappa), minKappa(r.Bottom.Kappa)
 	rim := 2 / zeta * math.Log(2*r.radius()/(r.Mu*kappa0*lambda0))
-	points := func(nodes Nodes, least float64) Points {
-		radii := make([]float64, len(nodes.Kappa))
-		for node, kappa := range nodes.Kappa {
-			radii[node] = max(0, min(rim, rim-2/zeta*math.Log(kappa/least)))
-		}
-		return Points{radii, nodes.Theta}
-	}
-	return &Disk{points(r.Top, kappa0), points(r.Bottom, lambda0), rim, zeta, r.Beta}
+	points := func(nodes Nodes) Points { return Points{radii(nodes.Kappa, rim, 2/zeta), nodes.Theta} }
+	return &Disk{points(r.Top), points(r.Bottom), rim, zeta, r.Beta}
 }
 
 // Ring is the inverse of [Ring.Disk]. Nodes on the rim get the hidden variables

@@ -28,11 +28,10 @@ type piece struct {
 	ends  []int // where the edges of each block end
 }
 
-func (r *Ring) newEdgeSet(pieces int) *edgeSet {
+func newEdgeSet(tops, bottoms, pieces int) *edgeSet {
 	const maxSplitBits = 9 // a split into more than 2⁹ blocks would write to too many pages at once
-	tops := len(r.Top.Kappa)
 	blockBits := max(0, bits.Len(uint(tops))-min(maxSplitBits, bits.Len(uint(pieces))))
-	return &edgeSet{tops, len(r.Bottom.Kappa), blockBits, make([]piece, pieces), parallel.PerWorker[[]uint64]()}
+	return &edgeSet{tops, bottoms, blockBits, make([]piece, pieces), parallel.PerWorker[[]uint64]()}
 }
 
 func (s *edgeSet) blocks() int { return parallel.Chunks(s.tops, 1<<s.blockBits) }

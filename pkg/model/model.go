@@ -58,7 +58,7 @@ func (m Model) Place(ctx context.Context, options Options) (*Ring, error) {
 	if err := m.check(); err != nil {
 		return nil, err
 	}
-	if err := checkMemory(m.N, m.M, m.MeanDegree*float64(m.N)); err != nil {
+	if err := checkMemory(m.N, m.M, 1, m.MeanDegree*float64(m.N)); err != nil {
 		return nil, err
 	}
 	ring := &Ring{Beta: m.Beta, Mu: m.nominalMu()}
@@ -73,7 +73,7 @@ func (m Model) Place(ctx context.Context, options Options) (*Ring, error) {
 		return nil, err
 	}
 	if m.MeanDegree != 0 {
-		if err := ring.tune(m.MeanDegree * float64(m.N)); err != nil {
+		if ring.Mu, err = tuneMu(ring.Mu, m.MeanDegree*float64(m.N), ring.edgesByMu()); err != nil {
 			return nil, err
 		}
 	}
@@ -84,16 +84,19 @@ func place(ctx context.Context, n int, law Law, seed uint64, side bigraph.Side) 
 	if nodes.Theta, err = draw(ctx, n, uniformAngle, seed, topAngles+purpose(side)); err != nil {
 		return Nodes{}, err
 	}
+	nodes.Kappa, err = drawKappas(ctx, n, law, seed, side)
+	return nodes, err
+}
+
+func drawKappas(ctx context.Context, n int, law Law, seed uint64, side bigraph.Side) ([]float64, error) {
 	quantile := law.Quantile
 	switch law := law.(type) {
 	case Values:
-		nodes.Kappa = slices.Clone(law)
-		return nodes, nil
+		return slices.Clone(law), nil
 	case PowerLaw:
 		quantile = law.quantile()
 	}
-	nodes.Kappa, err = draw(ctx, n, quantile, seed, topValues+purpose(side))
-	return nodes, err
+	return draw(ctx, n, quantile, seed, topValues+purpose(side))
 }
 
 // NominalMu is Mu if that is set, and otherwise the paper's μ = πR/(M·I·mean λ),
@@ -128,11 +131,11 @@ func (m Model) Transpose() Model {
 	return swapped
 }
 
-func (m Model) check() error {
+func (m Model) check() error { return cmp.Or(checkBeta(m.Beta), m.checkDegrees()) }
+
+// checkDegrees checks all but β.
+func (m Model) checkDegrees() error {
 	if err := checkSizes(m.N, m.M); err != nil {
-		return err
-	}
-	if err := checkBeta(m.Beta); err != nil {
 		return err
 	}
 	switch {
@@ -157,10 +160,12 @@ func (m Model) check() error {
 }
 
 // checkMemory refuses a network that cannot be sampled in the memory that is free.
-func checkMemory(tops, bottoms int, edges float64) error {
+func checkMemory(tops, bottoms, dim int, edges float64) error {
 	const bytesPerNode, bytesPerEdge = 70, 13 // the measured peak of Sample
+	const bytesPerDimension = 40              // a coordinate, its copy in a k-d tree, and its share of the boxes
 	nodes := float64(tops) + float64(bottoms)
-	return memory.Check("generating this network", bytesPerNode*nodes+bytesPerEdge*edges)
+	perNode := bytesPerNode + bytesPerDimension*float64(dim-1)
+	return memory.Check("generating this network", perNode*nodes+bytesPerEdge*edges)
 }
 
 func checkSizes(tops, bottoms int) error {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -50,8 +51,8 @@ func (r *Ring) check() error {
 	if err := checkBeta(r.Beta); err != nil {
 		return err
 	}
-	if !(r.Mu >= smallestValue && r.Mu <= largestValue) {
-		return fmt.Errorf("mu is %v: it must lie between %v and %v", r.Mu, smallestValue, largestValue)
+	if err := checkMu(r.Mu); err != nil {
+		return err
 	}
 	if err := r.Top.check(); err != nil {
 		return fmt.Errorf("top side: %w", err)
@@ -62,14 +63,23 @@ func (r *Ring) check() error {
 	return nil
 }
 
-func (n Nodes) check() error {
-	for node, kappa := range n.Kappa {
+func checkMu(mu float64) error {
+	if !(mu >= smallestValue && mu <= largestValue) {
+		return fmt.Errorf("mu is %v: it must lie between %v and %v", mu, smallestValue, largestValue)
+	}
+	return nil
+}
+
+func (n Nodes) check() error { return cmp.Or(checkKappas(n.Kappa), checkAngles(n.Theta, len(n.Kappa))) }
+
+func checkKappas(kappas []float64) error {
+	for node, kappa := range kappas {
 		if kappa != 0 && !(kappa >= smallestValue && kappa <= largestValue) {
 			return fmt.Errorf("node %d has hidden variable %v: it must be 0, or lie between %v and %v",
 				node, kappa, smallestValue, largestValue)
 		}
 	}
-	return checkAngles(n.Theta, len(n.Kappa))
+	return nil
 }
 
 func checkAngles(angles []float64, nodes int) error {
@@ -95,9 +105,9 @@ func (r *Ring) Model() Model {
 }
 
 // minKappa is κ₀, the least hidden variable above 0.
-func (n Nodes) minKappa() float64 {
+func minKappa(kappas []float64) float64 {
 	least := math.Inf(1)
-	for _, kappa := range n.Kappa {
+	for _, kappa := range kappas {
 		if kappa > 0 {
 			least = min(least, kappa)
 		}

@@ -27,39 +27,43 @@ func classes(kappas []float64) []class {
 	return occupied
 }
 
-// edgesByMu returns the expected number of edges, over uniform angles, as a
-// function of μ. Classes stand in for the nodes, which is right to about 0.1%.
-func (r *Ring) edgesByMu() func(mu float64) float64 {
-	tops, bottoms := classes(r.Top.Kappa), classes(r.Bottom.Kappa)
+// edgesByMu returns the expected number of edges as a function of μ, given a pair's mean probability as
+// a function of μκλ. Classes stand in for the nodes, which is right to about 0.1%.
+func edgesByMu(kappas, lambdas []float64, probability func(scale float64) float64) func(mu float64) float64 {
+	tops, bottoms := classes(kappas), classes(lambdas)
 	return func(mu float64) (edges float64) {
 		for _, top := range tops {
 			for _, bottom := range bottoms {
-				farthest := math.Pi * r.radius() / (mu * top.mean * bottom.mean)
-				edges += top.nodes * bottom.nodes * fermi.Mean(farthest, r.Beta)
+				edges += top.nodes * bottom.nodes * probability(mu*top.mean*bottom.mean)
 			}
 		}
 		return edges
 	}
 }
 
-// tune sets μ so that the expected number of edges is the given one.
-func (r *Ring) tune(edges float64) error {
+// edgesByMu returns the expected number of edges, over uniform angles, as a function of μ.
+func (r *Ring) edgesByMu() func(mu float64) float64 {
+	return edgesByMu(r.Top.Kappa, r.Bottom.Kappa, func(scale float64) float64 {
+		return fermi.Mean(math.Pi*r.radius()/scale, r.Beta)
+	})
+}
+
+// tuneMu returns the μ at which the expected number of edges is the given one.
+func tuneMu(guess, edges float64, expected func(mu float64) float64) (float64, error) {
 	const (
 		tolerance = 1e-7 // relative, in the number of edges
 		maxStep   = 2    // in ln μ
 		maxSteps  = 200  // enough to cross the whole range of μ
 	)
-	expected := r.edgesByMu()
 	shortfall := func(logMu float64) float64 { return math.Log(edges / expected(math.Exp(logMu))) }
 
 	// The secant method. Log edges is concave in log μ but for small ripples, and
 	// its slope is at most 1, which makes 1 a safe first guess.
-	logMu, slope := math.Log(r.Mu), 1.0
+	logMu, slope := math.Log(guess), 1.0
 	short := shortfall(logMu)
 	for range maxSteps {
 		if math.Abs(short) < tolerance {
-			r.Mu = math.Exp(logMu)
-			return nil
+			return math.Exp(logMu), nil
 		}
 		step := max(-maxStep, min(maxStep, short/slope))
 		next := shortfall(logMu + step)
@@ -67,5 +71,5 @@ func (r *Ring) tune(edges float64) error {
 		slope = max(tolerance, (short-next)/step)
 		short = next
 	}
-	return fmt.Errorf("no mu gives these hidden variables %.6g edges: lower the mean degree", edges)
+	return 0, fmt.Errorf("no mu gives these hidden variables %.6g edges: lower the mean degree", edges)
 }
