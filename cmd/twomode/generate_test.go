@@ -55,14 +55,50 @@ func TestGenerateWritesTheTrueCoordinates(t *testing.T) {
 	}
 }
 
+func TestGenerateWritesTheTruthOfEachModel(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "truth.tsv")
+	for flags, want := range map[string]string{
+		"--dim 2 --beta 5":      "side name kappa x0 x1 x2 radius",
+		"--beta 0":              "side name kappa theta radius",
+		"--blocks 4 --mixing 0": "side name kappa block",
+	} {
+		args := append(strings.Fields("generate --top 200 --bottom 200 "+flags), "--truth", path)
+		names := strings.Fields(succeed(t, args...))[2:]
+		truth, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows := strings.Split(strings.TrimSpace(string(truth)), "\n")
+		if rows[0] != strings.ReplaceAll(want, " ", "\t") || len(rows) != 401 || len(names) < 3000 {
+			t.Fatalf("%s: %d edges, and %d rows under %q", flags, len(names)/2, len(rows), rows[0])
+		}
+		last := map[string]string{}
+		for _, row := range rows {
+			fields := strings.Fields(row)
+			last[fields[1]] = fields[len(fields)-1]
+		}
+		for i := 0; strings.HasSuffix(want, "block") && i < len(names); i += 2 {
+			if last[names[i]] != last[names[i+1]] {
+				t.Fatalf("%s and %s are joined across blocks", names[i], names[i+1])
+			}
+		}
+	}
+}
+
 func TestGenerateRefusesTheImpossible(t *testing.T) {
 	for flags, want := range map[string]string{
-		"--beta 1":                           "beta is 1",
+		"--beta=-1":                          "beta is -1",
+		"--dim 17":                           "from 1 to 16",
+		"--dim 2 --non-metric":               "needs --dim 1",
+		"--blocks 3 --beta 2":                "leave out --blocks or --beta",
+		"--mixing 0.1":                       "give --blocks too",
+		"--blocks 3 --mixing 2":              "the mixing is 2",
+		"--blocks 500":                       "cannot hold",
 		"--gamma-top 2":                      "or a cut-off",
 		"--gamma-bottom steep":               `--gamma-bottom is "steep"`,
 		"--gamma-top poisson --cutoff-top 5": "--cutoff-top needs a power law",
 		"--bottom 5":                         "impossible with 5 bottom nodes",
-		"--bottom 0":                         "each side needs from 1",
+		"--bottom 0":                         "each side needs",
 		"--mean-degree 0":                    "must be above 0",
 		"--truth -":                          "a file of its own",
 		"--truth same.tsv -o ./same.tsv":     "a file of its own",

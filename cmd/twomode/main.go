@@ -27,7 +27,7 @@ type commands struct {
 	Similar   similarCommand   `cmd:"" help:"List the nodes most like one, by gebep unless told otherwise."`
 	Evaluate  evaluateCommand  `cmd:"" help:"Measure how well methods predict held-out edges, beside popularity and degree."`
 	Map       mapCommand       `cmd:"" holds:"table" help:"Infer every node's place in the network's latent geometry."`
-	Generate  generateCommand  `cmd:"" holds:"graph" help:"Draw a network from the S¹×S¹ model."`
+	Generate  generateCommand  `cmd:"" holds:"graph" help:"Draw a network from a geometric model in any dimension, or from a block model."`
 	Convert   convertCommand   `cmd:"" holds:"graph" help:"Write a network as TSV, CSV, Parquet, XLSX, MatrixMarket, GraphML or a binary .bigraph file that opens at once."`
 	Datasets  datasetsCommand  `cmd:"" help:"List the networks that dataset:NAME can name, and which are on this machine."`
 }

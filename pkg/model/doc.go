@@ -8,6 +8,9 @@
 // apart: [Model.Place] puts the nodes on a [Ring], and [Ring.Connect] draws the
 // edges. A Ring can also be filled in with coordinates from elsewhere.
 //
+// [Spherical] and [Sphere] are the same pair for spheres of any dimension and any β ≥ 0, and
+// [BlockModel] plants communities in place of a geometry.
+//
 // [Hyperbolic] and [Disk] are the same pair for the H²×H² model. [Ring.Disk] and
 // [Disk.Ring] map one onto the other.
 //
@@ -20,6 +23,7 @@
 //
 // Angles are in radians. The ring has radius N/2π, so top nodes have density 1.
 // Nodes are named t0, t1, … and b0, b1, …, and their order says nothing about their
-// place. Samplers are exact, take time linear in nodes and edges, and give the
+// place. Samplers are exact, take time about linear in nodes and edges (but for
+// spheres of many dimensions), and give the
 // same graph for the same seed on any number of threads.
 package model
