@@ -24,7 +24,7 @@ type commands struct {
 	Project   projectCommand   `cmd:"" holds:"projection" help:"Link the nodes of one side that have neighbors in common."`
 	Embed     embedCommand     `cmd:"" help:"Give every node a vector, by gebep unless told otherwise."`
 	Recommend recommendCommand `cmd:"" help:"List the best new bottom nodes for top nodes, by tuned unless told otherwise."`
-	Similar   similarCommand   `cmd:"" help:"List the nodes most like one, by gebep unless told otherwise."`
+	Similar   similarCommand   `cmd:"" help:"List the nodes most like some, or like each, by the neighbors that they share."`
 	Evaluate  evaluateCommand  `cmd:"" help:"Measure how well methods predict held-out edges, beside popularity and degree."`
 	Map       mapCommand       `cmd:"" holds:"table" help:"Infer every node's place in the network's latent geometry."`
 	Generate  generateCommand  `cmd:"" holds:"graph" help:"Draw a network from a geometric model in any dimension, or from a block model."`

@@ -64,17 +64,24 @@ type sought struct {
 	names []string
 }
 
+// open opens the model file. It returns embedding.ErrNotModel for any other input.
+func (f *modelFlags) open(ctx context.Context, con *console) (*recommend.Recommender, error) {
+	otherArchive := slices.Contains([]graphio.Format{graphio.XLSX, graphio.Binary, "zip"}, graphio.FormatOf(f.File))
+	if info, err := os.Stat(f.File); err != nil || !info.Mode().IsRegular() || otherArchive {
+		return nil, embedding.ErrNotModel
+	}
+	model, err := load(ctx, f.File)
+	if flag := con.firstGiven("Method", "Input"); err == nil && flag != "" {
+		return nil, fmt.Errorf("%s does not apply to a model file, which is fitted already", flag)
+	}
+	return model, err
+}
+
 // model opens the model file, or else reads the network and fits the method, or the
 // usual one. A mistyped name stops it before the fit.
 func (f *modelFlags) model(ctx context.Context, con *console, usual string, nodes ...sought) (*recommend.Recommender, error) {
-	otherArchive := slices.Contains([]graphio.Format{graphio.XLSX, graphio.Binary, "zip"}, graphio.FormatOf(f.File))
-	if info, err := os.Stat(f.File); err == nil && info.Mode().IsRegular() && !otherArchive {
-		if model, err := load(ctx, f.File); !errors.Is(err, embedding.ErrNotModel) {
-			if flag := con.firstGiven("Method", "Input"); err == nil && flag != "" {
-				return nil, fmt.Errorf("%s does not apply to a model file, which is fitted already", flag)
-			}
-			return model, err
-		}
+	if model, err := f.open(ctx, con); !errors.Is(err, embedding.ErrNotModel) {
+		return model, err
 	}
 	chosen, err := method.New(cmp.Or(f.Method, usual), f.methodOptions(con))
 	if err != nil {

@@ -20,8 +20,8 @@ func TestAModelFileAnswersAsItsNetworkDoes(t *testing.T) {
 		"top\tbottom\tscore\tbecause\nnewcomer\temma\t":      {"recommend", "--has", "dune", "--reasons", "1"},
 		"top\tbottom\tscore\tbecause\nzed\tdune\t2\tpopular": {"recommend", "--newcomer", "zed"},
 		"top\tbottom\tscore\nbob\twalden\t":                  {"recommend", "--for", "walden", "--side", "bottom"},
-		"name\tscore\nbob\t":                                 {"similar", "--to", "ann"},
-		"name\tscore\nemma\t":                                {"similar", "--to", "dune", "--side", "bottom"},
+		"name\tscore\nbob\t":                                 {"similar", "--to", "ann", "--measure", "cosine"},
+		"name\tscore\nemma\t":                                {"similar", "--to", "dune", "--side", "bottom", "--measure", "cosine"},
 	} {
 		fitted, loaded := succeed(t, append(args, edges, "--method", "gebep")...), succeed(t, append(args, model)...)
 		if fitted != loaded || !strings.HasPrefix(loaded, want) {

@@ -9,6 +9,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/dataset"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/embedding/gebe"
+	"github.com/twomode-go/twomode/pkg/similar"
 )
 
 func Example() {
@@ -22,10 +23,10 @@ func Example() {
 		log.Fatal(err)
 	}
 	austria, _ := g.TopNames().Index("AT")
-	similar, err := model.Similar(ctx, bigraph.Top, austria, 1)
+	lists, err := similar.ByCosine(ctx, model, bigraph.Top, []int32{int32(austria)}, similar.Options{N: 1})
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(g.TopNames().Label(similar[0].Node))
+	fmt.Println(g.TopNames().Label(lists[0][0].Node))
 	// Output: Germany
 }

@@ -13,7 +13,7 @@ package recommend
 
 import (
 	"context"
-	"fmt"
+
 	"sync"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -21,6 +21,7 @@ import (
 	_ "github.com/twomode-go/twomode/pkg/method" // so that Load knows every method's file
 	"github.com/twomode-go/twomode/pkg/progress"
 	"github.com/twomode-go/twomode/pkg/recommend/tuned"
+	"github.com/twomode-go/twomode/pkg/similar"
 )
 
 // A Recommender serves a model.
@@ -29,6 +30,7 @@ type Recommender struct {
 	positive   func() *bigraph.Graph
 	meanWeight func() float32
 	degrees    [2]func() []float32 // by side, as scores
+	indexes    [2]*similar.Index   // by side
 }
 
 // New serves a model.
@@ -43,7 +45,10 @@ func New(model *embedding.Model) *Recommender {
 			return scores
 		})
 	}
-	return &Recommender{model, positive, meanWeight, [2]func() []float32{degrees(bigraph.Top), degrees(bigraph.Bottom)}}
+	return &Recommender{
+		model, positive, meanWeight, [2]func() []float32{degrees(bigraph.Top), degrees(bigraph.Bottom)},
+		[2]*similar.Index{similar.NewIndex(model.Graph, bigraph.Top), similar.NewIndex(model.Graph, bigraph.Bottom)},
+	}
 }
 
 // Fit fits a method to g. With a nil method it is the self-tuning recommender.
@@ -95,26 +100,3 @@ type Node struct {
 func (n Node) String() string { return n.Label }
 
 func nodeOf(names *bigraph.Names, node int) Node { return Node{names.Name(node), names.Label(node)} }
-
-// A Neighbor is a node that is like another.
-type Neighbor struct {
-	Node  Node
-	Score float32 // the cosine of the two vectors
-}
-
-func (n Neighbor) String() string { return fmt.Sprintf("%v (%.2f)", n.Node, n.Score) }
-
-// Similar lists the n nodes (0 for 10) of a side that are most like the named one.
-func (r *Recommender) Similar(ctx context.Context, side bigraph.Side, name string, n int) ([]Neighbor, error) {
-	names := r.Graph.Names(side)
-	nodes, err := Find(r.Graph, side, name)
-	if err != nil {
-		return nil, err
-	}
-	best, err := r.Model.Similar(ctx, side, int(nodes[0]), n)
-	neighbors := make([]Neighbor, len(best))
-	for i, other := range best {
-		neighbors[i] = Neighbor{nodeOf(names, other.Node), other.Score}
-	}
-	return neighbors, err
-}

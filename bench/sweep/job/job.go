@@ -24,6 +24,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/projection"
 	"github.com/twomode-go/twomode/pkg/recommend"
 	"github.com/twomode-go/twomode/pkg/recommend/tuned"
+	"github.com/twomode-go/twomode/pkg/similar"
 )
 
 // An Input is one graph, in the forms that jobs start from.
@@ -75,7 +76,7 @@ var All = []Job{
 	}},
 	{"similar", true, func(in Input) []string { return []string{"similar", in.Model, "--to", in.Tops[0]} },
 		onModel(func(ctx context.Context, model *recommend.Recommender) error {
-			return errorOf(model.Similar(ctx, bigraph.Top, model.Graph.TopNames().Name(0), 0))
+			return errorOf(similar.ByCosine(ctx, model.Model, bigraph.Top, []int32{0}, similar.Options{}))
 		})},
 	{"rank", true, func(in Input) []string { return append([]string{"recommend", in.Model}, in.forFlags()...) }, onModel(list)},
 	{"recommend", true, func(in Input) []string { return append([]string{"recommend", in.Edges}, in.forFlags()...) },

@@ -15,6 +15,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
+	"github.com/twomode-go/twomode/pkg/similar"
 )
 
 // denseH forms W and H from their definitions, in float64.
@@ -164,8 +165,12 @@ func TestSmallComponentsAreAnsweredExactly(t *testing.T) {
 	_, bottomH := denseH(g.Transpose(), Paths{}, Regularized)
 	check("recommended", fixture.Must(embedding.TopN(t.Context(), model.Scorer, g, []int32{0, int32(a)}, embedding.TopNOptions{N: 2}))[1], product(h, w), a, x+1, x+2)
 	check("scored", []embedding.Scored{{Node: x + 1, Score: model.Scorer.Score(a, x+1)}}, product(h, w), a, x+1)
-	check("similar tops", fixture.Must(model.Similar(t.Context(), bigraph.Top, a, 0)), cosinesOf(h), a, a+1, a+2)
-	check("similar bottoms", fixture.Must(model.Similar(t.Context(), bigraph.Bottom, x, 0)), cosinesOf(bottomH), x, x+1, x+2)
+	check("similar tops", byCosine(t, model, bigraph.Top, a), cosinesOf(h), a, a+1, a+2)
+	check("similar bottoms", byCosine(t, model, bigraph.Bottom, x), cosinesOf(bottomH), x, x+1, x+2)
+}
+
+func byCosine(t *testing.T, model *embedding.Model, side bigraph.Side, node int) []embedding.Scored {
+	return fixture.Must(similar.ByCosine(t.Context(), model, side, []int32{int32(node)}, similar.Options{}))[0]
 }
 
 func TestAwkwardGraphsGiveFiniteAnswers(t *testing.T) {
@@ -198,7 +203,7 @@ func TestANodeWithNoEdgeIsNobodysNeighbor(t *testing.T) {
 	for _, method := range []embedding.Method{GEBEP{}, GEBE{}} {
 		model := fixture.Must(embedding.Fit(t.Context(), g, method))
 		like := func(node int) []embedding.Scored {
-			return fixture.Must(model.Similar(t.Context(), bigraph.Top, node, 0))
+			return byCosine(t, model, bigraph.Top, node)
 		}
 		if vector := fixture.Must(model.Vectors()).Top.Row(0); linalg.Norm(vector) != 0 || len(like(0)) != 0 || len(like(1)) != 2 {
 			t.Errorf("%s: its vector is %v, it is like %v, and another is like %v", method.Name(), vector, like(0), like(1))
