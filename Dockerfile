@@ -37,4 +37,4 @@ COPY --from=build --chown=${NB_USER}:${NB_USER} ${HOME} ${HOME}
 USER ${NB_UID}
 WORKDIR ${HOME}
 EXPOSE 8888
-CMD ["jupyter", "lab", "--ip=0.0.0.0", "--no-browser", "--LabApp.default_url=/lab/tree/notebooks/analyze.ipynb"]
+CMD ["jupyter", "lab", "--ip=0.0.0.0", "--no-browser", "--LabApp.default_url=/lab/tree/work/analyze.ipynb"]

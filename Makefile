@@ -11,6 +11,7 @@ override INPUT := $(value INPUT)
 export INPUT
 
 tools := $(CURDIR)/.tools
+own := $(patsubst notebooks/%,work/%,$(NB))
 batch := .tools/jupyter/bin/twomode-batch
 files = git ls-files --cached --others --exclude-standard
 
@@ -30,8 +31,13 @@ help: ## List the targets
 
 setup: .tools/jupyter/.kernel ## Install Jupyter, papermill and the Go kernel
 
-lab: setup .tools/gopls/gopls ## Open JupyterLab on analyze.ipynb
-	PATH="$(tools)/gopls:$$PATH" .tools/jupyter/bin/jupyter lab --LabApp.default_url=/lab/tree/$(NB) $(FLAGS)
+lab: setup .tools/gopls/gopls $(own) ## Open JupyterLab on your own copy of analyze.ipynb, in work/
+	PATH="$(tools)/gopls:$$PATH" .tools/jupyter/bin/jupyter lab --LabApp.default_url=/lab/tree/$(own) $(FLAGS)
+
+# JupyterLab saves as you type, so it gets a copy. One that exists is never replaced.
+work/%.ipynb: | notebooks/%.ipynb
+	mkdir -p $(@D)
+	cp notebooks/$*.ipynb $@
 
 run: setup ## Analyze INPUT=my.csv into out/analyze.html; also NB=… PARAMS='-p dim 64'
 	@$(batch) run $(NB) -o "$(OUT)" $${INPUT:+-p input "$$INPUT"} $(PARAMS)
@@ -64,7 +70,7 @@ lint: setup .tools/lint/.installed .tools/readers/.installed ## Run go vet, gola
 	.tools/lint/bin/golangci-lint run --build-tags noasm ./pkg/internal/kernel/...
 	.tools/lint/bin/ruff check --config docker/pyproject.toml .
 	.tools/lint/bin/ruff format --config docker/pyproject.toml --diff .
-	$(call mypy,jupyter) docker/twomode_batch
+	$(call mypy,jupyter) docker/twomode_batch docker/kernel/*.py
 	$(call mypy,readers) --explicit-package-bases $$($(files) '*.py' ':!docker' ':!*/testdata/*')
 
 mypy = .tools/lint/bin/mypy --config-file docker/pyproject.toml --python-executable .tools/$(1)/bin/python

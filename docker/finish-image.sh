@@ -16,6 +16,10 @@ rm -rf "$GOPATH"/pkg/mod/github.com/janpfeifer/gonb@*/docs
 rm -rf /usr/local/go/api /usr/local/go/doc /usr/local/go/test /usr/local/go/src/cmd /opt/jupyter/include
 find /opt/jupyter \( -name '*.js.map' -o -name '*.a' \) -delete
 
+# JupyterLab opens a copy, so that what it saves does not change what papermill runs.
+mkdir work
+cp notebooks/analyze.ipynb work/
+
 # Mount points, so that the user owns them; and caches that `docker run --user` can add to.
 mkdir -p data .cache/twomode
 find "$GOPATH" -type d -exec chmod a+rwx {} +

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"html"
+	"io/fs"
 	"os"
 	"strings"
 
@@ -50,8 +51,17 @@ func Check(err error) {
 		panic(err)
 	}
 	bar.clear()
-	fmt.Fprintln(os.Stderr, "Error:", err)
+	fmt.Fprintln(os.Stderr, "Error:", err.Error()+whereSought(err))
 	os.Exit(1)
+}
+
+// whereSought explains a missing file. In JupyterLab a cell runs in its notebook's folder, which few expect.
+func whereSought(err error) string {
+	folder, _ := os.Getwd()
+	if !errors.Is(err, fs.ErrNotExist) || folder == "" {
+		return ""
+	}
+	return "\nA relative path starts at " + folder + "."
 }
 
 // Must returns the value of a call that may fail, after Check.

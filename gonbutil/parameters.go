@@ -1,7 +1,6 @@
 package gonbutil
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -14,8 +13,13 @@ func AsParameters(err error) error {
 	if err == nil {
 		return nil
 	}
-	return errors.New(fault.Spell(err, assignment))
+	return parameterError{err}
 }
+
+type parameterError struct{ cause error }
+
+func (e parameterError) Error() string { return fault.Spell(e.cause, assignment) }
+func (e parameterError) Unwrap() error { return e.cause }
 
 func assignment(s fault.Setting) string {
 	name := strings.ToLower(s.Option[:1]) + s.Option[1:]

@@ -51,7 +51,7 @@ def check_lab(command: list[str]) -> None:
             home, token = "http://127.0.0.1:8888", servers[0]["token"]
             assert status(f"{home}/api/contents") == 403
             assert status(f"{home}/api/contents?token={token}") == 200
-            assert "/lab/tree/notebooks/analyze.ipynb" in urllib.request.urlopen(f"{home}/?token={token}").url
+            assert "/lab/tree/work/analyze.ipynb" in urllib.request.urlopen(f"{home}/?token={token}").url
         finally:
             lab.terminate()
 

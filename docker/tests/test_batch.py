@@ -2,6 +2,7 @@
 
 import json
 import os
+import subprocess
 from unittest import mock
 
 from support import CHECKOUT, FolderTest
@@ -18,7 +19,9 @@ class BatchTest(FolderTest):
     def test_reproduce_gathers_claims_and_goes_on_after_a_failure(self) -> None:
         self.write("books/a/broken.ipynb", "", "%%\nnoSuchName()")
         self.write("books/b/{good}.ipynb", 'var scale = "paper"', IMPORT + CLAIMS)
-        self.fail_with("failed: a/broken", "twomode-batch", "reproduce", "books", "--scale", "quick", "-o", "all")
+        self.write("books/mine.ipynb", "", "%%\nunfinished()")
+        (self.folder / "books/contents.txt").write_text("a/broken.ipynb\nb/{good}.ipynb\n")
+        self.fail_with("failed: a/broken\n", "twomode-batch", "reproduce", "books", "--scale", "quick", "-o", "all")
 
         index = (self.folder / "all/index.html").read_text()
         for want in ["&lt;b&gt;quick", "2.01", "1 reproduced", "1 not reproduced", "noSuchName", "b/%7Bgood%7D.html"]:
@@ -39,12 +42,20 @@ class BatchTest(FolderTest):
         )
         self.assertNotIn("papermill", texts[0])
 
-    def test_a_failed_run_never_replaces_its_source(self) -> None:
-        self.write("in.ipynb", "", "%%\nnoSuchName()")
-        before = self.read("in.ipynb")
-        self.fail_with("noSuchName", "twomode-batch", "refresh", "in.ipynb")
-        self.fail_with("would replace", "twomode-batch", "run", "in.ipynb", "-o", ".")
-        self.assertEqual(self.read("in.ipynb"), before)
+    def test_a_run_never_replaces_its_source(self) -> None:
+        self.write("bad.ipynb", "", "%%\nnoSuchName()")
+        self.write("good.ipynb", "")
+        before = self.read("bad.ipynb"), self.read("good.ipynb")
+        self.fail_with("noSuchName", "twomode-batch", "refresh", "bad.ipynb")
+        self.fail_with("would replace", "twomode-batch", "run", "good.ipynb", "-o", ".")
+        self.assertEqual((self.read("bad.ipynb"), self.read("good.ipynb")), before)
+
+    def test_a_failed_run_keeps_the_last_good_report(self) -> None:
+        self.write("in.ipynb", "var status = 0", '%%\nfmt.Print("status ", status)\nos.Exit(status)')
+        self.succeed("twomode-batch", "run", "in.ipynb")
+        self.fail_with("out/in.failed.html", "twomode-batch", "run", "in.ipynb", "-p", "status", "1")
+        self.assertIn("status 0", (self.folder / "out/in.html").read_text())
+        self.assertIn("status 1", (self.folder / "out/in.failed.html").read_text())
 
     def test_a_changed_parameter_or_file_is_computed_again(self) -> None:
         cell = """fmt.Print(gonbutil.Cached(func() string {
@@ -63,10 +74,11 @@ class BatchTest(FolderTest):
             self.succeed("twomode-batch", "run", "in.ipynb", "-p", "times", str(times))
             self.assertEqual(self.printed("out/in.ipynb"), want)
 
-    def test_committed_notebooks_are_small_and_have_run(self) -> None:
-        for path in CHECKOUT.glob("notebooks/**/*.ipynb"):
-            if ".ipynb_checkpoints" in path.parts:
-                continue
+    def test_committed_notebooks_are_listed_and_small_and_have_run(self) -> None:
+        listed = (CHECKOUT / "notebooks/contents.txt").read_text().split()
+        tracked = subprocess.check_output(["git", "ls-files", "*.ipynb"], cwd=CHECKOUT / "notebooks", text=True)
+        self.assertCountEqual(listed, tracked.split())
+        for path in (CHECKOUT / "notebooks" / name for name in listed):
             with self.subTest(path=path.name):
                 self.assertLess(path.stat().st_size, 1_000_000)
                 notebook = self.read(str(path))

@@ -33,9 +33,13 @@ def main() -> None:
 def run(notebook: Path, parameters: list[tuple[str, str]], folder: Path) -> None:
     """Execute NOTEBOOK, and save it with an HTML report."""
     executed, failure = _execute(notebook, dict(parameters))
-    _save(executed, folder / notebook.name, notebook)
+    failed = folder / f"{notebook.stem}.failed.ipynb"  # so that the last good report stays
     if failure:
-        raise CellError(failure)
+        _save(executed, failed, notebook)
+        raise CellError(f"{failure}\nThe output so far is in {failed.with_suffix('.html')}")
+    _save(executed, folder / notebook.name, notebook)
+    failed.unlink(missing_ok=True)
+    failed.with_suffix(".html").unlink(missing_ok=True)
     click.echo(folder / f"{notebook.stem}.html")
 
 
@@ -66,17 +70,10 @@ def refresh(notebooks: list[Path]) -> None:
 @click.option("--data", type=click.Choice(["real", "generated"]), default="real", show_default=True)
 @click.option("-o", "folder", type=FOLDER, default="out/reproduce", show_default=True, help="Where the results go.")
 def reproduce(source: Path, scale: str, data: str, folder: Path) -> None:
-    """Execute every notebook under SOURCE, and gather their claims in one table."""
+    """Execute the notebooks that SOURCE/contents.txt lists, and gather their claims in one table."""
     settings = {"scale": scale, "data": data}
-    notebooks = sorted(
-        path
-        for path in source.rglob("*.ipynb")
-        if ".ipynb_checkpoints" not in path.parts and not path.resolve().is_relative_to(folder.resolve())
-    )
-    if not notebooks:
-        raise click.UsageError(f"there is no notebook under {source}")
     runs = []
-    for notebook in notebooks:
+    for notebook in _contents(source):
         start, name = time.monotonic(), notebook.relative_to(source)
         declared = papermill.inspect_notebook(_verbatim(notebook))
         executed, failure = _execute(notebook, {key: value for key, value in settings.items() if key in declared})
@@ -87,6 +84,17 @@ def reproduce(source: Path, scale: str, data: str, folder: Path) -> None:
     click.echo(folder / "index.html")
     if failed := [str(run["notebook"]) for run in runs if run["failure"]]:
         raise CellError("these notebooks failed: " + ", ".join(failed))
+
+
+def _contents(source: Path) -> list[Path]:
+    """Return the listed notebooks. Any other in the folder is a user's own, which may be unfinished."""
+    listing = source / "contents.txt"
+    if not listing.is_file():
+        raise click.UsageError(f"there is no {listing}, which lists the notebooks to run, one a line")
+    notebooks = [source / line for line in listing.read_text(encoding="utf-8").splitlines() if line]
+    if missing := [str(notebook) for notebook in notebooks if not notebook.is_file()]:
+        raise click.UsageError(f"{listing} lists what is not there: {', '.join(missing)}")
+    return notebooks
 
 
 def _execute(notebook: Path, parameters: dict[str, str]) -> tuple[NotebookNode, str]:

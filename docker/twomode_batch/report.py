@@ -29,8 +29,8 @@ TEMPLATE = """
 </style>
 {% endblock %}
 {% block input_group %}
-{% set settings = cell.metadata.get("tags", []) | select("in", ["parameters", "injected-parameters"]) | list %}
-<details class="code" {{ "open" if settings }}><summary>Code</summary>{{ super() }}</details>
+{% set given = "injected-parameters" in cell.metadata.get("tags", []) %}
+<details class="code" {{ "open" if given }}><summary>Code</summary>{{ super() }}</details>
 {% endblock %}
 """
 
