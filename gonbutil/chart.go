@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 
 	"github.com/twomode-go/twomode/gonbutil/internal/scene"
+	"github.com/twomode-go/twomode/pkg/bigraph"
 )
 
 // A Chart describes one pair of axes and what is on them. Its methods change it
@@ -17,9 +18,11 @@ type Chart struct {
 	xRange, yRange  *[2]float64
 	layers          []*layer
 	heat            func(*scene.Panel) (cells []scene.Box, lost int) // cells have raw values
+	diagram         *diagram                                         // in place of layers and axes
 	maxPoints, tags int
-	round           bool  // a Disk
-	err             error // the first misuse, which Show and Save report
+	round           bool    // a Disk
+	aspect          float64 // of a Bare chart: its height over its width
+	err             error   // the first misuse, which Show and Save report
 }
 
 // A layer is one series, function or guide.
@@ -30,8 +33,10 @@ type layer struct {
 	dots, line      bool
 	bars, rangeOnly bool // a rangeOnly layer only widens the axes
 	hollow, dashed  bool
-	slope, nodes    bool         // it comes from Slope, or from Nodes
-	kinds           []string     // all the values of the attribute that colors its nodes
+	slope           bool           // it comes from Slope
+	names           *bigraph.Names // of its nodes, if it comes from Nodes
+	nodes           []int32
+	kinds           []string     // the values of the attribute that colors its nodes, in the order of their colors
 	fixed           *scene.Style // of a guide or an edge
 	label           func(int) string
 	errors          func(int) (below, above float64)
@@ -153,6 +158,9 @@ func (c *Chart) Sized(values []float64) *Chart {
 
 // Show displays the chart in the notebook.
 func (c *Chart) Show() { Panels(c).Show() }
+
+// Size is [Figure.Size] for one chart.
+func (c *Chart) Size(width, text float64) *Figure { return Panels(c).Size(width, text) }
 
 // Save writes the chart to a file whose name ends in .svg, .pdf or .png.
 func (c *Chart) Save(path string) error { return Panels(c).Save(path) }

@@ -28,7 +28,7 @@ func panelOf(t *testing.T, c *Chart) scene.Panel {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return sheet[0][0]
+	return sheet.Rows[0][0]
 }
 
 // failure is the message with which f ends the cell, or "".
@@ -156,7 +156,7 @@ func TestAFigureSharesColorsAndUsesThoseThatAreFree(t *testing.T) {
 	row := Must(Panels(
 		Plot("", "", "").Points("", data).Grouped([]string{"b", "a"}),
 		Plot("", "", "").Points("b", data).Points("c", data).Points("fixed", data),
-	).sheet())[0]
+	).sheet()).Rows[0]
 	got := Map(slices.Concat(row[0].Marks, row[1].Marks), func(m scene.Mark) string {
 		return fmt.Sprint(m.Name, slices.Index(scene.Palette, m.Color))
 	})
@@ -219,7 +219,7 @@ func TestAnyValuesDraw(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if _, err := live.HTML(sheet, nil, 0, ""); err != nil {
+		if _, err := live.HTML(sheet.Rows, nil, nil, 0, ""); err != nil {
 			t.Fatal(err)
 		}
 		if svg, err := sheet.SVG(); err != nil || bytes.Contains(svg, []byte("NaN")) || bytes.Contains(svg, []byte("Inf")) {
@@ -236,7 +236,7 @@ func TestSave(t *testing.T) {
 		return Must(os.ReadFile(path))
 	}
 	var svg struct {
-		Texts []string `xml:"g>text"`
+		Texts []string `xml:"g>g>text"`
 	}
 	if err := xml.Unmarshal(saved("a.svg"), &svg); err != nil || !slices.Contains(svg.Texts, "κ₁ "+awkwardName) || !slices.Contains(svg.Texts, "10⁻⁴") {
 		t.Errorf("the SVG has %q: %v", svg.Texts, err)

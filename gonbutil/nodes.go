@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/twomode-go/twomode/gonbutil/internal/attribute"
 	"github.com/twomode-go/twomode/gonbutil/internal/scene"
 	"github.com/twomode-go/twomode/pkg/bigraph"
 )
@@ -18,14 +20,52 @@ func (c *Chart) Nodes(name string, g *bigraph.Graph, nodes []int32, at Series) *
 	c.Points(name, at).
 		Named(func(i int) string { return names.Label(int(nodes[i])) }).
 		Sized(Map(nodes, func(node int32) float64 { return float64(g.Degree(int(node))) }))
-	c.last().nodes = true
-	for _, attribute := range names.Attributes() {
-		kinds := slices.Compact(slices.Sorted(slices.Values(attribute.Values)))
-		kinds = slices.DeleteFunc(kinds, func(kind string) bool { return kind == "" })
-		if len(kinds) > 1 && len(kinds) <= len(scene.Palette) {
-			c.last().kinds = kinds
-			return c.Grouped(Map(nodes, func(node int32) string { return attribute.Values[node] }))
+	l := c.last()
+	l.names, l.nodes = names, nodes
+	for _, a := range names.Attributes() {
+		if kinds, all := attribute.Kinds(a.Values); all && len(kinds) > 1 {
+			l.colorNodes(a.Values, kinds)
+			break
 		}
+	}
+	return c
+}
+
+// colorNodes groups the layer's nodes by their values, which is nil for no groups.
+func (l *layer) colorNodes(values, kinds []string) {
+	l.kinds, l.groups = kinds, nil
+	if values == nil {
+		return
+	}
+	l.groups = Map(l.nodes, func(node int32) string {
+		if value := values[node]; value == "" || slices.Contains(kinds, value) {
+			return value
+		}
+		return otherGroup
+	})
+}
+
+// ColorBy colors the chart's nodes by the named attribute, such as "community". Its 11
+// most frequent values get a color, and the rest are gray. A [Web] or a [SortedMatrix]
+// also puts the nodes of each value together.
+func (c *Chart) ColorBy(name string) *Chart {
+	var sides []*bigraph.Names
+	if c.diagram != nil {
+		c.diagram.colorBy = name
+		sides = append(sides, c.diagram.graph.TopNames(), c.diagram.graph.BottomNames())
+	}
+	layers := slices.DeleteFunc(slices.Clone(c.layers), func(l *layer) bool { return l.names == nil })
+	for _, l := range layers {
+		sides = append(sides, l.names)
+	}
+	if known := attribute.Names(sides...); !slices.Contains(known, name) {
+		c.fail(fmt.Errorf("the nodes have no attribute %q; they have %s", name, cmp.Or(strings.Join(known, ", "), "none")))
+		return c
+	}
+	values := Map(sides, func(names *bigraph.Names) []string { return attribute.Values(names, name) })
+	kinds, _ := attribute.Kinds(values...)
+	for _, l := range layers {
+		l.colorNodes(attribute.Values(l.names, name), kinds)
 	}
 	return c
 }
@@ -36,9 +76,14 @@ func (c *Chart) Tagged(n int) *Chart { c.tags = n; return c }
 
 // Bare hides the axes and draws x and y to one scale, for a layout whose
 // coordinates mean nothing.
-func (c *Chart) Bare() *Chart { c.x.Hidden, c.y.Hidden = true, true; return c }
+func (c *Chart) Bare() *Chart { c.x.Hidden, c.y.Hidden, c.aspect = true, true, 1; return c }
 
-// addTags must come after all that changes the layout.
+const (
+	candidatesPerTag = 20 // past so many points, a name is no longer one of the notable ones
+	tagMargin        = 4
+)
+
+// addTags must come after all that changes the layout. A name is written whole or not at all.
 func addTags(p *scene.Panel, most int) {
 	var named []scene.Point
 	for _, mark := range p.Marks {
@@ -52,50 +97,19 @@ func addTags(p *scene.Panel, most int) {
 	l := scene.Arrange([]scene.Panel{*p})[0]
 	width, height := l.Right-l.Left, l.Bottom-l.Top
 	var taken []scene.Box
-	for _, point := range named[:min(len(named), 20*most)] {
-		point.Label = scene.Shorten(point.Label, scene.SmallSize, 140)
-		half := scene.TextWidth(point.Label, scene.SmallSize)/2 + 4
-		x, y := min(max(p.X.Share(point.X)*width, half), width-half), p.Y.Share(point.Y)*height
-		box := scene.Box{X0: x - half, X1: x + half, Y0: y, Y1: y + scene.LineHeight}
-		if len(taken) < most && !slices.ContainsFunc(taken, box.Overlaps) {
-			point.X = p.X.Min + x/width*(p.X.Max-p.X.Min)
-			taken, p.Tags = append(taken, box), append(p.Tags, point)
+	for _, point := range named[:min(len(named), candidatesPerTag*most)] {
+		lines := scene.Wrap(point.Label, scene.SmallSize, mostWidth)
+		if len(lines) != 1 {
+			continue
+		}
+		point.Label = lines[0]
+		half := scene.TextWidth(point.Label, scene.SmallSize)/2 + tagMargin
+		x, y := p.X.Share(point.X)*width, p.Y.Share(point.Y)*height
+		center := min(max(x, half), width-half)
+		box := scene.Box{X0: center - half, X1: center + half, Y0: y, Y1: y + scene.LineHeight}
+		if len(taken) < most && 4*half < width && !slices.ContainsFunc(taken, box.Overlaps) {
+			taken = append(taken, box)
+			p.Tags = append(p.Tags, scene.Tag{Point: point, Right: center - x, Down: -scene.TagRise, Align: 0.5, Boxed: true})
 		}
 	}
-}
-
-// A Hub is a node with many edges.
-type Hub struct {
-	Name, Label string
-	Degree      int
-}
-
-func (h Hub) String() string { return fmt.Sprintf("%s (%s)", h.Label, scene.Integer(int64(h.Degree))) }
-
-// Hubs lists the n top nodes of g that have the most edges, to serve as examples.
-func Hubs(g *bigraph.Graph, n int) []Hub {
-	tops := g.TopNodes()
-	slices.SortStableFunc(tops, func(a, b int32) int { return g.Degree(int(b)) - g.Degree(int(a)) })
-	return Map(tops[:min(n, len(tops))], func(top int32) Hub {
-		node := int(top)
-		return Hub{g.TopNames().Name(node), g.TopNames().Label(node), g.Degree(node)}
-	})
-}
-
-// A LabeledEdge is an edge as a row of a table.
-type LabeledEdge struct {
-	Top, Bottom string
-	Weight      float32
-}
-
-// SomeEdges lists up to n edges, evenly spaced through g.
-func SomeEdges(g *bigraph.Graph, n int) []LabeledEdge {
-	var rows []LabeledEdge
-	for i, edge := range g.Edges() {
-		if len(rows) < n && i*n >= len(rows)*g.NumEdges() {
-			top, bottom := g.TopNames().Label(edge.Top), g.BottomNames().Label(edge.Bottom)
-			rows = append(rows, LabeledEdge{top, bottom, edge.Weight})
-		}
-	}
-	return rows
 }

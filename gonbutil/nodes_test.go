@@ -24,7 +24,7 @@ func TestAnAttributeHasTheSameColorsInEveryChart(t *testing.T) {
 func TestNodesWithNoAttributeAreGrayBesideThoseWithOne(t *testing.T) {
 	g := Must(dataset.Load(t.Context(), "languages"))
 	nodes := []int32{0, 1}
-	row := Must(Panels(Plot("", "", "").Nodes("", g.Transpose(), nodes, Ranked(nodes)), Plot("", "", "").Nodes("", g, nodes, Ranked(nodes))).sheet())[0]
+	row := Must(Panels(Plot("", "", "").Nodes("", g.Transpose(), nodes, Ranked(nodes)), Plot("", "", "").Nodes("", g, nodes, Ranked(nodes))).sheet()).Rows[0]
 	if got := row[0].Marks[0].Color; got != scene.Gray {
 		t.Errorf("they are %v", got)
 	}
@@ -33,7 +33,7 @@ func TestNodesWithNoAttributeAreGrayBesideThoseWithOne(t *testing.T) {
 func TestTagsGoToTheLargestAndDoNotOverlap(t *testing.T) {
 	c := Plot("", "", "").Points("", XY([]float64{0, 0.01, 1}, []float64{0, 0, 1})).
 		Named(func(i int) string { return fmt.Sprint("node ", i) }).Sized([]float64{5, 9, 1}).Tagged(3)
-	if got := Map(panelOf(t, c).Tags, func(tag scene.Point) string { return tag.Label }); !slices.Equal(got, []string{"node 1", "node 2"}) {
+	if got := Map(panelOf(t, c).Tags, func(tag scene.Tag) string { return tag.Label }); !slices.Equal(got, []string{"node 1", "node 2"}) {
 		t.Errorf("the tags are %q", got)
 	}
 }
@@ -43,15 +43,5 @@ func TestSeriesShareOneScaleOfSizes(t *testing.T) {
 	marks := panelOf(t, Plot("", "", "").Points("a", data).Sized([]float64{1, 5}).Points("b", data).Sized([]float64{5, 90})).Marks
 	if a, b := marks[0].Points, marks[1].Points; a[0].Size >= a[1].Size || a[1].Size != b[0].Size || b[0].Size >= b[1].Size {
 		t.Errorf("the points are %v and %v", a, b)
-	}
-}
-
-func TestHubsAndSomeEdges(t *testing.T) {
-	g := Must(dataset.Load(t.Context(), "languages"))
-	if got := fmt.Sprint(Hubs(g.Transpose(), 2)); got != "[English (153) French (64)]" {
-		t.Errorf("the hubs are %s", got)
-	}
-	if many, one := SomeEdges(g, 5), SomeEdges(edge("a", 2), 5); len(many) != 5 || !slices.Equal(one, []LabeledEdge{{"a", "x", 2}}) {
-		t.Errorf("the edges are %v and %v", many, one)
 	}
 }

@@ -52,6 +52,13 @@ func (c *Chart) resolve(width, height float64, styles *styleTable) (scene.Panel,
 	if c.err != nil {
 		return p, c.err
 	}
+	if c.diagram != nil {
+		c.diagram.draw(&p)
+		return p, nil
+	}
+	if p.X.Hidden {
+		p.Height = c.aspect * (width - 2*scene.Margin)
+	}
 	var cells []scene.Box
 	lost := 0
 	if c.heat != nil {
@@ -120,8 +127,8 @@ func (c *Chart) setRanges(p *scene.Panel, cells []scene.Box) error {
 		radius = cmp.Or(radius, 1)
 		xs, ys, margin = span{-radius, radius}, span{-radius, radius}, diskMargin
 	} else if p.X.Hidden && !xs.empty() {
-		length := max(xs.high-xs.low, ys.high-ys.low)
-		xs, ys = xs.widened(length), ys.widened(length)
+		length := max(xs.high-xs.low, (ys.high-ys.low)/c.aspect)
+		xs, ys = xs.widened(length), ys.widened(length*c.aspect)
 	}
 	curves := slices.DeleteFunc(slices.Clone(c.layers), func(l *layer) bool { return l.curve == nil || l.fixed != nil })
 	hasSeries := slices.ContainsFunc(c.layers, func(l *layer) bool { return l.data != nil && !l.rangeOnly })

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/twomode-go/twomode/gonbutil/internal/attribute"
 	"github.com/twomode-go/twomode/gonbutil/internal/scene"
 )
 
@@ -41,7 +42,6 @@ func newStyleTable(charts []*Chart) *styleTable {
 			}
 		}
 	}
-	slices.Sort(s.kinds)
 	for _, kind := range s.kinds {
 		s.number(kind)
 	}
@@ -81,7 +81,7 @@ func (s *styleTable) line(l *layer, name string) scene.Style {
 	if l.groups != nil && name == otherGroup {
 		return style
 	}
-	if l.nodes && s.kinds != nil && !slices.Contains(s.kinds, name) {
+	if l.names != nil && s.kinds != nil && !slices.Contains(s.kinds, name) {
 		style.Color = scene.Gray
 		return style
 	}
@@ -138,7 +138,7 @@ type group struct {
 
 // split lists a layer's groups: bars in order of first appearance, and points by
 // name, so that their colors do not depend on their order. Too many are listed by
-// size, after "other", which so lies under the rest.
+// size. "other" comes first, and so lies under the rest.
 func (l *layer) split() []group {
 	if l.groups == nil {
 		all := make([]int, l.data.Len())
@@ -159,7 +159,12 @@ func (l *layer) split() []group {
 	if l.bars {
 		return groups
 	}
-	slices.SortFunc(groups, func(a, b group) int { return cmp.Compare(a.name, b.name) })
+	slices.SortFunc(groups, func(a, b group) int {
+		if (a.name == otherGroup) != (b.name == otherGroup) {
+			return map[bool]int{true: -1, false: 1}[a.name == otherGroup]
+		}
+		return attribute.Compare(a.name, b.name)
+	})
 	if len(groups) <= maxGroups {
 		return groups
 	}

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/janpfeifer/gonb/gonbui/protocol"
-
 	"github.com/twomode-go/twomode/gonbutil/internal/scene"
 )
 
@@ -136,7 +134,10 @@ func (t *TableView) Columns(fields ...string) *TableView {
 func (t *TableView) Limit(rows int) *TableView { t.limit = max(rows, 0); return t }
 
 // Show displays the table in the notebook.
-func (t *TableView) Show() {
+func (t *TableView) Show() { t.Output().Show() }
+
+// Output writes the table, for a page or a cell.
+func (t *TableView) Output() Output {
 	lines := [][]string{Map(t.columns, func(c column) string { return c.heading })}
 	numeric := Map(t.columns, func(c column) bool { return c.numeric })
 	for i := range min(t.rows, t.limit) {
@@ -150,7 +151,7 @@ func (t *TableView) Show() {
 	var page, text strings.Builder
 	page.WriteString(`<table class="tex2jax_ignore mathjax_ignore" style="margin-left:0;table-layout:auto">`)
 	if t.title != "" {
-		const style = "caption-side:top;text-align:left;font-weight:bold;color:inherit;white-space:nowrap"
+		const style = "caption-side:top;text-align:left;font-weight:bold;color:inherit"
 		fmt.Fprintf(&page, `<caption style="%s">%s</caption>`, style, escape(t.title))
 		fmt.Fprintln(&text, t.title)
 	}
@@ -178,8 +179,5 @@ func (t *TableView) Show() {
 		page.WriteString("<p>" + rest + "</p>")
 		text.WriteString(rest)
 	}
-	display(&protocol.DisplayData{Data: bundle{
-		protocol.MIMETextHTML:  page.String(),
-		protocol.MIMETextPlain: strings.TrimSuffix(text.String(), "\n"),
-	}})
+	return Output{HTML: page.String(), Text: strings.TrimSuffix(text.String(), "\n")}
 }

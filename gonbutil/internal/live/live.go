@@ -14,6 +14,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"html"
+	"reflect"
 
 	"github.com/twomode-go/twomode/gonbutil/internal/scene"
 )
@@ -33,24 +34,43 @@ func Script() string {
 }
 
 // HTML is a figure of rows of panels, with its still: a PNG image of the given width.
-func HTML(rows [][]scene.Panel, still []byte, width int, description string) (string, error) {
+// On a phone it shows narrow in their place, if that has any panels.
+func HTML(rows [][]scene.Panel, narrow []scene.Panel, still []byte, width int, description string) (string, error) {
 	var charts []chart
 	for _, row := range rows {
 		for i, layout := range scene.Arrange(row) {
 			charts = append(charts, newChart(row[i], layout))
 		}
 	}
+	for i, panel := range narrow {
+		variant := newChart(panel, scene.Arrange(narrow[i : i+1])[0])
+		if reflect.DeepEqual(variant.Option["series"], charts[i].Option["series"]) {
+			delete(variant.Option, "series")
+		}
+		charts[i].Narrow = &variant
+	}
+	packed, err := Pack(charts)
+	return fmt.Sprintf(figureHTML, width, packed, encode(still), html.EscapeString(description)), err
+}
+
+// Pack writes a value as JSON, compressed and in base 64, which is safe in an attribute.
+func Pack(value any) (string, error) {
 	var packed bytes.Buffer
 	zipper := gzip.NewWriter(&packed)
-	if err := json.NewEncoder(zipper).Encode(charts); err != nil {
+	if err := json.NewEncoder(zipper).Encode(value); err != nil {
 		return "", err
 	}
-	if err := zipper.Close(); err != nil {
-		return "", err
-	}
-	return fmt.Sprintf(figureHTML, width, encode(packed.Bytes()), encode(still), html.EscapeString(description)), nil
+	err := zipper.Close()
+	return encode(packed.Bytes()), err
 }
 
 const figureHTML = `<div class="twomode-figure tex2jax_ignore mathjax_ignore" style="max-width:%dpx" data-charts="%s">` +
 	`<img src="data:image/png;base64,%s" width="%[1]d" alt="%[4]s" style="max-width:100%%">` +
 	`<script>(window.twomodeFigures ??= []).push(document.currentScript.parentElement)</script></div>`
+
+// Page is a web page that holds a figure and nothing else.
+func Page(title, figure string) string {
+	const head = `<!DOCTYPE html><html lang="en"><meta charset="utf-8">` +
+		`<meta name="viewport" content="width=device-width, initial-scale=1">`
+	return head + "<title>" + html.EscapeString(title) + "</title>" + figure + Script()
+}

@@ -72,6 +72,16 @@ async function (library) {
     };
   }
 
+  function areas(series) {
+    const rows = series.data;
+    const renderItem = (item, api) => {
+      const pathData = rows[item.dataIndex].slice(1).map((corners) => `M${corners.map(api.coord).join("L")}Z`).join("");
+      return { type: "path", shape: { pathData }, style: { fill: series.itemStyle.color, opacity: series.itemStyle.opacity } };
+    };
+    // With no coordinates of its own, an item is never filtered out. Its label is where a box has it.
+    return { type: "custom", renderItem, clip: false, data: (rows ?? []).map(([label]) => [...Array(6).fill(0), label]) };
+  }
+
   // tip builds the tooltip from text nodes, so that a name is never read as markup.
   function tip(chart, item) {
     const series = chart.Option.series[item.seriesIndex];
@@ -97,10 +107,13 @@ async function (library) {
   }
 
   function tags(chart) {
-    const formatter = (item) => chart.Tags[item.dataIndex].Label;
-    const label = { show: true, formatter, offset: [0, -10], fontSize: 10, color: ink, backgroundColor: "#ffffffbe", padding: 1 };
-    const data = chart.Tags.map((tag) => [tag.X, tag.Y]);
-    return { type: "scatter", data, label, silent: true, z: 1000, symbolSize: 1, itemStyle: { color: "transparent", opacity: 1 } };
+    const renderItem = (item, api) => {
+      const tag = chart.Tags[item.dataIndex];
+      const [x, y] = api.coord([tag.X, tag.Y]);
+      const text = words(tag.Label, x + tag.Right, y + tag.Down, ["left", "center", "right"][2 * tag.Align], tag.Upward, 10);
+      return Object.assign(text, { style: { ...text.style, ...(tag.Boxed && { backgroundColor: "#ffffffbf", padding: 1 }) } });
+    };
+    return { type: "custom", renderItem, data: chart.Tags.map((tag) => [tag.X, tag.Y]), clip: false, silent: true, z: 1000, progressive: 0 };
   }
 
   function draw(chart, element) {
@@ -108,8 +121,10 @@ async function (library) {
     option.backgroundColor = "#fff";
     option.textStyle = { fontFamily };
     option.tooltip = { confine: true, formatter: (item) => tip(chart, item) };
-    // The wheel zooms only with Ctrl held, so that the page still scrolls.
-    option.dataZoom = ["xAxisIndex", "yAxisIndex"].map((axis) => ({ type: "inside", [axis]: 0, filterMode: "none" }));
+    // The wheel zooms only with Ctrl held, and a finger pans only when zoomed in, so that the page still scrolls.
+    const dataZoom = (zoomed) =>
+      ["xAxisIndex", "yAxisIndex"].map((axis) => ({ type: "inside", [axis]: 0, filterMode: "none", preventDefaultMouseMove: zoomed }));
+    option.dataZoom = dataZoom(false);
     element.addEventListener("wheel", (event) => event.ctrlKey || event.stopPropagation(), true);
     element.addEventListener("mousewheel", (event) => event.ctrlKey || event.stopPropagation(), true);
     option.title[0].textStyle.lineHeight = 18;
@@ -120,6 +135,7 @@ async function (library) {
       const size = series.symbolSize;
       Object.assign(series, { z: 2 + i, progressive: 0 });
       if (series.type === "custom") Object.assign(series, { renderItem: boxes(series, chart), clip: false, encode: { x: [0, 2], y: [1, 3] } });
+      if (series.type === "areas") Object.assign(series, areas({ ...series }));
       if (series.type === "line") Object.assign(series, { silent: true, emphasis: { disabled: true } });
       if (series.type === "scatter" && !series.large) series.symbolSize = (row) => row[2] || size;
     });
@@ -142,15 +158,22 @@ async function (library) {
       if (next === level) return;
       level = next;
       const series = option.series.map((s) => (s.large ? { symbolSize: s.symbolSize + 1.5 * level } : s.type === "custom" ? { clip: level > 0 } : {}));
-      instance.setOption({ ...axes(level > 0), series, graphic: [{ id: "resting", ignore: level > 0 }] });
+      instance.setOption({ ...axes(level > 0), dataZoom: dataZoom(level > 0), series, graphic: [{ id: "resting", ignore: level > 0 }] });
     });
     instance.getZr().on("dblclick", () => instance.dispatchAction({ type: "dataZoom", start: 0, end: 100 }));
     return instance;
   }
 
+  // fitted is the layout of a chart that the window has room for.
+  function fitted(chart) {
+    if (!chart.Narrow || chart.Width + 40 <= document.documentElement.clientWidth) return chart;
+    chart.Narrow.Option.series ??= chart.Option.series;
+    return chart.Narrow;
+  }
+
   let drawn = [];
   async function bringToLife(figure) {
-    const charts = JSON.parse(await unpack(figure.dataset.charts));
+    const charts = JSON.parse(await unpack(figure.dataset.charts)).map(fitted);
     const panels = document.createElement("div");
     panels.style.cssText = "display:flex;flex-wrap:wrap;overflow-x:auto";
     panels.role = "img";

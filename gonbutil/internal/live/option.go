@@ -21,8 +21,9 @@ type chart struct {
 	Layout scene.Layout
 	X, Y   axis
 	Color  *axis
-	Tags   []scene.Point
+	Tags   []scene.Tag
 	Legend map[string]string // name to label
+	Narrow *chart            // the layout for a phone; it has no series if they are the same
 }
 
 type axis struct {
@@ -176,6 +177,9 @@ func series(p scene.Panel, mark scene.Mark) []charts.SingleSeries {
 		if mark.Dashed {
 			s.LineStyle.Type = "dashed"
 		}
+	case scene.Areas:
+		s.Type, s.Data = "areas", polygons(mark.Points, x, y)
+		s.ItemStyle.Opacity = opts.Float(float32(1 - mark.Transparency))
 	default:
 		data := make([][]any, len(mark.Boxes))
 		for i, box := range mark.Boxes {
@@ -187,6 +191,23 @@ func series(p scene.Panel, mark scene.Mark) []charts.SingleSeries {
 		s.Type, s.Data = "custom", data
 	}
 	return []charts.SingleSeries{s}
+}
+
+// polygons makes rows of [label, corners, corners, …]. A polygon with no label joins
+// the row before it, since ECharts draws one path much faster than many.
+func polygons(points []scene.Point, x, y func(float64) float64) [][]any {
+	var rows [][]any
+	for _, polygon := range scene.Pieces(points) {
+		if rows == nil || polygon[0].Label != "" {
+			rows = append(rows, []any{polygon[0].Label})
+		}
+		corners := make([][2]float64, len(polygon))
+		for i, corner := range polygon {
+			corners[i] = [2]float64{x(corner.X), y(corner.Y)}
+		}
+		rows[len(rows)-1] = append(rows[len(rows)-1], corners)
+	}
+	return rows
 }
 
 const (

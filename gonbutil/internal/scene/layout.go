@@ -36,7 +36,7 @@ type Entry struct {
 }
 
 // Arrange lays out a row of panels so that their frames line up. Each frame has
-// its panel's Height, but for one with hidden axes, which is square.
+// its panel's Height.
 func Arrange(row []Panel) []Layout {
 	layouts := make([]Layout, len(row))
 	top, height := 0.0, 0.0
@@ -78,7 +78,7 @@ func (p *Panel) SpaceTicks() {
 
 func (p Panel) layout() Layout {
 	inner := p.Width - 2*Margin
-	l := Layout{Title: wrap(p.Title, TitleSize, inner), Note: wrap(p.Note, SmallSize, inner)}
+	l := Layout{Title: Wrap(p.Title, TitleSize, inner), Note: Wrap(p.Note, SmallSize, inner)}
 	l.Top = Margin + LineHeight*float64(len(l.Title))
 	l.Legend = p.legend(l.Top)
 	if len(l.Legend) > 0 {
@@ -87,7 +87,7 @@ func (p Panel) layout() Layout {
 	l.Top += Margin
 	below := Margin + NoteHeight*float64(len(l.Note))
 	if p.X.Hidden {
-		l.Left, l.Right, l.Bottom = Margin, p.Width-Margin, l.Top+inner
+		l.Left, l.Right, l.Bottom = Margin, p.Width-Margin, l.Top+p.Height
 		l.Height = l.Bottom + below
 		return l
 	}

@@ -14,8 +14,17 @@ type Panel struct {
 	X, Y          Axis
 	Color         *Axis // the scale of a heat map
 	Marks         []Mark
-	Tags          []Point // labels written above these points
-	Width, Height float64
+	Tags          []Tag
+	Width, Height float64 // of the whole panel, and of its frame
+}
+
+// A Tag is a name written beside a point.
+type Tag struct {
+	Point
+	Right, Down float64 // from the point to the text's anchor
+	Align       float64 // the share of the text that comes before its anchor: 0, ½ or 1
+	Upward      bool
+	Boxed       bool // on a pale box, as it lies over the data
 }
 
 // Kind is how a Mark is drawn.
@@ -27,6 +36,7 @@ const (
 	Path              // a line through the points, broken at NaN
 	Bars              // boxes in the mark's color
 	Cells             // boxes colored by value
+	Areas             // filled polygons, each ended by NaN, with its label on its first point
 )
 
 // Shape is the symbol of Dots.
@@ -47,6 +57,7 @@ type Style struct {
 	Shape          Shape
 	Hollow, Dashed bool
 	Size           float64 // a symbol's diameter or a line's width
+	Transparency   float64 // of Areas, from 0 to 1
 }
 
 // A Mark is a set of points or boxes with one look. Marks of one name share a

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -51,19 +52,35 @@ func oneLine(text string) string {
 	}, text)
 }
 
-// Shorten fits a label on one line of the given width. It puts … in place of the
-// middle, since long names often differ only at one end.
+// Shorten fits a label on one line of the given width. It puts … in place of words
+// in the middle, since long names often differ only at one end. Only a word that is
+// itself too wide is cut.
 func Shorten(label string, size, width float64) string {
-	short := oneLine(label)
-	runes := []rune(short)
-	for keep := min(len(runes)-1, int(width)); keep >= 0 && TextWidth(short, size) > width; keep-- {
-		short = string(runes[:keep-keep/3]) + "…" + string(runes[len(runes)-keep/3:])
+	label = oneLine(label)
+	if TextWidth(label, size) <= width {
+		return label
 	}
+	if short, fits := elide(strings.Fields(label), " ", size, width); fits {
+		return short
+	}
+	short, _ := elide(strings.Split(label, ""), "", size, width)
 	return short
 }
 
-// wrap breaks text at spaces into lines of the given width.
-func wrap(text string, size, width float64) []string {
+// elide joins as many parts as fit, a third of them from the end. It fails if the first does not fit.
+func elide(parts []string, separator string, size, width float64) (short string, fits bool) {
+	for keep := min(len(parts)-1, int(width)); keep > 0; keep-- {
+		last := (keep + 1) / 3
+		kept := slices.Concat(parts[:keep-last], []string{"…"}, parts[len(parts)-last:])
+		if short = strings.Join(kept, separator); TextWidth(short, size) <= width {
+			return short, true
+		}
+	}
+	return "…", false
+}
+
+// Wrap breaks text at spaces into lines of the given width.
+func Wrap(text string, size, width float64) []string {
 	var lines []string
 	for word := range strings.FieldsSeq(oneLine(text)) {
 		if last := len(lines) - 1; last >= 0 && TextWidth(lines[last]+" "+word, size) <= width {

@@ -2,11 +2,13 @@ package scene
 
 import "testing"
 
-func TestShortenKeepsBothEnds(t *testing.T) {
+func TestShortenKeepsWholeWordsFromBothEnds(t *testing.T) {
 	for label, want := range map[string]string{
 		"":        "",
 		"a\nname": "a name",
-		"Proceedings of the Society for Networks, no. 20": "Proceedings …no. 20",
+		"Proceedings of the Society for Networks, no. 20": "Proceedings of … 20",
+		"Lasioglossum subfasciatum":                       "Lasioglossum …",
+		"ENSG00000000003_ENSG00000000419":                 "ENSG000000…00419",
 	} {
 		if got := Shorten(label, LabelSize, 122); got != want {
 			t.Errorf("%q is shortened to %q, not %q", label, got, want)

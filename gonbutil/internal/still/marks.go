@@ -22,11 +22,11 @@ func (p painter) mark(mark scene.Mark) {
 		frame := p.page
 		frame.Rectangle = vg.Rectangle{Min: p.at(l.Left, l.Bottom), Max: p.at(l.Right, l.Top)}
 		for _, piece := range scene.Pieces(mark.Points) {
-			line := make([]vg.Point, len(piece))
-			for i, point := range piece {
-				line[i] = p.at(p.x(point.X), p.y(point.Y))
-			}
-			frame.StrokeLines(stroke(mark.Style), frame.ClipLinesXY(line)...)
+			frame.StrokeLines(stroke(mark.Style), frame.ClipLinesXY(p.places(piece))...)
+		}
+	case scene.Areas:
+		for _, polygon := range scene.Pieces(mark.Points) {
+			p.page.FillPolygon(translucent(mark.Color, mark.Transparency), p.places(polygon))
 		}
 	case scene.Bars:
 		for _, box := range mark.Boxes {
@@ -44,6 +44,14 @@ func (p painter) mark(mark scene.Mark) {
 			p.write(style, (left+right)/2, (bottom+top)/2, box.Text)
 		}
 	}
+}
+
+func (p painter) places(points []scene.Point) []vg.Point {
+	places := make([]vg.Point, len(points))
+	for i, point := range points {
+		places[i] = p.at(p.x(point.X), p.y(point.Y))
+	}
+	return places
 }
 
 // key draws the mark's sample in a legend entry.

@@ -101,10 +101,25 @@ func (p painter) paint() {
 		p.mark(mark)
 	}
 	for _, tag := range p.Tags {
-		x, y, half := p.x(tag.X), p.y(tag.Y)-scene.TagRise, scene.TextWidth(tag.Label, scene.SmallSize)/2+1
-		p.fill(color.NRGBA{255, 255, 255, 190}, x-half, y-5.5, x+half, y+5.5)
-		p.write(smallText.aligned(text.XCenter), x, y, tag.Label)
+		p.tag(tag)
 	}
+}
+
+func (p painter) tag(tag scene.Tag) {
+	x, y := p.x(tag.X)+tag.Right, p.y(tag.Y)+tag.Down
+	if tag.Boxed {
+		const halfHeight = scene.SmallSize/2 + 0.5
+		width := scene.TextWidth(tag.Label, scene.SmallSize)
+		left := x - tag.Align*width
+		p.fill(translucent(scene.Paper, 0.25), left-1, y-halfHeight, left+width+1, y+halfHeight)
+	}
+	style := smallText.aligned(text.XAlignment(-tag.Align))
+	style.upward = tag.Upward
+	p.write(style, x, y, tag.Label)
+}
+
+func translucent(ink color.RGBA, transparency float64) color.Color {
+	return color.NRGBA{ink.R, ink.G, ink.B, uint8(255 * (1 - transparency))}
 }
 
 func tickLength(tick scene.Tick) float64 {

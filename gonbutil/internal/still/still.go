@@ -16,12 +16,20 @@ import (
 	"github.com/twomode-go/twomode/gonbutil/internal/scene"
 )
 
-// A Sheet is rows of panels.
-type Sheet [][]scene.Panel
+// A Sheet is rows of panels on paper.
+type Sheet struct {
+	Rows  [][]scene.Panel
+	Scale float64 // points to a CSS pixel
+}
 
-// Size is the sheet's width and height in CSS pixels, which are drawn as points.
+// Size is the sheet's width and height in points.
 func (s Sheet) Size() (width, height vg.Length) {
-	for _, row := range s {
+	width, height = s.pixels()
+	return width * vg.Length(s.Scale), height * vg.Length(s.Scale)
+}
+
+func (s Sheet) pixels() (width, height vg.Length) {
+	for _, row := range s.Rows {
 		width = max(width, vg.Length(row[0].Width*float64(len(row))))
 		height += vg.Length(scene.Arrange(row)[0].Height)
 	}
@@ -29,11 +37,12 @@ func (s Sheet) Size() (width, height vg.Length) {
 }
 
 func (s Sheet) draw(canvas vg.Canvas) {
-	width, top := s.Size()
+	width, top := s.pixels()
+	canvas.Scale(s.Scale, s.Scale)
 	page := draw.NewCanvas(canvas, width, top)
 	page.SetColor(scene.Paper)
 	page.Fill(page.Path())
-	for _, row := range s {
+	for _, row := range s.Rows {
 		layouts := scene.Arrange(row)
 		for i, panel := range row {
 			corner := vg.Point{X: vg.Length(float64(i) * panel.Width), Y: top}
@@ -56,14 +65,26 @@ func (s Sheet) SVG() ([]byte, error) {
 // PDF draws the sheet with its text as outlines.
 func (s Sheet) PDF() ([]byte, error) {
 	canvas := vgpdf.New(s.Size())
-	s.draw(outliner{canvas})
+	s.draw(outliner{straightAlpha{canvas}})
 	var file bytes.Buffer
 	_, err := canvas.WriteTo(&file)
 	return file.Bytes(), err
 }
 
+// A straightAlpha is a PDF canvas that keeps the hue of translucent colors. gonum/plot
+// writes their channels multiplied by alpha, which turns white into gray.
+type straightAlpha struct{ vg.Canvas }
+
+func (s straightAlpha) SetColor(ink color.Color) {
+	if straight, ok := ink.(color.NRGBA); ok {
+		ink = color.RGBA(straight)
+	}
+	s.Canvas.SetColor(ink)
+}
+
 // PNG draws the sheet with zoom pixels to a CSS pixel.
 func (s Sheet) PNG(zoom float64) ([]byte, error) {
+	s.Scale = 1
 	canvas := vgimg.NewWith(vgimg.UseWH(s.Size()), vgimg.UseDPI(int(72*zoom)))
 	s.draw(outliner{canvas})
 	var file bytes.Buffer
@@ -89,7 +110,7 @@ func (s Sheet) palette() color.Palette {
 		}
 	}
 	addTints(scene.Ink, tints+2)
-	for _, row := range s {
+	for _, row := range s.Rows {
 		for _, panel := range row {
 			for i := 0; panel.Color != nil && i <= heats; i++ {
 				add(scene.Heat(float64(i) / heats))
