@@ -8,7 +8,7 @@ import (
 )
 
 // A null gives the pmf of the number of common neighbors between a node of degree
-// class a and one of class b. Under both models nothing else about a pair matters.
+// class a and one of class b. Under all three models nothing else about a pair matters.
 // It belongs to one goroutine, and a result lasts until its next call.
 type null interface {
 	mean(a, b int) float64

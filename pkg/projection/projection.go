@@ -14,10 +14,13 @@ package projection
 import (
 	"cmp"
 	"context"
+	"math"
+	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
+	"github.com/twomode-go/twomode/pkg/model"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
@@ -25,6 +28,7 @@ import (
 const (
 	defaultMaxLinks       = 500_000_000 // 5 to 20 GB as text
 	defaultFalseDiscovery = 0.05
+	defaultSamples        = 999
 )
 
 // Options say which links a projection has, and how they are weighted. The zero
@@ -38,6 +42,10 @@ type Options struct {
 	// to chance: below 0.5, with 0 for 0.05.
 	Backbone       Backbone
 	FalseDiscovery float64
+
+	PValues bool   // keep the backbone's p-values, for [Projection.PValue]
+	Samples int    // the randomized networks of the Curveball backbone; 0 for 999
+	Seed    uint64 // picks those
 
 	// TopK keeps a link if it is among the k heaviest of either end. Ties go to the
 	// earlier node. 0 keeps all.
@@ -58,10 +66,16 @@ func (o Options) Validate() error {
 		return fault.Errorf("%v is %v: a false discovery rate must lie between 0 and 0.5, such as 0.05",
 			rate, o.FalseDiscovery)
 	case o.FalseDiscovery != 0 && o.Backbone == "":
-		return fault.Errorf("%v needs a %v: %s or %s", rate, option("Backbone"), Hypergeometric, Configuration)
+		return fault.Errorf("%v needs a %v, such as %s", rate, option("Backbone"), Configuration)
+	case o.PValues && o.Backbone == "":
+		return fault.Errorf("%v needs a %v, such as %s", option("PValues"), option("Backbone"), Configuration)
+	case o.Samples != 0 && o.Backbone != Curveball:
+		return fault.Errorf("%v needs %v", option("Samples"), fault.Setting{Option: "Backbone", Value: string(Curveball)})
 	}
-	return cmp.Or(o.Weight.check(), o.Backbone.check())
+	return cmp.Or(o.Weight.check(), o.Backbone.check(), model.Ensemble{Samples: o.samples()}.Validate())
 }
+
+func (o Options) samples() int { return cmp.Or(o.Samples, defaultSamples) }
 
 func option(name string) fault.Setting { return fault.Setting{Option: name} }
 
@@ -98,7 +112,7 @@ func New(ctx context.Context, g *bigraph.Graph, options Options) (*Projection, e
 			return nil, err
 		}
 		query.Least = p.backbone.least
-	case options.TopK > 0 && query.Least == 1:
+	case options.TopK > 0 && query.Least == 1 && options.Weight != Proximity: // whose ties depend on the choosing node
 		query.HubCandidates = p.hubCandidates
 	}
 	p.index = wedge.NewIndex(g, query)
@@ -127,6 +141,40 @@ func (p *Projection) Each(ctx context.Context, emit func(source, target int, wei
 		return nil
 	})
 	return count, err
+}
+
+// PValue is the p-value of a link of the backbone: the probability, under the null model, of as many common
+// neighbors or more. It is not adjusted for the number of tests, and one below 10⁻³⁰ is given as that.
+// It is NaN for two nodes that the backbone does not link, and panics without [Options.PValues].
+func (p *Projection) PValue(source, target int) float64 {
+	if !p.options.PValues {
+		panic("projection: PValue needs Options.PValues")
+	}
+	short, long := p.graph.Neighbors(source), p.graph.Neighbors(target)
+	if len(long) < len(short) {
+		short, long = long, short
+	}
+	common := 0
+	for _, neighbor := range short {
+		at, found := slices.BinarySearch(long, neighbor)
+		if found {
+			common++
+		}
+		long = long[at:]
+	}
+	if common == 0 || source == target {
+		return math.NaN()
+	}
+	return p.backbone.pValue(source, target, common)
+}
+
+// Unresolved counts the pairs that a Curveball backbone had too few samples to test: they have more common
+// neighbors than any pair of their degrees had in any sample, and are still not significant.
+func (p *Projection) Unresolved() int {
+	if p.backbone == nil {
+		return 0
+	}
+	return p.backbone.unresolved
 }
 
 func (p *Projection) sweep(ctx context.Context, emit func([]link) error) error {

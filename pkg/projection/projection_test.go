@@ -18,7 +18,10 @@ import (
 	"github.com/twomode-go/twomode/pkg/projection"
 )
 
-var weights = []projection.Weight{projection.Count, projection.Jaccard, projection.Cosine, projection.Newman, projection.ResourceAllocation}
+var weights = []projection.Weight{
+	projection.Count, projection.Jaccard, projection.Cosine, projection.Proximity, projection.Newman,
+	projection.ResourceAllocation,
+}
 
 type edge struct {
 	Source, Target int32
@@ -49,7 +52,7 @@ func bruteForce(g *bigraph.Graph, weight projection.Weight, minCommon int) (link
 				}
 			}
 			if k1, k2 := float64(g.Degree(a)), float64(g.Degree(b)); m >= float64(max(minCommon, 1)) {
-				values := []float64{m, m / (k1 + k2 - m), m / math.Sqrt(k1*k2), newman, resource}
+				values := []float64{m, m / (k1 + k2 - m), m / math.Sqrt(k1*k2), m / max(k1, k2), newman, resource}
 				links = append(links, edge{Source: int32(a), Target: int32(b), Weight: values[slices.Index(weights, weight)]})
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
@@ -17,7 +18,7 @@ func (o Options) tooManyLinks(links, bytes, limit float64) error {
 	switch o.Backbone {
 	case Hypergeometric:
 		stricter.Value = string(Configuration)
-	case Configuration:
+	case Configuration, Curveball:
 		stricter = fault.Setting{Option: "FalseDiscovery", Value: cmp.Or(o.FalseDiscovery, defaultFalseDiscovery) / 10}
 	}
 	return fault.Errorf("the projection is too large: about %s links (%sB as text) against a limit of %s; "+
@@ -42,7 +43,7 @@ func rounded(x float64, units ...string) string {
 // checkWork refuses rows that would take too long, however few links they leave. A
 // MaxLinks above the default allows more in proportion.
 func (o Options) checkWork(index *wedge.Index) error {
-	work, limit := index.TotalWork(), wedge.MaxWork*max(1, float64(o.MaxLinks)/defaultMaxLinks)
+	work, limit := index.TotalWork(), o.maxWork()
 	if work <= limit {
 		return nil
 	}
@@ -50,6 +51,27 @@ func (o Options) checkWork(index *wedge.Index) error {
 		"raise %v, project the other side, or raise %v, which the limit grows with%.0w",
 		inWords(work), inWords(limit), option("MinCommon"), option("MaxLinks"),
 		&fault.TooLargeError{What: "steps", Size: work, Limit: limit})
+}
+
+// checkSamplingWork refuses a sampled backbone whose networks would take too long to draw and count.
+func (o Options) checkSamplingWork(g *bigraph.Graph) error {
+	if o.Backbone != Curveball {
+		return nil
+	}
+	const stepsPerEdge = 300 // to randomize it, as measured on a million edges
+	each := stepsPerEdge*float64(g.NumEdges()) + wedge.NewIndex(g, wedge.Query{Least: 2, Full: true}).TotalWork()
+	work := each * float64(o.samples())
+	if work <= o.maxWork() {
+		return nil
+	}
+	return fault.Errorf("%d randomized networks would take too long: about %s steps against a limit of %s; "+
+		"use %v, lower %v, or raise %v, which the limit grows with%.0w",
+		o.samples(), inWords(work), inWords(o.maxWork()), fault.Setting{Option: "Backbone", Value: string(Configuration)},
+		option("Samples"), option("MaxLinks"), &fault.TooLargeError{What: "steps", Size: work, Limit: o.maxWork()})
+}
+
+func (o Options) maxWork() float64 {
+	return wedge.MaxWork * max(1, float64(o.MaxLinks)/defaultMaxLinks)
 }
 
 const sizeBudget = 5e7 // steps, or about a tenth of a second

@@ -17,6 +17,13 @@ type tester struct {
 	times   []int32   // by bottom node, its neighbors in the class
 }
 
+func newTester(g *bigraph.Graph, classes wedge.Classes, index *wedge.Index) *tester {
+	return &tester{
+		Classes: classes, graph: g, counter: index.Counter(),
+		pairs: make([][]int64, len(classes.Degrees)), times: make([]int32, g.NumBottom()),
+	}
+}
+
 func (t *tester) add(class, m int32, pairs int64) {
 	if short := int(m) + 1 - len(t.pairs[class]); short > 0 {
 		t.pairs[class] = append(t.pairs[class], make([]int64, short)...)

@@ -17,17 +17,18 @@ const (
 	Count              Weight = "count"               // m
 	Jaccard            Weight = "jaccard"             // m/(k₁ + k₂ − m)
 	Cosine             Weight = "cosine"              // m/√(k₁k₂)
+	Proximity          Weight = "proximity"           // m/max(k₁, k₂), as in the product space
 	Newman             Weight = "newman"              // Σ 1/(ℓ − 1)
 	ResourceAllocation Weight = "resource-allocation" // Σ 1/ℓ
 )
 
 func (w Weight) check() error {
 	switch w {
-	case "", Count, Jaccard, Cosine, Newman, ResourceAllocation:
+	case "", Count, Jaccard, Cosine, Proximity, Newman, ResourceAllocation:
 		return nil
 	}
-	return fmt.Errorf("there is no weight %q: use %s, %s, %s, %s or %s",
-		w, Count, Jaccard, Cosine, Newman, ResourceAllocation)
+	return fmt.Errorf("there is no weight %q: use %s, %s, %s, %s, %s or %s",
+		w, Count, Jaccard, Cosine, Proximity, Newman, ResourceAllocation)
 }
 
 // share is what one common neighbor adds, for the weights that are sums over them.
@@ -59,6 +60,10 @@ func (w Weight) appendLinks(links []link, g *bigraph.Graph, row wedge.Row) []lin
 	case Cosine:
 		for i, l := range added { // with one rounding under the root, equal ratios tie exactly
 			added[i].Weight = math.Sqrt(l.Weight * l.Weight / (own * float64(g.Degree(int(l.Target)))))
+		}
+	case Proximity:
+		for i, l := range added {
+			added[i].Weight /= max(own, float64(g.Degree(int(l.Target))))
 		}
 	default:
 		for i, sum := range row.Shared {
