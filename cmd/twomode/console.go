@@ -14,6 +14,7 @@ type console struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	parsed         []*kong.Path // the command line, step by step
+	speller        speller      // words errors with the command's flags
 
 	meter meter
 }

@@ -14,6 +14,7 @@ type convertCommand struct {
 	Files   []string `file:"read" arg:"" name:"file" help:"A path, - or dataset:NAME. Several become one network."`
 	Times   bool     `help:"Keep the time column, in a table or a .bigraph file."`
 	Reorder bool     `help:"Put top nodes that share neighbors together, which makes a very large .bigraph file faster to embed."`
+	stepFlags
 	inputFlags
 	outputFlags
 }
@@ -24,6 +25,9 @@ func (c *convertCommand) Run(ctx context.Context, con *console) error {
 	options.Times = c.Times
 	g, err := readNetwork(ctx, con, options, c.Files...)
 	if err != nil {
+		return err
+	}
+	if g, err = c.applySteps(con, g); err != nil {
 		return err
 	}
 	if c.Reorder {

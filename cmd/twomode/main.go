@@ -15,21 +15,24 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/twomode-go/twomode/pkg/method"
+	"github.com/twomode-go/twomode/pkg/metric/ecology"
 )
 
 type commands struct {
 	Version kong.VersionFlag `help:"Show the version."`
 
-	Stats     statsCommand     `cmd:"" help:"Measure a network: degrees, components, common neighbors and clustering."`
-	Project   projectCommand   `cmd:"" holds:"projection" help:"Link the nodes of one side that have neighbors in common."`
-	Embed     embedCommand     `cmd:"" help:"Give every node a vector, by gebep unless told otherwise."`
-	Recommend recommendCommand `cmd:"" help:"List the best new bottom nodes for top nodes, by tuned unless told otherwise."`
-	Similar   similarCommand   `cmd:"" help:"List the nodes most like some, or like each, by the neighbors that they share."`
-	Evaluate  evaluateCommand  `cmd:"" help:"Measure how well methods predict held-out edges, beside popularity and degree."`
-	Map       mapCommand       `cmd:"" holds:"table" help:"Infer every node's place in the network's latent geometry."`
-	Generate  generateCommand  `cmd:"" holds:"graph" help:"Draw a network from a geometric model in any dimension, or from a block model."`
-	Convert   convertCommand   `cmd:"" holds:"graph" help:"Write a network as TSV, CSV, Parquet, XLSX, MatrixMarket, GraphML or a binary .bigraph file that opens at once."`
-	Datasets  datasetsCommand  `cmd:"" help:"List the networks that dataset:NAME can name, and which are on this machine."`
+	Stats      statsCommand      `cmd:"" help:"Measure a network: degrees, components, common neighbors and clustering."`
+	Project    projectCommand    `cmd:"" holds:"projection" help:"Link the nodes of one side that have neighbors in common."`
+	Centrality centralityCommand `cmd:"" help:"Rank the nodes of both sides, by BiRank unless told otherwise."`
+	Indices    indicesCommand    `cmd:"" help:"Compare webs by nestedness, specialization, modularity and robustness, each against a null model."`
+	Embed      embedCommand      `cmd:"" help:"Give every node a vector, by gebep unless told otherwise."`
+	Recommend  recommendCommand  `cmd:"" help:"List the best new bottom nodes for top nodes, by tuned unless told otherwise."`
+	Similar    similarCommand    `cmd:"" help:"List the nodes most like some, or like each, by the neighbors that they share."`
+	Evaluate   evaluateCommand   `cmd:"" help:"Measure how well methods predict held-out edges, beside popularity and degree."`
+	Map        mapCommand        `cmd:"" holds:"table" help:"Infer every node's place in the network's latent geometry."`
+	Generate   generateCommand   `cmd:"" holds:"graph" help:"Draw a network from a geometric model in any dimension, or from a block model."`
+	Convert    convertCommand    `cmd:"" holds:"graph" help:"Write a network as TSV, CSV, Parquet, XLSX, MatrixMarket, GraphML or a binary .bigraph file that opens at once."`
+	Datasets   datasetsCommand   `cmd:"" help:"List the networks that dataset:NAME can name, and which are on this machine."`
 }
 
 func main() { os.Exit(supervise(runProcess)) }
@@ -53,6 +56,7 @@ func newParser(options ...kong.Option) *kong.Kong {
 		kong.Name("twomode"),
 		kong.Description("Find the hidden structure of a two-mode (bipartite) network."),
 		kong.Vars{"methods": strings.Join(method.Names(), ", "), "version": "twomode " + build.Main.Version},
+		kong.Vars{"indices": strings.Join(ecology.IndexNames(), ", ")},
 	)...)
 }
 
@@ -69,7 +73,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		con.note("twomode: %v (see --help)", err)
 		return exitUsage
 	}
-	con.parsed = parsed.Path
+	con.parsed, con.speller = parsed.Path, speller{parsed.Selected()}
 	switch err := parsed.Run(con); {
 	case errors.Is(err, context.Canceled):
 		cause := interruption(syscall.SIGINT)
@@ -77,7 +81,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		con.note("twomode: %v", cause)
 		return cause.status()
 	case err != nil:
-		con.note("twomode: %s", speller{parsed.Selected()}.message(err))
+		con.note("twomode: %s", con.speller.message(err))
 		return exitFailed
 	}
 	con.endProgress()

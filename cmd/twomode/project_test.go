@@ -7,13 +7,14 @@ import (
 
 func TestProject(t *testing.T) {
 	for flags, want := range map[string]string{
-		"":                           "a b 2; a c 1; b c 1; ",
-		"--side bottom":              "x y 2; ",
-		"--min-common 2":             "a b 2; ",
-		"--weight jaccard --top-k 1": "a b 1; c a 0.5; ",
-		"--weight newman":            "a b 1.5; a c 0.5; b c 0.5; ",
-		"--backbone bicm --fdr 0.1":  "",
-		"--min-common 2147483647":    "",
+		"":                                "a b 2; a c 1; b c 1; ",
+		"--side bottom":                   "x y 2; ",
+		"--min-common 2":                  "a b 2; ",
+		"--weight jaccard --top-k 1":      "a b 1; c a 0.5; ",
+		"--weight newman":                 "a b 1.5; a c 0.5; b c 0.5; ",
+		"--weight proximity --unweighted": "a b 1; a c 0.5; b c 0.5; ",
+		"--backbone bicm --fdr 0.1":       "",
+		"--min-common 2147483647":         "",
 	} {
 		if got, want := onSquare(t, "project", flags), "source target weight; "+want; got != want {
 			t.Errorf("project %s: got %q, want %q", flags, got, want)

@@ -22,6 +22,7 @@ type statsCommand struct {
 	Threshold []int        `placeholder:"TOP[,BOTTOM]" help:"First remove, in one pass, the nodes of lower degree."`
 	Exact     bool         `help:"Count exactly however long it takes, and never estimate from a sample."`
 	Seed      uint64       `placeholder:"S" help:"Seeds the samples and the randomized networks."`
+	stepFlags
 	outputFlags
 	inputFlags
 }
@@ -35,6 +36,9 @@ func (c *statsCommand) Run(ctx context.Context, con *console) error {
 	}
 	g, err := c.read(ctx, con, c.File)
 	if err != nil {
+		return err
+	}
+	if g, err = c.applySteps(con, g); err != nil {
 		return err
 	}
 	if n := len(c.Threshold); n > 0 {
@@ -51,13 +55,10 @@ func (c *statsCommand) Run(ctx context.Context, con *console) error {
 	if result.estimated {
 		con.note("an exact count would take too long, so some values are estimated from a sample of nodes; --exact counts them all")
 	}
-	if c.wantsJSON(c.JSON) {
-		return c.json(con, result)
-	}
-	return c.table(ctx, con, result.columns, result.fill)
+	return c.result(ctx, con, c.JSON, result)
 }
 
-func (c *statsCommand) measure(ctx context.Context, con *console, g *bigraph.Graph, options metric.Options) (statsTable, error) {
+func (c *statsCommand) measure(ctx context.Context, con *console, g *bigraph.Graph, options metric.Options) (resultTable, error) {
 	side := g.From(c.Side)
 	switch c.Table {
 	case "degrees":
@@ -83,7 +84,7 @@ func (c *statsCommand) measure(ctx context.Context, con *console, g *bigraph.Gra
 	case "geometry":
 		result, err := geometry.Test(ctx, g, geometry.Options{Side: c.Side, Samples: c.Samples, Budget: options.Budget, Seed: c.Seed, Progress: con.progress})
 		if err != nil {
-			return statsTable{}, err
+			return resultTable{}, err
 		}
 		con.note("%v", result)
 		return tableOf(result.Comparisons(), "statistic observed randomized std_dev ratio p_value", func(_ int, c geometry.Comparison) []any {
@@ -92,7 +93,7 @@ func (c *statsCommand) measure(ctx context.Context, con *console, g *bigraph.Gra
 	}
 	summary, err := metric.Summarize(ctx, g, options)
 	if err != nil {
-		return statsTable{}, err
+		return resultTable{}, err
 	}
 	return summaryTable(summary), nil
 }

@@ -1,29 +1,11 @@
 package main
 
 import (
-	"encoding/json"
-	"math"
-	"strings"
-
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/graphio"
 	"github.com/twomode-go/twomode/pkg/metric"
 )
 
-// A statsTable is a result of the stats command. Its cells are strings, ints and float64s.
-type statsTable struct {
-	columns   []string
-	rows      int
-	row       func(i int) []any
-	object    jsonObject // if set, the JSON form; otherwise that is a list of rows
-	estimated bool
-}
-
-func tableOf[T any](rows []T, columns string, cells func(i int, row T) []any) statsTable {
-	return statsTable{columns: strings.Fields(columns), rows: len(rows), row: func(i int) []any { return cells(i, rows[i]) }}
-}
-
-func summaryTable(summary *metric.Summary) statsTable {
+func summaryTable(summary *metric.Summary) resultTable {
 	measures := summary.Measures()
 	table := tableOf(measures, "measure value std_error", func(_ int, m metric.Measure) []any { return []any{m.Name, m.Value, m.StdErr} })
 	table.estimated = summary.Estimated
@@ -35,7 +17,7 @@ func summaryTable(summary *metric.Summary) statsTable {
 	return table
 }
 
-func nodeTable(g *bigraph.Graph, side bigraph.Side, clustering []float64) statsTable {
+func nodeTable(g *bigraph.Graph, side bigraph.Side, clustering []float64) resultTable {
 	components := g.Components() // of g itself, so that both sides' tables number them alike
 	component := [][]int32{bigraph.Top: components.Top, bigraph.Bottom: components.Bottom}[side]
 	g = g.From(side)
@@ -49,7 +31,7 @@ func nodeTable(g *bigraph.Graph, side bigraph.Side, clustering []float64) statsT
 	})
 }
 
-func (c *statsCommand) distribution(d metric.Distribution, value, count string) statsTable {
+func (c *statsCommand) distribution(d metric.Distribution, value, count string) resultTable {
 	table := tableOf(d, value+" share "+count+" std_error", func(_ int, f metric.Frequency) []any {
 		return []any{f.Value, f.Share, int(f.Count), f.StdErr}
 	})
@@ -60,7 +42,7 @@ func (c *statsCommand) distribution(d metric.Distribution, value, count string) 
 	return table
 }
 
-func (c *statsCommand) curve(curve metric.Curve, mean string) statsTable {
+func (c *statsCommand) curve(curve metric.Curve, mean string) resultTable {
 	if c.LogBins {
 		curve = curve.LogBinned()
 	}
@@ -68,58 +50,3 @@ func (c *statsCommand) curve(curve metric.Curve, mean string) statsTable {
 }
 
 func pointCells(_ int, p metric.Point) []any { return []any{p.X, p.Y, int(p.Count)} }
-
-func (s statsTable) fill(t *graphio.Table) error {
-	for i := range s.rows {
-		for _, cell := range s.row(i)[:len(s.columns)] {
-			switch cell := cell.(type) {
-			case string:
-				t.Text(cell)
-			case int:
-				t.Int(cell)
-			case float64:
-				t.Float(cell)
-			}
-		}
-		if err := t.End(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (s statsTable) MarshalJSON() ([]byte, error) {
-	if s.object != nil {
-		return json.Marshal(s.object)
-	}
-	rows := make([]jsonObject, s.rows)
-	for i := range rows {
-		for column, cell := range s.row(i)[:len(s.columns)] {
-			rows[i] = append(rows[i], jsonField{s.columns[column], cell})
-		}
-	}
-	return json.Marshal(rows)
-}
-
-// A jsonObject keeps its keys in order, and has null for a number that JSON lacks.
-type jsonObject []jsonField
-
-type jsonField struct {
-	key   string
-	value any
-}
-
-func (o jsonObject) MarshalJSON() ([]byte, error) {
-	fields := make([]string, len(o))
-	for i, field := range o {
-		if x, ok := field.value.(float64); ok && (math.IsNaN(x) || math.IsInf(x, 0)) {
-			field.value = nil
-		}
-		value, err := json.Marshal(field.value)
-		if err != nil {
-			return nil, err
-		}
-		fields[i] = `"` + field.key + `":` + string(value)
-	}
-	return []byte("{" + strings.Join(fields, ",") + "}"), nil
-}

@@ -24,20 +24,31 @@ type Options struct {
 	// use weights are tested against Patefield's, since the others draw no weights.
 	Null model.Null
 
-	Samples int  // the randomized webs from each null model; 0 for 999
+	Samples int  // the randomized webs from each null model; 0 for 999, or fewer for a large web
 	NoNull  bool // compute the indices, and test none
 
 	Seed     uint64
 	Progress progress.Func
 }
 
-const defaultSamples = 999 // so that p-values are multiples of 0.001
+// defaultSamples is 999 for any real food web. It falls to 99 and to 39, the fewest that
+// allow a two-sided p-value of 0.05, so that a network of a million edges takes about a minute.
+func defaultSamples(edges int) int {
+	const totalEdges = 1e7 // in all the samples
+	for _, samples := range []int{999, 99} {
+		if samples*edges <= totalEdges {
+			return samples
+		}
+	}
+	return 39
+}
 
 // An Index is one index of a web, beside its values in randomized webs.
 type Index struct {
 	Name               string
 	model.Significance        // Observed is the index. The rest is NaN if it was not tested.
 	Null               string // the null model's name, or "" if it was not tested
+	Samples            int    // the number of its webs
 	Note               string // why a value or a test is missing
 }
 
@@ -102,11 +113,11 @@ func (o Options) Validate() error {
 			return fmt.Errorf("there is no index %q: use %s", name, strings.Join(IndexNames(), ", "))
 		}
 	}
-	return o.ensemble(nil).Validate()
+	return model.Ensemble{Samples: cmp.Or(o.Samples, 1)}.Validate()
 }
 
 func (o Options) ensemble(null model.Null) model.Ensemble {
-	return model.Ensemble{Null: null, Samples: cmp.Or(o.Samples, defaultSamples), Seed: o.Seed, Progress: o.Progress}
+	return model.Ensemble{Null: null, Samples: o.Samples, Seed: o.Seed, Progress: o.Progress}
 }
 
 // Indices computes the indices of a web, and tests each against a null model. It first drops the
@@ -120,6 +131,7 @@ func Indices(ctx context.Context, g *bigraph.Graph, options Options) ([]Index, e
 	if web.NumEdges() == 0 {
 		return nil, errors.New("the web has no link")
 	}
+	options.Samples = cmp.Or(options.Samples, defaultSamples(web.NumEdges()))
 	var indices []Index
 	var measures []measure
 	for _, d := range definitions {
@@ -175,7 +187,7 @@ func (d definition) observe(ctx context.Context, web *bigraph.Graph, options Opt
 	case needsCounts && !hasCounts(web):
 		index.Note = "Patefield's null model needs weights that are counts, with a sum below 2³¹"
 	default:
-		index.Null = null.String()
+		index.Null, index.Samples = null.String(), options.Samples
 	}
 	return index, measure, nil
 }
