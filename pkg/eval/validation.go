@@ -18,7 +18,9 @@ const (
 type ValidationOptions struct {
 	Users int     // the most top nodes to hold out edges of; 0 for 2,000
 	Share float64 // the expected share of such a node's edges; 0 for 0.1
-	Seed  uint64
+	// Latest holds out the latest Share of all events instead, if the graph has times that differ.
+	Latest bool
+	Seed   uint64
 }
 
 // The defaults of ValidationOptions. With 2,000 users the standard error of a recall is about 0.01 or less.
@@ -37,14 +39,20 @@ type Validation struct {
 }
 
 // NewValidation holds out some edges of a random sample of top nodes, so a large
-// graph loses few. Every top node keeps an edge. It panics if Users is negative, or if
-// Share is not between 0 and 1.
+// graph loses few. Unless Latest is set, every top node keeps an edge. It panics if
+// Users is negative, or if Share is not between 0 and 1.
 func NewValidation(g *bigraph.Graph, options ValidationOptions) *Validation {
 	wanted, share := cmp.Or(options.Users, defaultUsers), cmp.Or(options.Share, defaultValidationShare)
 	if wanted < 0 || !(share > 0 && share <= 1) {
 		panic(fmt.Sprintf("eval: cannot hold out a share %v of the edges of %d nodes", share, wanted))
 	}
 	rng := rand.New(rand.NewPCG(options.Seed, validationStream))
+	if options.Latest {
+		if train, later, err := g.SplitByTime(share); err == nil {
+			test := ofSomeTops(newPairs(train, later), wanted, rng)
+			return &Validation{Split{Train: train, Test: test, Seed: options.Seed}, linked(test)}
+		}
+	}
 	holds := make([]bool, g.NumEdges())
 	for _, top := range rng.Perm(g.NumTop()) {
 		degree := g.Degree(top)
@@ -62,4 +70,18 @@ func NewValidation(g *bigraph.Graph, options ValidationOptions) *Validation {
 	}
 	train, test := holdOut(g, func(index int) bool { return holds[index] })
 	return &Validation{Split{Train: train, Test: test, Seed: options.Seed}, linked(test)}
+}
+
+// ofSomeTops keeps the edges of a random sample of the top nodes that have any.
+func ofSomeTops(g *bigraph.Graph, count int, rng *rand.Rand) *bigraph.Graph {
+	tops, kept := linked(g), make([]bool, g.NumTop())
+	for _, i := range rng.Perm(len(tops))[:min(count, len(tops))] {
+		kept[tops[i]] = true
+	}
+	return g.FilterEdges(func(_ int, e bigraph.Edge) bool { return kept[e.Top] })
+}
+
+// newPairs keeps the edges of test that train does not have.
+func newPairs(train, test *bigraph.Graph) *bigraph.Graph {
+	return test.FilterEdges(func(_ int, e bigraph.Edge) bool { return !train.HasEdge(e.Top, e.Bottom) })
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/eval"
 	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/progress"
+	"github.com/twomode-go/twomode/pkg/recommend/classic"
 	"github.com/twomode-go/twomode/pkg/recommend/tuned"
 )
 
@@ -85,6 +86,7 @@ func entries(o Options) []entry {
 			method: tuned.Method{Dim: o.Dim, Budget: o.Budget, Seed: o.Seed, Progress: o.Progress},
 			takes:  []string{"Budget"},
 		},
+		entry{method: classic.Walk{Seed: o.Seed}},
 		entry{method: latent.Method{Seed: o.Seed, Progress: o.Progress}},
 		entry{method: eval.Popularity},
 		entry{method: eval.Degree},

@@ -8,7 +8,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
-// A Batch is some nodes of one side, each with the list to fill for it.
+// A Batch is some nodes of one side, each with the list to fill for it. All lists allow the same nodes.
 type Batch struct {
 	Nodes  []int32
 	Lists  []*Shortlist

@@ -47,7 +47,7 @@ func bucketsOf(vectors linalg.Matrix) []bucket {
 // tooShort reports whether no node from this bucket on can enter the list of a vector of this length.
 func (b *bucket) tooShort(list *Shortlist, length float64) bool {
 	if b.longest == 0 { // all that are left score 0, and come in node order
-		return !list.admits(keyOf(b.nodes[0], 0))
+		return !list.admits(KeyOf(b.nodes[0], 0))
 	}
 	return length*b.longest <= float64(list.threshold)
 }

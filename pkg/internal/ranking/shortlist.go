@@ -39,39 +39,9 @@ func Best(scores []float32, n int, hidden []int32, allowed []bool) []Scored {
 	return Sorted[Scored](&best)
 }
 
-// A key packs a score and a node. Keys rise as scores fall, and among equal scores as nodes rise.
-type key uint64
-
-func keyOf(node int32, score float32) key {
-	if score == 0 {
-		score = 0 // and not −0
-	}
-	return key(flip(math.Float32bits(score)))<<32 | key(node)
-}
-
-// flip maps a float's bits to an integer that rises as the float falls. It is its own inverse.
-func flip(bits uint32) uint32 { return bits ^ (bits>>31-1)>>1 }
-
-func (k key) node() int32    { return int32(k) }
-func (k key) score() float32 { return math.Float32frombits(flip(uint32(k >> 32))) }
-
-// Order lists all nodes, best first, ties in node order.
-func Order(scores []float32) []int32 {
-	keys := make([]key, len(scores))
-	for node, score := range scores {
-		keys[node] = keyOf(int32(node), score)
-	}
-	slices.Sort(keys)
-	order := make([]int32, len(scores))
-	for place, k := range keys {
-		order[place] = k.node()
-	}
-	return order
-}
-
 // A Shortlist keeps the best nodes that it has been offered.
 type Shortlist struct {
-	heap      []key   // once full, a heap with the worst entry at the root
+	heap      []Key   // once full, a heap with the worst entry at the root
 	threshold float32 // a score must be above this to enter
 	hidden    []int32
 	allowed   []bool
@@ -79,7 +49,7 @@ type Shortlist struct {
 
 // NewShortlist returns a list for n nodes. Hidden and allowed are as for [Best].
 func NewShortlist(n int, hidden []int32, allowed []bool) Shortlist {
-	list := Shortlist{make([]key, 0, n), float32(math.Inf(-1)), hidden, allowed}
+	list := Shortlist{make([]Key, 0, n), float32(math.Inf(-1)), hidden, allowed}
 	if n == 0 {
 		list.threshold = float32(math.Inf(1))
 	}
@@ -91,10 +61,10 @@ func (s *Shortlist) Offer(scores []float32, nodes []int32) {
 	next := func(from int) int { return from + kernel.FirstAbove(s.threshold, scores[from:]) }
 	for i := next(0); i < len(scores); i = next(i + 1) {
 		if nodes == nil {
-			s.add(keyOf(int32(i), scores[i]))
+			s.add(KeyOf(int32(i), scores[i]))
 			continue
 		}
-		if s.add(keyOf(nodes[i], scores[i])) {
+		if s.add(KeyOf(nodes[i], scores[i])) {
 			// A lower node may yet come, and it wins a tie.
 			s.threshold = math.Nextafter32(s.threshold, float32(math.Inf(-1)))
 		}
@@ -104,9 +74,9 @@ func (s *Shortlist) Offer(scores []float32, nodes []int32) {
 // OfferSparse offers a whole row of this length. It has the given scores at nodes, which rise, and 0 elsewhere.
 func (s *Shortlist) OfferSparse(scores []float32, nodes []int32, length int) {
 	s.Offer(scores, nodes)
-	for node := int32(0); int(node) < length && s.admits(keyOf(node, 0)); node++ {
+	for node := int32(0); int(node) < length && s.admits(KeyOf(node, 0)); node++ {
 		if _, offered := slices.BinarySearch(nodes, node); !offered {
-			s.add(keyOf(node, 0))
+			s.add(KeyOf(node, 0))
 		}
 	}
 }
@@ -114,16 +84,16 @@ func (s *Shortlist) OfferSparse(scores []float32, nodes []int32, length int) {
 func (s *Shortlist) full() bool { return len(s.heap) == cap(s.heap) }
 
 // admits reports whether a node would enter the list, unless it is hidden or not allowed.
-func (s *Shortlist) admits(candidate key) bool {
+func (s *Shortlist) admits(candidate Key) bool {
 	return !s.full() || len(s.heap) > 0 && candidate < s.heap[0]
 }
 
 // add reports whether it has set the threshold.
-func (s *Shortlist) add(candidate key) bool {
-	if s.allowed != nil && !s.allowed[candidate.node()] || !s.admits(candidate) {
+func (s *Shortlist) add(candidate Key) bool {
+	if s.allowed != nil && !s.allowed[candidate.Node()] || !s.admits(candidate) {
 		return false
 	}
-	if _, hidden := slices.BinarySearch(s.hidden, candidate.node()); hidden {
+	if _, hidden := slices.BinarySearch(s.hidden, candidate.Node()); hidden {
 		return false
 	}
 	if s.full() {
@@ -137,12 +107,12 @@ func (s *Shortlist) add(candidate key) bool {
 			s.siftDown(at, s.heap[at])
 		}
 	}
-	s.threshold = s.heap[0].score()
+	s.threshold = s.heap[0].Score()
 	return true
 }
 
 // siftDown puts k at a place in the heap, or as far below it as it belongs.
-func (s *Shortlist) siftDown(at int, k key) {
+func (s *Shortlist) siftDown(at int, k Key) {
 	heap := s.heap
 	for worse := 2*at + 1; worse < len(heap); worse = 2*at + 1 {
 		if other := min(worse+1, len(heap)-1); heap[other] > heap[worse] {
@@ -161,7 +131,7 @@ func Sorted[E Entry](s *Shortlist) []E {
 	slices.Sort(s.heap)
 	list := make([]E, len(s.heap))
 	for i, k := range s.heap {
-		list[i] = E{int(k.node()), k.score()}
+		list[i] = E{int(k.Node()), k.Score()}
 	}
 	return list
 }

@@ -1,0 +1,99 @@
+package neighbors
+
+import (
+	"math"
+	"sync/atomic"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
+)
+
+// A Table has, for each node, the other nodes of its side that it is most strongly
+// tied to. A row is found on first use. A Table is safe for concurrent use.
+type Table struct {
+	rows  []atomic.Pointer[[]Entry]
+	width int
+	ties  func(node int32, sum *Sum)
+	sums  *Pool
+}
+
+// NewTable keeps the largest width entries of what ties adds up for a node.
+func NewTable(nodes, width int, ties func(node int32, sum *Sum)) *Table {
+	return &Table{make([]atomic.Pointer[[]Entry], nodes), width, ties, NewPool(nodes)}
+}
+
+// Row lists a node's neighbors, strongest first.
+func (t *Table) Row(node int32) []Entry {
+	if row := t.rows[node].Load(); row != nil {
+		return *row
+	}
+	sum := t.sums.Get()
+	defer t.sums.Put(sum)
+	t.ties(node, sum)
+	sum.Hide(node)
+	row := sum.Largest(nil, t.width)
+	t.rows[node].Store(&row)
+	return row
+}
+
+// Among has a row for each of ends, with its entry in the row of each of starts, or 0 if it has none.
+func (t *Table) Among(starts, ends []int32) linalg.Matrix {
+	rows := make(map[int32]int, len(ends))
+	for i, end := range ends {
+		rows[end] = i
+	}
+	ties := linalg.NewMatrix(len(ends), len(starts))
+	for column, start := range starts {
+		for _, entry := range t.Row(start) {
+			if row, wanted := rows[entry.Node]; wanted {
+				ties.Row(row)[column] = entry.Value
+			}
+		}
+	}
+	return ties
+}
+
+// Limits on the work of one row. Past them a sample is taken, whose error is then
+// about 2% for a strong tie. No node of Gowalla or Yelp reaches either.
+const (
+	mostShared = 2048 // top nodes of one bottom node
+	mostOwned  = 2048 // bottom nodes of one top node
+)
+
+// Exponents discount a path i–u–j between two bottom nodes by the degrees of its nodes.
+type Exponents struct{ From, Through, To float64 }
+
+// Cooccurrence ties bottom nodes i and j by Σ wᵤᵢ·wᵤⱼ · dᵢ^−From · dᵤ^−Through · dⱼ^−To over the
+// top nodes u that have both, where d is the weighted degree.
+func Cooccurrence(g *bigraph.Graph, exponents Exponents, width int) *Table {
+	view := g.Transpose()
+	from, to := DegreePowers(view, -exponents.From), DegreePowers(view, -exponents.To)
+	through := DegreePowers(g, -exponents.Through)
+	return NewTable(g.NumBottom(), width, func(bottom int32, sum *Sum) {
+		tops, weights := view.Neighbors(int(bottom)), view.Weights(int(bottom))
+		stride := Stride(len(tops), mostShared)
+		for i := 0; i < len(tops); i += stride {
+			factor := float32(stride) * from[bottom] * through[tops[i]]
+			if weights != nil {
+				factor *= weights[i]
+			}
+			sum.AddEdges(factor, g, tops[i], mostOwned)
+		}
+		sum.Multiply(to)
+	})
+}
+
+// DegreePowers raises each top node's weighted degree to a power. It is 0 for a node with no edge.
+func DegreePowers(g *bigraph.Graph, power float64) []float32 {
+	powers := make([]float32, g.NumTop())
+	for top := range powers {
+		degree := float64(g.Degree(top))
+		for _, weight := range g.Weights(top) {
+			degree += float64(weight) - 1
+		}
+		if degree > 0 {
+			powers[top] = float32(math.Pow(degree, power))
+		}
+	}
+	return powers
+}
