@@ -55,17 +55,22 @@ type Edge struct {
 type Graph struct {
 	top, bottom *Names
 	rows        csr.Rows
+	events      csr.Rows // the rows before their repeats were merged, or else the rows again
 	transpose   func() *Graph
 }
 
-func newGraph(top, bottom *Names, rows csr.Rows) *Graph {
-	if !slices.ContainsFunc(rows.Weights, func(w float32) bool { return w != 1 }) {
-		rows.Weights = nil
-	}
-	g := &Graph{top: top, bottom: bottom, rows: rows.Clipped()}
+// newGraph takes sorted rows, in which a pair may repeat if they have times.
+func newGraph(top, bottom *Names, events csr.Rows) *Graph {
+	g := &Graph{top: top, bottom: bottom}
+	g.setRows(events)
 	g.transpose = sync.OnceValue(func() *Graph {
-		back := func() *Graph { return g }
-		return &Graph{top: bottom, bottom: top, rows: rows.Transposed(bottom.Len()).Clipped(), transpose: back}
+		t := &Graph{top: bottom, bottom: top, transpose: func() *Graph { return g }}
+		t.rows = g.rows.Transposed(bottom.Len()).Clipped()
+		t.events = t.rows
+		if g.hasRepeats() {
+			t.events = g.events.Transposed(bottom.Len()).Clipped()
+		}
+		return t
 	})
 	return g
 }
@@ -108,7 +113,7 @@ func (g *Graph) Renamed(top, bottom *Names) (*Graph, error) {
 		return nil, fmt.Errorf("there are %d × %d names for %d × %d nodes",
 			top.Len(), bottom.Len(), g.NumTop(), g.NumBottom())
 	}
-	return newGraph(top, bottom, g.rows), nil
+	return newGraph(top, bottom, g.events), nil
 }
 
 // Rows returns the graph's own storage.

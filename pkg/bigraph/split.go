@@ -34,8 +34,8 @@ func (g *Graph) Split(share float64, seed uint64) (kept, held *Graph) {
 			wanted--
 		}
 	}
-	held = newGraph(g.top, g.bottom, g.rows.SelectEdges(set))
+	held = g.selectEdges(set)
 	set.Invert(edges)
-	kept = newGraph(g.top, g.bottom, g.rows.SelectEdges(set))
+	kept = g.selectEdges(set)
 	return kept, held
 }

@@ -7,8 +7,7 @@ import (
 
 // FilterEdges keeps every node, and the edges that keep accepts. It calls keep from several goroutines.
 func (g *Graph) FilterEdges(keep func(index int, edge Edge) bool) *Graph {
-	rows := g.rows.Filter(func(index, top int) bool { return keep(index, g.edge(index, top)) })
-	return newGraph(g.top, g.bottom, rows)
+	return g.selectEdges(g.rows.Choose(func(index, top int) bool { return keep(index, g.edge(index, top)) }))
 }
 
 // Subgraph keeps the given nodes and the edges among them. Node i of the result is tops[i] or bottoms[i],
@@ -19,7 +18,7 @@ func (g *Graph) Subgraph(tops, bottoms []int32) *Graph {
 	if sameTops && sameBottoms {
 		return g
 	}
-	top, bottom, rows := g.top, g.bottom, g.rows
+	top, bottom, rows := g.top, g.bottom, g.events
 	if !sameTops {
 		top, rows = top.subset(tops), rows.SelectRows(tops)
 	}

@@ -13,6 +13,11 @@ func Union(graphs ...*Graph) (*Graph, error) {
 		return graphs[0], nil
 	}
 	top, bottom, lists := renumber(graphs)
+	for i, g := range graphs {
+		if g.hasRepeats() && lists[i].Weights == nil { // each of its edges adds 1, however many events it has
+			lists[i].Weights = g.withWeights(slices.Repeat([]float32{1}, g.NumEdges())).events.Weights
+		}
+	}
 	if slices.ContainsFunc(lists, func(list EdgeList) bool { return len(list.Times) < len(list.Top) }) {
 		for i := range lists {
 			lists[i].Times = nil
@@ -31,6 +36,9 @@ func Align(graphs ...*Graph) ([]*Graph, error) {
 		if aligned[i], err = FromEdges(top, bottom, list); err != nil {
 			return nil, err
 		}
+		if list.Weights == nil { // its repeats were not counted before
+			aligned[i] = aligned[i].Unweighted()
+		}
 	}
 	return aligned, nil
 }
@@ -40,9 +48,13 @@ func renumber(graphs []*Graph) (top, bottom *Names, lists []EdgeList) {
 	top, tops := unite(graphs, (*Graph).TopNames)
 	bottom, bottoms := unite(graphs, (*Graph).BottomNames)
 	for i, g := range graphs {
-		list := EdgeList{make([]int32, g.NumEdges()), make([]int32, g.NumEdges()), g.rows.Weights, g.rows.Times}
-		for index, edge := range g.Edges() {
-			list.Top[index], list.Bottom[index] = tops[i][edge.Top], bottoms[i][edge.Bottom]
+		events := g.events
+		list := EdgeList{Weights: events.Weights, Times: events.Times}
+		list.Top, list.Bottom = make([]int32, len(events.Neighbors)), make([]int32, len(events.Neighbors))
+		for top := range g.NumTop() {
+			for index := events.Offsets[top]; index < events.Offsets[top+1]; index++ {
+				list.Top[index], list.Bottom[index] = tops[i][top], bottoms[i][events.Neighbors[index]]
+			}
 		}
 		lists = append(lists, list)
 	}

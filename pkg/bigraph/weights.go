@@ -23,27 +23,26 @@ func (g *Graph) TotalWeight() float64 {
 
 // Unweighted returns the graph with every weight 1.
 func (g *Graph) Unweighted() *Graph {
-	if !g.Weighted() {
+	if g.events.Weights == nil {
 		return g
 	}
-	rows := g.rows
-	rows.Weights = nil
-	return newGraph(g.top, g.bottom, rows)
+	events := g.events
+	events.Weights = nil
+	return newGraph(g.top, g.bottom, events)
 }
 
 // Reweighted returns the graph with the weight that weigh gives each edge.
 // It panics, naming the edge, at a weight that is negative or not finite.
 func (g *Graph) Reweighted(weigh func(Edge) float32) *Graph {
-	rows := g.rows
-	rows.Weights = make([]float32, g.NumEdges())
+	weights := make([]float32, g.NumEdges())
 	for index, edge := range g.Edges() {
 		weight := weigh(edge)
 		if !csr.ValidWeight(weight) {
 			panic("bigraph: " + csr.WeightError(g.top.Name(edge.Top), g.bottom.Name(edge.Bottom), weight).Error())
 		}
-		rows.Weights[index] = weight
+		weights[index] = weight
 	}
-	return newGraph(g.top, g.bottom, rows)
+	return g.withWeights(weights)
 }
 
 // Positive returns the graph with each weight of 0 raised to the smallest weight

@@ -132,6 +132,9 @@ func (o Options) check(splits []Split, methods []embedding.Method) error {
 		if err := split.check(); err != nil {
 			return err
 		}
+		if err := split.checkTruth(o.ShowSeen); err != nil {
+			return err
+		}
 	}
 	return nil
 }

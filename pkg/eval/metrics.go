@@ -14,7 +14,9 @@ type Metrics struct {
 	// Of ranked lists: means over Users top nodes, but F1, which is the harmonic
 	// mean of Precision and Recall.
 	Recall, Precision, F1, NDCG, MRR float64
-	Users                            int
+	// Coverage is the share of all bottom nodes that are on some list.
+	Coverage float64
+	Users    int
 
 	// Of link prediction on Pairs edges and non-edges. AUCPR is average precision.
 	AUCROC, AUCPR float64
@@ -31,6 +33,7 @@ const (
 	F1        Metric = "f1"
 	NDCG      Metric = "ndcg"
 	MRR       Metric = "mrr"
+	Coverage  Metric = "coverage"
 	AUCROC    Metric = "auc_roc"
 	AUCPR     Metric = "auc_pr"
 )
@@ -47,7 +50,8 @@ func (m Metrics) Get(metric Metric) float64 {
 func (m *Metrics) figures() map[Metric]*float64 {
 	return map[Metric]*float64{
 		Recall: &m.Recall, Precision: &m.Precision, F1: &m.F1, NDCG: &m.NDCG, MRR: &m.MRR,
-		AUCROC: &m.AUCROC, AUCPR: &m.AUCPR,
+		Coverage: &m.Coverage,
+		AUCROC:   &m.AUCROC, AUCPR: &m.AUCPR,
 	}
 }
 

@@ -36,7 +36,7 @@ func (p Protocol) Ranks() bool { return p == FullRanking || p == Heaviest }
 // Metrics lists what the protocol measures.
 func (p Protocol) Metrics() []Metric {
 	if p.Ranks() {
-		return []Metric{Recall, Precision, F1, NDCG, MRR}
+		return []Metric{Recall, Precision, F1, NDCG, MRR, Coverage}
 	}
 	return []Metric{AUCROC, AUCPR}
 }

@@ -22,7 +22,7 @@ const DefaultN = 20
 type RankOptions struct {
 	N        int  // the length of a list; 0 for DefaultN
 	Truth    int  // count only this many of a node's test edges, the heaviest; 0 for all
-	ShowSeen bool // let training edges take places in the lists
+	ShowSeen bool // let training edges take places in the lists, and count repeats as hits
 	Progress progress.Func
 }
 
@@ -30,6 +30,8 @@ type RankOptions struct {
 // scores the lists against those edges. With h hits among t test edges, precision
 // is h/N and recall h/t. NDCG is Σ 1/log₂(rank+1) over the hits, divided by its
 // value for min(t, N) leading hits. MRR is 1/rank of the first hit, or 0.
+//
+// The lists are those that package recommend serves: a top node with no training edge gets the fallback.
 func Rank(ctx context.Context, scorer embedding.Scorer, split Split, options RankOptions) (Metrics, error) {
 	if err := split.checkScorer(scorer); err != nil {
 		return Metrics{}, err
@@ -37,8 +39,12 @@ func Rank(ctx context.Context, scorer embedding.Scorer, split Split, options Ran
 	if options.N < 0 || options.Truth < 0 {
 		return Metrics{}, errors.New("the length of a list and the number of test edges to count cannot be negative")
 	}
+	if err := split.checkTruth(options.ShowSeen); err != nil {
+		return Metrics{}, err
+	}
 	options.N = cmp.Or(options.N, DefaultN)
-	tops := linked(split.Test)
+	truth := split.truth(options.ShowSeen)
+	tops := linked(truth)
 	listOf, err := lists(ctx, scorer, split.Train, tops, options)
 	if err != nil {
 		return Metrics{}, err
@@ -52,12 +58,13 @@ func Rank(ctx context.Context, scorer embedding.Scorer, split Split, options Ran
 		if options.ShowSeen {
 			hidden = nil
 		}
-		s.add(listOf(i), hidden, heaviest(split.Test, int(top), options.Truth))
+		s.add(listOf(i), hidden, heaviest(truth, int(top), options.Truth))
 	}
 	m := s.sums
 	for _, sum := range m.figures() {
 		*sum /= float64(m.Users)
 	}
+	m.Coverage = s.coverage()
 	if m.Recall > 0 {
 		m.F1 = 2 * m.Precision * m.Recall / (m.Precision + m.Recall)
 	}
@@ -68,18 +75,28 @@ func Rank(ctx context.Context, scorer embedding.Scorer, split Split, options Ran
 func lists(
 	ctx context.Context, scorer embedding.Scorer, train *bigraph.Graph, tops []int32, options RankOptions,
 ) (func(i int) []embedding.Scored, error) {
+	if saved, ok := scorer.(savedScorer); ok {
+		scorer, train = saved.Scorer, saved.graph
+	}
 	// One positive number for each top node, as the baselines have, gives them all the same order.
 	if e, ok := scorer.(*embedding.Embedding); ok && e.Dim() == 1 && slices.Min(e.Top.Data) > 0 {
 		length := min(options.N, train.NumBottom()) + slices.Max(train.Degrees(bigraph.Top))
-		best := ranking.NewShortlist(min(length, train.NumBottom()), nil, nil)
-		best.Offer(e.Bottom.Data, nil)
-		shared := ranking.Sorted[embedding.Scored](&best)
+		shared := ranking.BestOf[embedding.Scored](e.Bottom.Data, length, nil, nil)
 		return func(int) []embedding.Scored { return shared }, nil
 	}
-	own, err := embedding.TopN(ctx, scorer, train, tops, embedding.TopNOptions{
+	known := slices.DeleteFunc(slices.Clone(tops), func(top int32) bool {
+		return int(top) >= train.NumTop() || train.Degree(int(top)) == 0
+	})
+	own, err := embedding.TopN(ctx, scorer, train, known, embedding.TopNOptions{
 		N: options.N, ShowSeen: options.ShowSeen, Progress: options.Progress,
 	})
-	return func(i int) []embedding.Scored { return own[i] }, err
+	fallback := ranking.BestOf[embedding.Scored](ranking.Fallback(scorer, train), options.N, nil, nil)
+	return func(i int) []embedding.Scored {
+		if at, found := slices.BinarySearch(known, tops[i]); found {
+			return own[at]
+		}
+		return fallback
+	}, err
 }
 
 // linked lists the top nodes that have an edge.
@@ -114,6 +131,7 @@ type listScorer struct {
 	n                 int
 	discounts, ideals []float64 // by place: 1/log₂(rank+1), and its sum up to there
 	marks             []mark    // by bottom node, for the list in hand
+	listed            []bool    // by bottom node, for all lists
 	sums              Metrics
 }
 
@@ -131,7 +149,10 @@ func newListScorer(n, bottoms int) *listScorer {
 		discounts[place] = 1 / math.Log2(float64(place+2))
 	}
 	ideals := floats.CumSum(slices.Clone(discounts), discounts)
-	return &listScorer{n: n, discounts: discounts, ideals: ideals, marks: make([]mark, bottoms)}
+	return &listScorer{
+		n: n, discounts: discounts, ideals: ideals,
+		marks: make([]mark, bottoms), listed: make([]bool, bottoms),
+	}
 }
 
 func (s *listScorer) mark(nodes []int32, as mark) {
@@ -140,13 +161,25 @@ func (s *listScorer) mark(nodes []int32, as mark) {
 	}
 }
 
+func (s *listScorer) coverage() float64 {
+	count := 0
+	for _, listed := range s.listed {
+		if listed {
+			count++
+		}
+	}
+	return float64(count) / float64(len(s.listed))
+}
+
 // add scores the first n nodes of a list that are not hidden.
 func (s *listScorer) add(list []embedding.Scored, hidden, truth []int32) {
 	s.mark(truth, hit)
 	s.mark(hidden, skip)
 	var hits, gain float64
 	for i, place := 0, 0; i < len(list) && place < s.n; i, place = i+1, place+1 {
-		switch s.marks[list[i].Node] {
+		node := list[i].Node
+		s.listed[node] = s.listed[node] || s.marks[node] != skip
+		switch s.marks[node] {
 		case miss:
 		case skip:
 			place--

@@ -37,18 +37,19 @@ func TestRank(t *testing.T) {
 		want              eval.Metrics
 	}{
 		{"one hit, first of ten", items + "a z", "a p", eval.RankOptions{N: 10},
-			eval.Metrics{Precision: 0.1, Recall: 1, F1: 0.2 / 1.1, NDCG: 1, MRR: 1, Users: 1}},
+			eval.Metrics{Precision: 0.1, Recall: 1, F1: 0.2 / 1.1, NDCG: 1, MRR: 1, Coverage: 10. / 11, Users: 1}},
 		{"only nodes with test edges count", "a x; b y", "a y", eval.RankOptions{},
-			eval.Metrics{Precision: 0.05, Recall: 1, F1: 0.1 / 1.05, NDCG: 1, MRR: 1, Users: 1}},
+			eval.Metrics{Precision: 0.05, Recall: 1, F1: 0.1 / 1.05, NDCG: 1, MRR: 1, Coverage: 0.5, Users: 1}},
 		{"seen nodes are hidden", items + "a p", "a r; a s; a y; a z", eval.RankOptions{N: 3},
-			eval.Metrics{Precision: 2. / 3, Recall: 0.5, F1: 4. / 7, NDCG: (second + third) / (1 + second + third), MRR: 0.5, Users: 1}},
+			eval.Metrics{Precision: 2. / 3, Recall: 0.5, F1: 4. / 7, NDCG: (second + third) / (1 + second + third),
+				MRR: 0.5, Coverage: 3. / 11, Users: 1}},
 		{"or shown", items + "a p", "a q", eval.RankOptions{N: 2, ShowSeen: true},
-			eval.Metrics{Precision: 0.5, Recall: 1, F1: 2. / 3, NDCG: second, MRR: 0.5, Users: 1}},
+			eval.Metrics{Precision: 0.5, Recall: 1, F1: 2. / 3, NDCG: second, MRR: 0.5, Coverage: 2. / 11, Users: 1}},
 		{"the truth is the heaviest edges", items + "a z", "a p 1; a q 3; a x 2", eval.RankOptions{N: 2, Truth: 2},
-			eval.Metrics{Precision: 0.5, Recall: 0.5, F1: 0.5, NDCG: second / (1 + second), MRR: 0.5, Users: 1}},
-		{"F1 is of the means; a new node is scored", items + "a z", "a p; new p; new q; new x; new y", eval.RankOptions{N: 2},
-			eval.Metrics{Precision: 0.75, Recall: 0.75, F1: 0.75, NDCG: 1, MRR: 1, Users: 2}},
-		{"no hit", items + "a z", "a y", eval.RankOptions{N: 2}, eval.Metrics{Users: 1}},
+			eval.Metrics{Precision: 0.5, Recall: 0.5, F1: 0.5, NDCG: second / (1 + second), MRR: 0.5, Coverage: 2. / 11, Users: 1}},
+		{"F1 is of the means; a new node gets the most popular", items + "a z", "a p; new p; new z; new x; new y", eval.RankOptions{N: 2},
+			eval.Metrics{Precision: 0.75, Recall: 0.75, F1: 0.75, NDCG: 1, MRR: 1, Coverage: 3. / 11, Users: 2}},
+		{"no hit", items + "a z", "a y", eval.RankOptions{N: 2}, eval.Metrics{Coverage: 2. / 11, Users: 1}},
 	} {
 		split := parseSplit(t, test.train, test.test)
 		got := fixture.Must(eval.Rank(t.Context(), inNodeOrder(split), split, test.options))

@@ -120,11 +120,11 @@ func (r *runner) path(method embedding.Method, t trial) (string, error) {
 func (s Split) digest() []byte {
 	hash := sha256.New()
 	_, _ = fmt.Fprintln(hash, s.Seed)
-	for _, g := range []*bigraph.Graph{s.Train, s.Test, s.TrainPairs, s.TestPairs} {
+	for _, g := range []*bigraph.Graph{s.Train, s.Test, s.WithRepeats, s.TrainPairs, s.TestPairs} {
 		if g == nil {
 			continue
 		}
-		rows := g.Rows()
+		rows := g.Events()
 		_, _ = fmt.Fprintln(hash, g.NumTop(), g.NumBottom(), len(rows.Weights), len(rows.Times))
 		for _, column := range []any{rows.Offsets, rows.Neighbors, rows.Weights, rows.Times} {
 			_ = binary.Write(hash, binary.LittleEndian, column) // a hash takes any slice of numbers

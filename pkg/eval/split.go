@@ -7,12 +7,16 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
+	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
 )
 
 // A Split is training edges and test edges on the same nodes.
 type Split struct {
 	Train, Test *bigraph.Graph
+	// WithRepeats, if not nil, is Test and also the test events that repeat a training
+	// edge. It takes the place of Test when lists show seen nodes.
+	WithRepeats *bigraph.Graph
 	// TrainPairs and TestPairs, if not nil, are the cases of the Links protocol.
 	TrainPairs, TestPairs *bigraph.Graph
 	// Seed draws the non-edges of link prediction.
@@ -26,16 +30,43 @@ func (s Split) check() error {
 	case (s.TrainPairs == nil) != (s.TestPairs == nil):
 		return errors.New("a split needs both TrainPairs and TestPairs, or neither")
 	}
-	for _, g := range []*bigraph.Graph{s.Test, s.TrainPairs, s.TestPairs} {
+	for _, g := range []*bigraph.Graph{s.Test, s.WithRepeats, s.TrainPairs, s.TestPairs} {
 		if g != nil && (g.NumTop() != s.Train.NumTop() || g.NumBottom() != s.Train.NumBottom()) {
 			return errors.New("the parts of the split have different nodes: make it with NewSplit")
 		}
 	}
-	if s.Train.NumEdges() == 0 || s.Test.NumEdges() == 0 {
+	if s.Train.NumEdges() == 0 || s.truth(true).NumEdges() == 0 {
 		return fmt.Errorf("the split has %d training edges and %d test edges: it needs some of each",
 			s.Train.NumEdges(), s.Test.NumEdges())
 	}
 	return nil
+}
+
+// truth returns the edges that count as hits.
+func (s Split) truth(showSeen bool) *bigraph.Graph {
+	if showSeen && s.WithRepeats != nil {
+		return s.WithRepeats
+	}
+	return s.Test
+}
+
+// checkTruth returns an error if no edge counts as a hit.
+func (s Split) checkTruth(showSeen bool) error {
+	if s.truth(showSeen).NumEdges() > 0 {
+		return nil
+	}
+	return fault.Errorf("every test edge is a training edge too: test on other edges, or count repeats with %v",
+		fault.Setting{Option: "ShowSeen", Value: true})
+}
+
+// splitOf sets apart the test edges that repeat a training edge.
+func splitOf(train, test *bigraph.Graph) Split {
+	s := Split{Train: train}
+	s.Test = test.FilterEdges(func(_ int, e bigraph.Edge) bool { return !train.HasEdge(e.Top, e.Bottom) })
+	if s.Test.NumEdges() < test.NumEdges() {
+		s.WithRepeats = test
+	}
+	return s
 }
 
 // checkScorer checks the split, and that the scorer's vectors, if it has any, are those of the split's nodes.
@@ -59,7 +90,7 @@ func (s Split) checkScorer(scorer embedding.Scorer) error {
 }
 
 // NewSplit matches the nodes of separate training and test graphs by name. It
-// drops the test edges that are training edges too, and returns their number.
+// keeps the test edges that are training edges too out of Test, and returns their number.
 func NewSplit(train, test *bigraph.Graph) (split Split, dropped int, err error) {
 	if train == nil || test == nil {
 		return Split{}, 0, errors.New("a split needs both a training graph and a test graph")
@@ -68,12 +99,8 @@ func NewSplit(train, test *bigraph.Graph) (split Split, dropped int, err error) 
 	if err != nil {
 		return Split{}, 0, err
 	}
-	split.Train = parts[0]
-	split.Test = parts[1].FilterEdges(func(_ int, e bigraph.Edge) bool { return !split.Train.HasEdge(e.Top, e.Bottom) })
+	split = splitOf(parts[0], parts[1])
 	dropped = test.NumEdges() - split.Test.NumEdges()
-	if dropped > 0 && split.Test.NumEdges() == 0 {
-		return Split{}, dropped, errors.New("every test edge is a training edge too: test on other edges")
-	}
 	return split, dropped, split.check()
 }
 
@@ -83,8 +110,8 @@ type Holdout string
 // The holdouts. All but Random need edges with times.
 const (
 	Random       Holdout = "random" // a uniform share of the edges
-	ByTime       Holdout = "time"   // the latest share of the edges
-	LeaveLastOut Holdout = "last"   // the latest edge of each top node that has several
+	ByTime       Holdout = "time"   // the latest share of the events
+	LeaveLastOut Holdout = "last"   // the latest event of each top node that has several
 )
 
 // SplitOptions say how Splits divides a graph. The zero value is one random 60/40 split.
@@ -96,7 +123,8 @@ type SplitOptions struct {
 	Seed    uint64
 }
 
-// Splits divides the edges of g for training and testing.
+// Splits divides the edges of g for training and testing. A split by time divides
+// the events first and merges each part's repeats afterwards, so training knows nothing later.
 func Splits(g *bigraph.Graph, options SplitOptions) ([]Split, error) {
 	holdout := cmp.Or(options.Holdout, Random)
 	share := cmp.Or(options.Share, defaultTestShare)
@@ -123,23 +151,25 @@ func Splits(g *bigraph.Graph, options SplitOptions) ([]Split, error) {
 	}
 	splits := make([]Split, repeats)
 	for i := range splits {
-		s := &splits[i]
-		s.Seed = options.Seed + uint64(i)
+		seed := options.Seed + uint64(i)
+		var train, test *bigraph.Graph
 		var err error
 		switch holdout {
 		case Random:
-			s.Train, s.Test = g.Split(share, s.Seed)
+			train, test = g.Split(share, seed)
 		case ByTime:
-			s.Train, s.Test, err = splitByTime(g, share)
+			train, test, err = splitByTime(g, share)
 		case LeaveLastOut:
-			s.Train, s.Test, err = splitLast(g)
+			train, test, err = splitLast(g)
 		default:
 			err = fmt.Errorf("there is no split %q: use %s, %s or %s", holdout, Random, ByTime, LeaveLastOut)
 		}
 		if err != nil {
 			return nil, err
 		}
-		if err := s.check(); err != nil {
+		splits[i] = splitOf(train, test)
+		splits[i].Seed = seed
+		if err := splits[i].check(); err != nil {
 			return nil, err
 		}
 	}

@@ -8,10 +8,10 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 )
 
-// splitByTime holds out the latest share of the edges. Edges of equal time stay together, so
-// every test edge is later than every training edge, and the share is the nearest that allows.
+// splitByTime holds out the latest share of the events. Events of equal time stay together, so
+// every test event is later than every training event, and the share is the nearest that allows.
 func splitByTime(g *bigraph.Graph, share float64) (train, test *bigraph.Graph, err error) {
-	times := g.Rows().Times
+	times := g.Events().Times
 	if len(times) == 0 {
 		return nil, nil, bigraph.ErrNoTimes
 	}
@@ -32,16 +32,16 @@ func splitByTime(g *bigraph.Graph, share float64) (train, test *bigraph.Graph, e
 	return train, test, nil
 }
 
-// splitLast holds out the latest edge of each top node that has more than one.
-// Of equally late edges it takes the last in node order.
+// splitLast holds out the latest event of each top node that has more than one.
+// Of equally late events it takes the last in node order.
 func splitLast(g *bigraph.Graph) (train, test *bigraph.Graph, err error) {
-	rows := g.Rows()
+	rows := g.Events()
 	if len(rows.Times) == 0 {
 		return nil, nil, bigraph.ErrNoTimes
 	}
-	held := make([]bool, g.NumEdges())
+	held := make([]bool, len(rows.Times))
 	for top := range g.NumTop() {
-		if g.Degree(top) < 2 {
+		if rows.Offsets[top+1]-rows.Offsets[top] < 2 {
 			continue
 		}
 		latest := rows.Offsets[top]
@@ -56,9 +56,7 @@ func splitLast(g *bigraph.Graph) (train, test *bigraph.Graph, err error) {
 	return train, test, nil
 }
 
-// holdOut puts the edges whose index is held in test, and the others in train. Both have every node.
+// holdOut puts the events whose index is held in test, and the others in train. Both have every node.
 func holdOut(g *bigraph.Graph, held func(index int) bool) (train, test *bigraph.Graph) {
-	train = g.FilterEdges(func(index int, _ bigraph.Edge) bool { return !held(index) })
-	test = g.FilterEdges(func(index int, _ bigraph.Edge) bool { return held(index) })
-	return train, test
+	return g.FilterEvents(func(index int) bool { return !held(index) }), g.FilterEvents(held)
 }

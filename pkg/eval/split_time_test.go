@@ -50,3 +50,18 @@ func TestSplitsByTimeNeedTimes(t *testing.T) {
 		t.Errorf("got %v and %v", byTime, last)
 	}
 }
+
+func TestASplitByTimeDividesTheEventsOfAPair(t *testing.T) {
+	names := fixture.Parse("a x; a y")
+	g := fixture.Must(bigraph.FromEdges(names.TopNames(), names.BottomNames(), bigraph.EdgeList{
+		Top: []int32{0, 0, 0, 0}, Bottom: []int32{0, 0, 1, 0}, Weights: []float32{2, 3, 4, 50}, Times: []float64{1, 2, 3, 4},
+	}))
+	split := fixture.Must(Splits(g, SplitOptions{Holdout: ByTime, Share: 0.5}))[0]
+	if got := weightsOf(split.Train) + weightsOf(split.Test) + weightsOf(split.WithRepeats); got != "[5][4][50 4]" {
+		t.Errorf("the weights of Train, Test and WithRepeats are %s", got)
+	}
+	scorer := fixture.Must(Popularity.Fit(t.Context(), split.Train))
+	if got := fixture.Must(Rank(t.Context(), scorer, split, RankOptions{N: 1, ShowSeen: true})); got.Recall != 0.5 {
+		t.Errorf("listing the repeat has recall %v, want 0.5", got.Recall)
+	}
+}

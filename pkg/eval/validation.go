@@ -48,9 +48,10 @@ func NewValidation(g *bigraph.Graph, options ValidationOptions) *Validation {
 	}
 	rng := rand.New(rand.NewPCG(options.Seed, validationStream))
 	if options.Latest {
-		if train, later, err := g.SplitByTime(share); err == nil {
-			test := ofSomeTops(newPairs(train, later), wanted, rng)
-			return &Validation{Split{Train: train, Test: test, Seed: options.Seed}, linked(test)}
+		if train, later, err := splitByTime(g, share); err == nil {
+			split := splitOf(train, ofSomeTops(later, wanted, rng))
+			split.Seed = options.Seed
+			return &Validation{split, linked(split.Test)}
 		}
 	}
 	holds := make([]bool, g.NumEdges())
@@ -68,7 +69,8 @@ func NewValidation(g *bigraph.Graph, options ValidationOptions) *Validation {
 			break
 		}
 	}
-	train, test := holdOut(g, func(index int) bool { return holds[index] })
+	train := g.FilterEdges(func(index int, _ bigraph.Edge) bool { return !holds[index] })
+	test := g.FilterEdges(func(index int, _ bigraph.Edge) bool { return holds[index] })
 	return &Validation{Split{Train: train, Test: test, Seed: options.Seed}, linked(test)}
 }
 
@@ -79,9 +81,4 @@ func ofSomeTops(g *bigraph.Graph, count int, rng *rand.Rand) *bigraph.Graph {
 		kept[tops[i]] = true
 	}
 	return g.FilterEdges(func(_ int, e bigraph.Edge) bool { return kept[e.Top] })
-}
-
-// newPairs keeps the edges of test that train does not have.
-func newPairs(train, test *bigraph.Graph) *bigraph.Graph {
-	return test.FilterEdges(func(_ int, e bigraph.Edge) bool { return !train.HasEdge(e.Top, e.Bottom) })
 }

@@ -34,7 +34,7 @@ func (r *Recommender) ForNewcomer(ctx context.Context, options Options, name str
 		hidden = nil
 	}
 	if degrees := r.degrees[bigraph.Bottom](); !slices.ContainsFunc(history.Bottoms, func(bottom int32) bool { return degrees[bottom] > 0 }) {
-		return q.byPopularity(newcomer, best(degrees, q.N, hidden, q.allowed)), nil
+		return q.byPopularity(newcomer, ranking.BestOf[embedding.Scored](degrees, q.N, hidden, q.allowed)), nil
 	}
 	scoreHistory := ranking.HooksOf(r.Scorer).History
 	if scoreHistory == nil {
@@ -43,7 +43,7 @@ func (r *Recommender) ForNewcomer(ctx context.Context, options Options, name str
 	history.Weights = slices.Repeat([]float32{r.meanWeight()}, len(history.Bottoms))
 	scores := make([]float32, r.Graph.NumBottom())
 	scoreHistory(scores, history)
-	list := best(scores, q.N, hidden, q.allowed)
+	list := ranking.BestOf[embedding.Scored](scores, q.N, hidden, q.allowed)
 	return q.entries(newcomer, list, q.reasons(ctx, history, list)), ctx.Err()
 }
 

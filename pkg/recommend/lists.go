@@ -139,7 +139,7 @@ func (q *query) entries(owner Node, list []embedding.Scored, reasons [][]Node) [
 
 func (q *query) mostPopular(owner Node) []Recommendation {
 	if q.popular == nil {
-		q.popular = best(q.degrees[q.Side.Other()](), q.N, nil, q.allowed)
+		q.popular = ranking.BestOf[embedding.Scored](q.degrees[q.Side.Other()](), q.N, nil, q.allowed)
 	}
 	return q.byPopularity(owner, q.popular)
 }
@@ -150,11 +150,4 @@ func (q *query) byPopularity(owner Node, list []embedding.Scored) []Recommendati
 		entries[i].Popular = true
 	}
 	return entries
-}
-
-// best is ranking.Best with the public type of entry.
-func best(scores []float32, n int, hidden []int32, allowed []bool) []embedding.Scored {
-	list := ranking.NewShortlist(min(n, len(scores)), hidden, allowed)
-	list.Offer(scores, nil)
-	return ranking.Sorted[embedding.Scored](&list)
 }

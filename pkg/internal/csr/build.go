@@ -35,7 +35,8 @@ func FromLists(ctx context.Context, tops, bottoms Namer, lists ...List) (Rows, e
 }
 
 // FromStore checks the edges and sorts them into rows. It holds only a few lists at a time, and reads
-// each twice. A repeated pair becomes one edge, with the summed weight and the earliest time.
+// each twice. A repeated pair becomes one edge, with the summed weight.
+// If there are times, the repeats stay, as events for [Rows.MergeEvents].
 func FromStore(ctx context.Context, tops, bottoms Namer, store Store) (Rows, error) {
 	rows, err := groupByTop(ctx, tops, bottoms, store)
 	if err != nil {
@@ -45,9 +46,15 @@ func FromStore(ctx context.Context, tops, bottoms Namer, store Store) (Rows, err
 	if err != nil || !repeats {
 		return rows, err
 	}
-	rows = rows.mergeRepeats()
-	if slices.ContainsFunc(rows.Weights, func(sum float32) bool { return !ValidWeight(sum) }) {
-		return Rows{}, rows.Check(ctx, tops, bottoms, 0, rows.Len()) // its message names the pair
+	if rows.Weights == nil {
+		rows.Weights = slices.Repeat([]float32{1}, len(rows.Neighbors))
+	}
+	if rows.Times == nil {
+		rows = rows.mergeRepeats()
+	}
+	merged, _ := rows.MergeEvents()
+	if slices.ContainsFunc(merged.Weights, func(sum float32) bool { return !ValidWeight(sum) }) {
+		return Rows{}, merged.Check(ctx, tops, bottoms, 0, merged.Len()) // its message names the pair
 	}
 	return rows, nil
 }
@@ -141,27 +148,45 @@ func scatter[T any](to []T, positions []int64, values []T) {
 	}
 }
 
+// MergeEvents makes one edge of each pair that timed rows repeat, with the summed weight, if there
+// are weights, and the earliest time. It returns r itself if there is nothing to merge.
+func (r Rows) MergeEvents() (merged Rows, repeats bool) {
+	for row := 0; r.Times != nil && row < r.Len(); row++ {
+		neighbors := r.Row(row)
+		for i := 1; i < len(neighbors); i++ {
+			if neighbors[i] == neighbors[i-1] {
+				r = Rows{slices.Clone(r.Offsets), slices.Clone(r.Neighbors), slices.Clone(r.Weights), slices.Clone(r.Times)}
+				return r.mergeRepeats(), true
+			}
+		}
+	}
+	return r, false
+}
+
 // mergeRepeats makes one edge of each run of equal neighbors in sorted rows, in place.
 func (r Rows) mergeRepeats() Rows {
-	if r.Weights == nil {
-		r.Weights = slices.Repeat([]float32{1}, len(r.Neighbors))
-	}
 	var from, to int64
 	for row := range r.Len() {
 		for end := r.Offsets[row+1]; from < end; to++ {
 			first, sum := from, 0.0
 			for from < end && r.Neighbors[from] == r.Neighbors[first] {
-				sum += float64(r.Weights[from])
+				sum += float64(r.Weight(int(from)))
 				from++
 			}
-			r.Neighbors[to], r.Weights[to] = r.Neighbors[first], float32(sum)
+			r.Neighbors[to] = r.Neighbors[first]
+			if r.Weights != nil {
+				r.Weights[to] = float32(sum)
+			}
 			if r.Times != nil {
 				r.Times[to] = slices.Min(r.Times[first:from])
 			}
 		}
 		r.Offsets[row+1] = to
 	}
-	r.Neighbors, r.Weights = r.Neighbors[:to], r.Weights[:to]
+	r.Neighbors = r.Neighbors[:to]
+	if r.Weights != nil {
+		r.Weights = r.Weights[:to]
+	}
 	if r.Times != nil {
 		r.Times = r.Times[:to]
 	}

@@ -27,6 +27,9 @@ func (s EdgeSet) AddIf(index int, chosen bool) {
 	s[index>>6] |= bit << (index & 63)
 }
 
+// Has reports whether an edge is selected.
+func (s EdgeSet) Has(index int) bool { return s[index>>6]>>(index&63)&1 != 0 }
+
 // Invert selects exactly the edges that were not selected, given the number of all.
 func (s EdgeSet) Invert(edges int) {
 	for i := range s {
@@ -36,7 +39,10 @@ func (s EdgeSet) Invert(edges int) {
 }
 
 // Filter keeps every row, and the edges that keep accepts. It calls keep from several goroutines.
-func (r Rows) Filter(keep func(index, row int) bool) Rows {
+func (r Rows) Filter(keep func(index, row int) bool) Rows { return r.SelectEdges(r.Choose(keep)) }
+
+// Choose selects the edges that keep accepts. It calls keep from several goroutines.
+func (r Rows) Choose(keep func(index, row int) bool) EdgeSet {
 	set := NewEdgeSet(len(r.Neighbors))
 	parallel.Do(len(r.Neighbors), edgeGrain, func(_, index, end int) {
 		for row := r.firstRowFrom(index+1) - 1; index < end; row++ {
@@ -45,7 +51,7 @@ func (r Rows) Filter(keep func(index, row int) bool) Rows {
 			}
 		}
 	})
-	return r.SelectEdges(set)
+	return set
 }
 
 // SelectEdges keeps every row, and the edges in a set. If that is all of them, it returns r itself.

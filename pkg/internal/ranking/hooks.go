@@ -28,6 +28,11 @@ type Hooks struct {
 	History func(dst []float32, history History)
 	// Reasons has a row for each of bottoms, with what each edge of history adds to its score.
 	Reasons func(history History, bottoms []int32) linalg.Matrix
+	// Fallback scores every bottom node for a top node with no edge.
+	Fallback func() []float32
+	// RawWeights is true if History and Reasons take weights as they are, with NaN for one that
+	// is not known. Otherwise they need positive ones.
+	RawWeights bool
 	// Local scores the nodes that the scorer's vectors do not hold.
 	Local *proximity.Local
 }
@@ -43,7 +48,15 @@ func HooksOf(scorer any) Hooks {
 	}
 	hooks := holder.rankingHooks()
 	if hooks.Owner != scorer {
-		return Hooks{Reasons: hooks.Reasons, Local: hooks.Local}
+		return Hooks{Reasons: hooks.Reasons, RawWeights: hooks.RawWeights, Local: hooks.Local}
 	}
 	return *hooks
+}
+
+// Fallback scores every bottom node of g for a top node with no edge: as the scorer says, or else by degree.
+func Fallback(scorer any, g *bigraph.Graph) []float32 {
+	if fallback := HooksOf(scorer).Fallback; fallback != nil {
+		return fallback()
+	}
+	return Popularity(g)
 }

@@ -34,9 +34,14 @@ func NodesOf[E Entry](list []E) []int32 {
 // out the nodes in hidden, which must be sorted, and those that allowed marks
 // false; either may be nil.
 func Best(scores []float32, n int, hidden []int32, allowed []bool) []Scored {
+	return BestOf[Scored](scores, n, hidden, allowed)
+}
+
+// BestOf is Best for either type of entry.
+func BestOf[E Entry](scores []float32, n int, hidden []int32, allowed []bool) []E {
 	best := NewShortlist(min(n, len(scores)), hidden, allowed)
 	best.Offer(scores, nil)
-	return Sorted[Scored](&best)
+	return Sorted[E](&best)
 }
 
 // A Shortlist keeps the best nodes that it has been offered.
