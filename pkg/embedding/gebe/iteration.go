@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -89,7 +90,9 @@ func (m GEBE) Embed(ctx context.Context, g *bigraph.Graph) (*Embedding, error) {
 	}
 	e := newEmbedding(g, d, how, solver.Tolerance)
 	e.Eigenvalues = d.Values
-	return e, nil
+	// V = WᵀU, and so U = WV/σ².
+	ones := slices.Repeat([]float32{1}, e.Dim())
+	return e, w.RebuildFaintRows(ctx, d.Left, d.Right, e.inverseSquares(), ones, d.Error)
 }
 
 // iterate returns one component's Λ, U and V.

@@ -31,7 +31,7 @@ const regularShare = 1
 func (n Normalization) scaling() (spectral.Scaling, error) {
 	switch n {
 	case Regularized, "":
-		return spectral.Scaling{Top: 0.5, Bottom: 0.5, Share: regularShare}, nil
+		return spectral.Scaling{Top: 0.5, Bottom: 0.5, Share: regularShare, Winsorize: true}, nil
 	case Symmetric:
 		return spectral.Symmetric, nil
 	case Spectral, Unscaled:

@@ -1,6 +1,7 @@
 package spectral
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -15,7 +16,12 @@ import (
 // A Scaling multiplies the weight between nodes i and j by
 // (dᵢ + Share·mean d)^−Top · (dⱼ + Share·mean d)^−Bottom, where d is the weighted
 // degree and the mean is over the nodes of that side that have an edge.
-type Scaling struct{ Top, Bottom, Share float64 }
+type Scaling struct {
+	Top, Bottom, Share float64
+	// Winsorize keeps outlying weights from raising the mean. A single one could otherwise
+	// make every other entry negligible. Models stored without it are scaled without it.
+	Winsorize bool `json:",omitempty"`
+}
 
 // Symmetric is D^−½ W D^−½, whose every component has a largest singular value of 1.
 var Symmetric = Scaling{Top: 0.5, Bottom: 0.5}
@@ -70,14 +76,19 @@ func NewScaler(g *bigraph.Graph, scaling Scaling) *Scaler {
 func newScaler(ctx context.Context, e *edges, scaling Scaling) *Scaler {
 	weights := e.weightRange(ctx)
 	tops, bottoms := e.degrees(ctx, weights.least)
+	var total float64
+	if scaling.Winsorize {
+		total = e.winsorizedTotal(ctx, weights)
+	}
 	return &Scaler{
 		edges: e, weights: weights,
-		top:    newSideScaler(tops, scaling.Top, scaling.Share),
-		bottom: newSideScaler(bottoms, scaling.Bottom, scaling.Share),
+		top:    newSideScaler(tops, scaling.Top, scaling.Share, total),
+		bottom: newSideScaler(bottoms, scaling.Bottom, scaling.Share, total),
 	}
 }
 
-func newSideScaler(degrees []float64, exponent, share float64) sideScaler {
+// newSideScaler takes the mean degree from winsorized, unless that is 0.
+func newSideScaler(degrees []float64, exponent, share, winsorized float64) sideScaler {
 	s := sideScaler{degrees: degrees, exponent: exponent, largestGain: 1}
 	total, linked, least, most := 0.0, 0.0, math.Inf(1), 0.0
 	for _, d := range s.degrees {
@@ -91,7 +102,7 @@ func newSideScaler(degrees []float64, exponent, share float64) sideScaler {
 		return s
 	}
 	// The gain √d·(d + padding)^−exponent rises, to a peak if the exponent is above ½.
-	s.padding = share * total / linked
+	s.padding = share * cmp.Or(winsorized, total) / linked
 	peak := most
 	if exponent > 0.5 {
 		peak = min(most, max(least, s.padding/(2*exponent-1)))

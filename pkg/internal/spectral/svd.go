@@ -57,7 +57,7 @@ func (m *Matrix) SVD(ctx context.Context, options Options) (*Decomposition, erro
 		return nil, err
 	}
 	identity := func(sigma float64) float64 { return sigma }
-	return m.ByComponent(ctx, options, identity, func(part *Matrix, bound float64, rank int) (*SVD, error) {
+	d, err := m.ByComponent(ctx, options, identity, func(part *Matrix, bound float64, rank int) (*SVD, error) {
 		options := options
 		options.Rank = rank
 		svd, err := part.Times(1/bound).decompose(ctx, options)
@@ -69,6 +69,19 @@ func (m *Matrix) SVD(ctx context.Context, options Options) (*Decomposition, erro
 		}
 		return svd, nil
 	})
+	if err != nil || m.team.Rank() > 0 {
+		return d, err
+	}
+	inverses := inversesOf(d.Values)
+	return d, m.RebuildFaintRows(ctx, d.Left, d.Right, inverses, inverses, d.Error)
+}
+
+func inversesOf(values []float64) []float32 {
+	inverses := make([]float32, len(values))
+	for i, value := range values {
+		inverses[i] = float32(1 / value)
+	}
+	return inverses
 }
 
 // decompose finds one side's vectors from its Gram matrix, and the other's from those.
@@ -92,10 +105,7 @@ func (m *Matrix) decompose(ctx context.Context, options Options) (*SVD, error) {
 	reclaim(len(svd.Left.Data))
 
 	// Right = AᵀLeft/σ. Left is scaled in place and back, which also zeroes the masked rows.
-	inverses := make([]float32, len(svd.Values))
-	for i, value := range svd.Values {
-		inverses[i] = float32(1 / value)
-	}
+	inverses := inversesOf(svd.Values)
 	svd.Right = m.T().newVectors(len(svd.Values))
 	own := m.own()
 	left, right := svd.Left.Slice(0, own.len()), svd.Right.Slice(0, m.T().own().len())

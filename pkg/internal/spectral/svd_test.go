@@ -86,7 +86,7 @@ func TestHardSpectra(t *testing.T) {
 			return fmt.Sprintf("t%d hub; t%[1]d b%[1]d %d.%[1]d", i, 1+i%3)
 		}), 48},
 	} {
-		for _, scaling := range []Scaling{Symmetric, {0.5, 0.5, 1}, {}} {
+		for _, scaling := range []Scaling{Symmetric, {Top: 0.5, Bottom: 0.5, Share: 1}, {}} {
 			t.Run(fmt.Sprint(name, scaling), func(t *testing.T) { holdToDense(t, Normalize(c.g, scaling), c.rank) })
 		}
 	}
@@ -94,7 +94,7 @@ func TestHardSpectra(t *testing.T) {
 
 func TestAwkwardGraphs(t *testing.T) {
 	for name, g := range fixture.Awkward() {
-		for _, scaling := range []Scaling{Symmetric, {0.5, 0.5, 1}, {}} {
+		for _, scaling := range []Scaling{Symmetric, {Top: 0.5, Bottom: 0.5, Share: 1}, {}} {
 			t.Run(fmt.Sprint(name, scaling), func(t *testing.T) { holdToDense(t, Normalize(g, scaling), 15) })
 		}
 	}
@@ -108,7 +108,7 @@ func TestMostOfManyComponentsAreNeverSolved(t *testing.T) {
 			edges = append(edges, fmt.Sprint(component, "/", edge.Top, " ", component, "/", edge.Bottom, " ", 1+edge.Top))
 		}
 	}
-	m := Normalize(fixture.Parse(strings.Join(edges, ";")), Scaling{0.5, 0.5, 1})
+	m := Normalize(fixture.Parse(strings.Join(edges, ";")), Scaling{Top: 0.5, Bottom: 0.5, Share: 1})
 	got := fixture.Must(m.SVD(t.Context(), Options{Rank: 5}))
 	if compareToDense(t, m, 5, got); got.Products > components/3 {
 		t.Errorf("%d products for %d components", got.Products, components)

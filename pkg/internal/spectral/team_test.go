@@ -12,7 +12,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 )
 
-var regularized = Scaling{0.5, 0.5, 1}
+var regularized = Scaling{Top: 0.5, Bottom: 0.5, Share: 1}
 
 // streamAll has small graphs treated as large ones are, for the length of a test.
 func streamAll(t *testing.T) {
