@@ -31,7 +31,7 @@ func Example() {
 		fmt.Printf("k = %d: O₁ + O₂ = %.2f\n", dim, objective.Total())
 	}
 	// Output:
-	// k = 8: O₁ + O₂ = 1.23
+	// k = 8: O₁ + O₂ = 1.25
 	// k = 32: O₁ + O₂ = 0.50
 	// k = 128: O₁ + O₂ = 0.15
 }

@@ -114,7 +114,10 @@ func (m GEBE) iterate(
 		}
 		found.Products += h.Products() * parallel.Chunks(rank, kernel.Lanes)
 		if t%checkEvery == 1 || t == iterations {
-			found.Values, rotation, found.Error = rayleighRitz(z, image, spare)
+			found.Values, rotation, found.Error = rayleighRitz(ctx, z, image, spare)
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
 			if found.Error <= tolerance || t == iterations {
 				break
 			}
@@ -164,10 +167,12 @@ func orthonormalize(z, spare *linalg.Matrix) error {
 
 // rayleighRitz returns the eigenvalues of ZᵀHZ, its eigenvectors as rows, and the
 // bound that the residuals put on the relative error of √Λ. It overwrites spare.
-func rayleighRitz(z, image, spare linalg.Matrix) (values []float64, vectors linalg.Matrix, bound float64) {
+func rayleighRitz(
+	ctx context.Context, z, image, spare linalg.Matrix,
+) (values []float64, vectors linalg.Matrix, bound float64) {
 	small := linalg.NewMatrix(z.Cols, z.Cols)
 	linalg.TransposedMul(small, z, image)
-	e := linalg.NewEigen(small, z.Cols)
+	e := linalg.NewEigenContext(ctx, small, z.Cols)
 	vectors = e.Vectors(z.Cols)
 
 	linalg.Mul(spare, z, small)

@@ -2,6 +2,7 @@ package linalg
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -16,6 +17,7 @@ import (
 type Eigen struct {
 	Values []float64 // falling
 
+	ctx         context.Context
 	reflections Matrix // row i is v, of length √2 or 0, for I − vvᵀ
 	rotations   []rotation
 	order       []int32 // the place on the diagonal of each of Values
@@ -28,8 +30,12 @@ type rotation struct {
 }
 
 // NewEigen decomposes the leading order × order part of the symmetric matrix a.
-func NewEigen(a Matrix, order int) *Eigen {
-	e := &Eigen{reflections: NewMatrix(order, RoundUp(order))}
+func NewEigen(a Matrix, order int) *Eigen { return NewEigenContext(context.Background(), a, order) }
+
+// NewEigenContext is NewEigen for an order of thousands, which takes minutes. Once ctx
+// is done, it and the Eigen's methods return early, and their results mean nothing.
+func NewEigenContext(ctx context.Context, a Matrix, order int) *Eigen {
+	e := &Eigen{ctx: ctx, reflections: NewMatrix(order, RoundUp(order))}
 	largest := float32(math.SmallestNonzeroFloat32)
 	for i := range order {
 		row := a.Row(i)[:order]
@@ -39,7 +45,7 @@ func NewEigen(a Matrix, order int) *Eigen {
 	for i := range order {
 		kernel.Scale(1/unit, a.Row(i)[:order], e.reflections.Row(i))
 	}
-	diagonal, off := tridiagonalize(e.reflections)
+	diagonal, off := tridiagonalize(ctx, e.reflections)
 	e.diagonalize(diagonal, off)
 	for i := range order {
 		e.order = append(e.order, int32(i))
@@ -56,10 +62,10 @@ func RoundUp(n int) int { return parallel.Chunks(n, lanes) * lanes }
 
 // tridiagonalize clears a from its last row up, and leaves each row's reflection
 // in its place. off[i] joins rows i and i+1.
-func tridiagonalize(a Matrix) (diagonal, off []float64) {
+func tridiagonalize(ctx context.Context, a Matrix) (diagonal, off []float64) {
 	diagonal, off = make([]float64, a.Rows), make([]float64, a.Rows)
 	w := make([]float32, a.Cols)
-	for i := a.Rows - 1; i >= 0; i-- {
+	for i := a.Rows - 1; i >= 0 && ctx.Err() == nil; i-- {
 		v := a.Row(i)
 		diagonal[i] = float64(v[i])
 		clear(v[i:])
@@ -93,7 +99,7 @@ func tridiagonalize(a Matrix) (diagonal, off []float64) {
 func (e *Eigen) diagonalize(d, off []float64) {
 	const negligible = 1e-8 // the largest entry was 1, in float32
 	e.rotations = make([]rotation, 0, len(d)*len(d))
-	for first := 0; first < len(d); {
+	for first := 0; first < len(d) && e.ctx.Err() == nil; {
 		end := first
 		for end < len(d)-1 && math.Abs(off[end]) > negligible {
 			end++
@@ -134,12 +140,12 @@ func (e *Eigen) Coordinates(count, lo, hi int) Matrix {
 	const stripWidth = 8 * lanes
 	order := len(e.Values)
 	vectors := NewMatrix(count, hi-lo)
-	parallel.Do(hi-lo, stripWidth, func(_, from, to int) {
+	_ = parallel.For(e.ctx, hi-lo, stripWidth, func(_, from, to int) {
 		units := NewMatrix(RoundUp(to-from), e.reflections.Cols)
 		for j := range to - from {
 			units.Row(j)[lo+from+j] = 1
 		}
-		for i := order - 1; i > 0; i-- {
+		for i := order - 1; i > 0 && e.ctx.Err() == nil; i-- {
 			v := e.reflections.Row(i)[:RoundUp(i)]
 			for j := range to - from {
 				kernel.Axpy(-kernel.Dot(v, units.Row(j)), v, units.Row(j))

@@ -1,6 +1,7 @@
 package linalg
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"testing"
@@ -72,6 +73,12 @@ func TestEigen(t *testing.T) {
 		if !slices.IsSortedFunc(e.Values, func(a, b float64) int { return int(1e9 * (b - a)) }) {
 			t.Errorf("%v: the values do not fall", shape)
 		}
+	}
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	ones := Matrix{50, 50, slices.Repeat([]float32{1}, 50*50)}
+	if values := NewEigenContext(cancelled, ones, 50).Values; values[0] != 0 {
+		t.Errorf("a cancelled decomposition went on to find %v", values[0])
 	}
 	if values := NewEigen(NewMatrix(5, 5), 5).Values; !slices.Equal(values, make([]float64, 5)) {
 		t.Errorf("the zero matrix has eigenvalues %v", values)

@@ -19,13 +19,13 @@ import (
 // The constants come from comparing condmat's and hep-th's rows with a float64 solution.
 const (
 	// The error of a row is about the solver's bound times the typical length of a row. One
-	// that is faintMargin times as long has a cosine of about 0.99 with the true row.
-	faintMargin = 10
+	// that is faintMargin times as long has a cosine of about 0.999 with the true row.
+	faintMargin = 50
 	// mostFaint is the longest faint row, as a share of the typical one. A run that was allowed
 	// a larger error is left as it was asked for.
-	mostFaint = 0.01
+	mostFaint = 0.05
 	// updates is how often a faint row is recomputed once its neighbors reach it.
-	updates = 10
+	updates = 6
 	// Rows beyond mostRounds steps from the core, or shorter than leastRow, become zeros.
 	mostRounds = 50
 	leastRow   = 1e-20

@@ -132,7 +132,10 @@ func (l *lanczos) converge(ctx context.Context, count int) (*ritz, error) {
 	}
 	for {
 		if l.width() >= min(checkAt, full) {
-			found := l.ritz(count)
+			found, err := l.ritz(ctx, count)
+			if err != nil {
+				return nil, err
+			}
 			open := found.unconverged(l.Tolerance)
 			l.forecast.update(l.products, found, l.Tolerance)
 			if (open == 0 || l.width() == full) && l.filter != noFilter && !found.suits(l.filter, l.Tolerance) {

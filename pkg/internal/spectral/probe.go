@@ -23,7 +23,10 @@ func (l *lanczos) chooseFilter(ctx context.Context, edges int) error {
 			return err
 		}
 	}
-	probe := l.ritz(1)
+	probe, err := l.ritz(ctx, 1)
+	if err != nil {
+		return err
+	}
 	// A cut above a wanted eigenvalue wastes the run, so both its place and its value have a margin.
 	const placeMargin, valueMargin = 1.75, 0.9
 	cut := valueMargin * l.eigenvalueAt(probe, placeMargin*float64(keptWidth(l.Rank)))

@@ -1,6 +1,7 @@
 package spectral
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -16,8 +17,8 @@ type ritz struct {
 	errors        []float64 // the residuals and rounding, as bounds on the relative error of σ
 }
 
-func (l *lanczos) ritz(count int) *ritz {
-	r := &ritz{Eigen: linalg.NewEigen(l.projected, l.width())}
+func (l *lanczos) ritz(ctx context.Context, count int) (*ritz, error) {
+	r := &ritz{Eigen: linalg.NewEigenContext(ctx, l.projected, l.width())}
 	last, weighted := r.Coordinates(count, l.width()-lanes, l.width()), linalg.NewMatrix(count, lanes)
 	linalg.MulAdd(weighted, last, l.leftover)
 	for i, value := range r.Values[:count] {
@@ -26,7 +27,7 @@ func (l *lanczos) ritz(count int) *ritz {
 		r.residuals, r.eigenvalues = append(r.residuals, residual), append(r.eigenvalues, eigenvalue)
 		r.errors = append(r.errors, l.filter.relativeError(eigenvalue, residual+r.rounding()))
 	}
-	return r
+	return r, ctx.Err()
 }
 
 func (r *ritz) rounding() float64 { return roundoff * r.Values[0] }

@@ -140,14 +140,14 @@ func directly(ctx context.Context, m *Matrix, options Options) (*SVD, error) {
 		kernel.Transpose(formed.Data[first*order+own.lo:], order, columns.Data, lanes, own.len(), lanes)
 	}
 	m.team.Sum(formed.Data)
-	e := linalg.NewEigen(formed, order)
+	e := linalg.NewEigenContext(ctx, formed, order)
 	svd := &SVD{Values: roots(e.Values[:options.Rank]), Convergence: Convergence{Products: formed.Rows / lanes}}
 	svd.Left = m.newVectors(len(svd.Values))
 	copy(svd.Left.Data, linalg.Transposed(e.Vectors(len(svd.Values))).Slice(own.lo, own.hi).Data)
 	if rank := len(svd.Values); rank > 0 {
 		svd.Error = RoundingError(svd.Values[rank-1] / svd.Values[0])
 	}
-	return svd, nil
+	return svd, ctx.Err()
 }
 
 // reclaim collects garbage now if very large blocks, of this many values each, were just
