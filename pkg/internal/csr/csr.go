@@ -46,8 +46,8 @@ func (r Rows) Clipped() Rows {
 	return Rows{slices.Clip(r.Offsets), slices.Clip(r.Neighbors), slices.Clip(r.Weights), slices.Clip(r.Times)}
 }
 
-// firstRowFrom is the first row that starts at or after an edge index.
-func (r Rows) firstRowFrom(edge int) int {
+// FirstRowFrom is the first row that starts at or after an edge index.
+func (r Rows) FirstRowFrom(edge int) int {
 	row, _ := slices.BinarySearch(r.Offsets, int64(edge))
 	return row
 }

@@ -45,7 +45,7 @@ func (r Rows) Filter(keep func(index, row int) bool) Rows { return r.SelectEdges
 func (r Rows) Choose(keep func(index, row int) bool) EdgeSet {
 	set := NewEdgeSet(len(r.Neighbors))
 	parallel.Do(len(r.Neighbors), edgeGrain, func(_, index, end int) {
-		for row := r.firstRowFrom(index+1) - 1; index < end; row++ {
+		for row := r.FirstRowFrom(index+1) - 1; index < end; row++ {
 			for rowEnd := min(end, int(r.Offsets[row+1])); index < rowEnd; index++ {
 				set.AddIf(index, keep(index, row))
 			}
@@ -103,7 +103,7 @@ func (r Rows) SelectRows(rows []int32) Rows {
 	}
 	kept := allocate(offsets, r.Weights != nil, r.Times != nil)
 	parallel.Do(len(kept.Neighbors), edgeGrain, func(_, lo, hi int) {
-		for next, end := kept.firstRowFrom(lo), kept.firstRowFrom(hi); next < end; {
+		for next, end := kept.FirstRowFrom(lo), kept.FirstRowFrom(hi); next < end; {
 			// A run of consecutive rows is one copy.
 			first := next
 			next++

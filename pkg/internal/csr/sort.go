@@ -21,7 +21,7 @@ func (r Rows) Sort(ctx context.Context, columns int) (repeats bool, err error) {
 	var found atomic.Bool
 	sorters := parallel.PerWorker[rowSorter]()
 	err = parallel.For(ctx, len(r.Neighbors), sortGrain, func(worker, lo, hi int) {
-		offsets := r.Offsets[r.firstRowFrom(lo) : r.firstRowFrom(hi)+1]
+		offsets := r.Offsets[r.FirstRowFrom(lo) : r.FirstRowFrom(hi)+1]
 		if r.strictlySorted(offsets) {
 			return
 		}

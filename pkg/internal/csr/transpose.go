@@ -10,7 +10,7 @@ import (
 func (r Rows) Transposed(columns int) Rows {
 	edges := len(r.Neighbors)
 	bands := max(1, min(parallel.Workers(), edges/(columns+sortGrain))) // a band has more edges than cursors
-	firstRow := func(band int) int { return r.firstRowFrom(edges * band / bands) }
+	firstRow := func(band int) int { return r.FirstRowFrom(edges * band / bands) }
 	firstEdge := func(band int) int { return int(r.Offsets[firstRow(band)]) }
 
 	cursors := make([][]int64, bands)

@@ -1,0 +1,11 @@
+// Package community groups the nodes of both sides of a network at once.
+//
+// [Leiden] finds modules: groups with more edges inside than their degrees explain.
+// It returns a [Partition], whose [Partition.Annotate] makes the community an attribute of each node.
+// [Modularity] scores any grouping.
+//
+// # Conventions
+//
+// Communities are numbered from 0 for the largest, and a number means the same on both sides. A result
+// depends on the seed and on the order of the nodes, and not on the number of threads.
+package community
