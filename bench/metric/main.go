@@ -77,7 +77,7 @@ func main() {
 	path := filepath.Join(dir, "graph")
 	harness.Header("Network", "Job", "Tool", "Seconds", "Peak MB", "Our speed", "Our memory saving")
 	for name := range strings.SplitSeq(*networks, ",") {
-		save(path, network(name))
+		harness.SaveRows(path, network(name))
 		for job := range strings.SplitSeq(*jobList, ",") {
 			compare(name, job, path)
 		}
@@ -124,15 +124,7 @@ func network(name string) *bigraph.Graph {
 	return harness.Must(m.Sample(ctx, model.Options{Seed: 1})).Graph
 }
 
-// save writes the counts of top nodes, bottom nodes and edges, and then the rows.
-func save(path string, g *bigraph.Graph) {
-	f := harness.Must(os.Create(path))
-	for _, data := range []any{[]int64{int64(g.NumTop()), int64(g.NumBottom()), int64(g.NumEdges())}, g.Rows().Offsets, g.Rows().Neighbors} {
-		harness.Check(binary.Write(f, binary.NativeEndian, data))
-	}
-	harness.Check(f.Close())
-}
-
+// load reads what harness.SaveRows wrote.
 func load(path string) *bigraph.Graph {
 	f := harness.Must(os.Open(path))
 	defer f.Close()
