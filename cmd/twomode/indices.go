@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/dataset"
 	"github.com/twomode-go/twomode/pkg/metric/ecology"
 	"github.com/twomode-go/twomode/pkg/model"
 )
@@ -84,10 +85,19 @@ func (c *indicesCommand) indexOptions(con *console) (options ecology.Options, er
 	return options, options.Validate()
 }
 
-// listFiles replaces each folder by the files directly in it, but for hidden ones.
+// listFiles replaces each folder by the files directly in it, but for hidden ones, and a
+// dataset that has parts by those.
 func (c *indicesCommand) listFiles() (files []string, err error) {
 	output, _ := os.Stat(c.Output)
 	for _, path := range c.Files {
+		if name, found := strings.CutPrefix(path, dataset.Prefix); found {
+			if info, _ := dataset.Describe(name); info.Parts != nil {
+				for _, part := range info.Parts {
+					files = append(files, path+"/"+part)
+				}
+				continue
+			}
+		}
 		entries, err := os.ReadDir(path)
 		if err != nil || filepath.Ext(filepath.Clean(path)) == ".parquet" { // such a folder is one table
 			files = append(files, path)

@@ -108,6 +108,8 @@ var catalog = []entry{
 		About: "airlines and airports, by routes in and out",
 		Top:   546, Bottom: 3_144, Edges: 18_970, Credit: "OpenFlights", Terms: "ODbL", sources: openFlightsSources,
 	}, parse: parseOpenFlights},
+	pollinationWebs,
+	worldTrade,
 
 	// The full networks of the GEBE paper, with their published counts.
 	{Info: Info{

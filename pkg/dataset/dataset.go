@@ -45,22 +45,32 @@ func LoadSplit(ctx context.Context, name string) (Split, error) { return Store{}
 
 // Load returns a network of the catalogue, with its weights, times and labels.
 func (s Store) Load(ctx context.Context, name string) (*bigraph.Graph, error) {
-	if whole, part, found := strings.Cut(name, "/"); found && (part == "train" || part == "test") {
+	whole, part, isPart := strings.Cut(name, "/")
+	if part == "train" || part == "test" {
 		split, err := s.LoadSplit(ctx, whole)
 		if part == "test" {
 			return split.Test, err
 		}
 		return split.Train, err
 	}
-	e, err := find(name)
+	e, err := find(whole)
 	if err != nil {
 		return nil, err
+	}
+	if isPart && !slices.Contains(e.Parts, part) {
+		return nil, fmt.Errorf("there is no dataset %q: use %s", name,
+			strings.Join(append([]string{whole}, e.Parts...), ", "+whole+"/"))
 	}
 	dir, err := s.obtain(ctx, e)
 	if err != nil {
 		return nil, err
 	}
-	g, err := s.readWhole(ctx, e, dir)
+	var g *bigraph.Graph
+	if isPart {
+		g, err = e.parsePart(ctx, os.DirFS(dir), part)
+	} else {
+		g, err = s.readWhole(ctx, e, dir)
+	}
 	if err == nil {
 		g, err = e.withNouns(g)
 	}

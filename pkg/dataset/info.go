@@ -19,8 +19,12 @@ type Info struct {
 	Credit             string
 	Terms              string // as found at the source
 
+	// Parts names the separate networks that it is made of, if any. Load takes one as NAME/PART.
+	Parts []string
+
 	nouns       [2]string // of the top and the bottom nodes
 	sources     []source
+	exports     []string // files that can stand for the sources in the data folder
 	page        string   // where to get by hand the sources that have no address
 	train, test []string // the files of edges; test is nil unless there is a published split
 }
@@ -38,10 +42,11 @@ func (i Info) Checksummed() bool {
 // An entry says how to read a network: by parse, or else by layout and label.
 type entry struct {
 	Info
-	parse  func(ctx context.Context, dir fs.FS) (*bigraph.Graph, error)
-	layout graphio.Options
-	label  labeler
-	pairs  []string // the files of Split.TrainPairs and Split.TestPairs
+	parse     func(ctx context.Context, dir fs.FS) (*bigraph.Graph, error)
+	parsePart func(ctx context.Context, dir fs.FS, part string) (*bigraph.Graph, error)
+	layout    graphio.Options
+	label     labeler
+	pairs     []string // the files of Split.TrainPairs and Split.TestPairs
 }
 
 // A source is one download: a single file, or an archive to take files from.

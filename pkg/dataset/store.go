@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/twomode-go/twomode/pkg/progress"
 )
@@ -55,7 +56,7 @@ func (s Store) Locate(info Info) (status, dir string, err error) {
 		return statusBuiltIn, "", nil
 	}
 	if data := cmp.Or(s.Data, os.Getenv("TWOMODE_DATA")); data != "" {
-		if dir = filepath.Join(data, info.Name); present(dir, info.sources) {
+		if dir = filepath.Join(data, info.Name); present(dir, info.sources) || info.exportedIn(dir) {
 			return statusInDataFolder, dir, nil
 		}
 	}
@@ -87,6 +88,13 @@ func present(dir string, sources []source) bool {
 	return true
 }
 
+func (i Info) exportedIn(dir string) bool {
+	return i.exports != nil && !slices.ContainsFunc(i.exports, func(name string) bool {
+		_, err := os.Stat(filepath.Join(dir, name))
+		return err != nil
+	})
+}
+
 // Fetch makes sure that the files of a network are on this machine, and whole.
 func (s Store) Fetch(ctx context.Context, name string) error {
 	e, err := find(name)
@@ -102,6 +110,9 @@ func (s Store) obtain(ctx context.Context, e *entry) (dir string, err error) {
 	status, dir, err := s.Locate(e.Info)
 	if err != nil {
 		return "", fmt.Errorf("dataset %s is %w: %w", e.Name, ErrUnavailable, err)
+	}
+	if status == statusInDataFolder && !present(dir, e.sources) {
+		return dir, nil // it has the exports, whose bytes depend on who made them
 	}
 	for _, src := range e.sources {
 		switch flaw := src.verify(dir); {
