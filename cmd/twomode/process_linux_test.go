@@ -73,14 +73,14 @@ func TestAHangupLeavesNoPartOfAFile(t *testing.T) {
 }
 
 func TestAJobFinishesOrIsRefusedInOneLine(t *testing.T) {
-	if process, _ := program(t, "ulimit -d 130000", "--version"); process.Run() != nil {
+	if process, _ := program(t, "ulimit -d 180000", "--version"); process.Run() != nil {
 		t.Skip("this build cannot even start under such a limit, as with the race detector")
 	}
 	folder := t.TempDir()
 	input := filepath.Join(t.TempDir(), "edges.tsv")
-	succeed(t, "generate", "--top", "100000", "--bottom", "100000", "-o", input)
+	succeed(t, "generate", "--top", "200000", "--bottom", "200000", "-o", input)
 	refusals := 0
-	for _, kibibytes := range []int{130_000, 160_000, 190_000, 600_000} {
+	for _, kibibytes := range []int{160_000, 170_000, 180_000, 600_000} {
 		output := filepath.Join(folder, "edges.parquet")
 		process, stderr := program(t, fmt.Sprint("ulimit -d ", kibibytes), "convert", input, "-o", output)
 		if process.Run() == nil {

@@ -17,6 +17,12 @@ import (
 // error. Its descriptor 2, where the runtime writes its dumps, goes to the supervisor.
 const stderrVariable = "TWOMODE_SUPERVISED_STDERR"
 
+// In a program that is linked to the C library, a thread's whole stack counts against the limit.
+const (
+	supervisorNeeds = 5 * 8 << 20 // its further threads, at the usual 8 MiB each
+	childStack      = 1 << 20     // goroutines have stacks of their own, so a thread's is hardly used
+)
+
 // failedAllocation matches what the runtime prints when the system refuses it memory.
 var failedAllocation = regexp.MustCompile(
 	`out of memory|cannot allocate memory|cannot map pages|failed to (allocate|reserve|create new OS thread)|` +
@@ -31,6 +37,11 @@ func supervise(work func(stderr *os.File) int) int {
 	available := sysmem.FreeAddresses()
 	if math.IsInf(available, 1) {
 		return work(os.Stderr)
+	}
+
+	if available < supervisorNeeds {
+		reportAbruptEnd(os.Stderr, outOfMemory(max(0, available)))
+		return exitFailed
 	}
 
 	runtime.LockOSThread() // the child is killed when the thread that started it ends
@@ -70,6 +81,11 @@ func startChild(dump *bytes.Buffer) (*exec.Cmd, error) {
 	program, err := os.Executable()
 	if err != nil {
 		return nil, err
+	}
+	var stack syscall.Rlimit
+	if syscall.Getrlimit(syscall.RLIMIT_STACK, &stack) == nil && stack.Cur > childStack {
+		stack.Cur = childStack
+		_ = syscall.Setrlimit(syscall.RLIMIT_STACK, &stack) // at worst the child has less to work with
 	}
 	child := exec.Command(program, os.Args[1:]...)
 	child.Env = append(os.Environ(), stderrVariable+"="+strconv.Itoa(stderr))
