@@ -3,7 +3,8 @@
 //
 //	go run ./bench/similar quality speed
 //
-// It reads movietweetings and online-retail from the folder TWOMODE_DATA.
+// The default is speed. Quality reads online-retail/online-retail.csv.gz, UCI's Online Retail as CSV,
+// from the folder TWOMODE_DATA.
 package main
 
 import (
@@ -24,7 +25,11 @@ const listLength = 10
 
 func main() {
 	flag.Parse()
-	for _, name := range flag.Args() {
+	parts := flag.Args()
+	if len(parts) == 0 {
+		parts = []string{"speed"}
+	}
+	for _, name := range parts {
 		part, known := map[string]func(context.Context){"quality": quality, "speed": speed}[name]
 		if !known {
 			log.Fatalf("there is no part %q: use quality or speed", name)

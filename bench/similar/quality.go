@@ -29,17 +29,13 @@ var shrinkages = []float64{0, 10, 100, 1000}
 
 // load returns a network with the users on top. In condmat a paper is a user, and its authors are its items.
 func load(ctx context.Context, name string) *bigraph.Graph {
-	read := func(file string, columns ...string) *bigraph.Graph {
-		path := filepath.Join(os.Getenv("TWOMODE_DATA"), name, file)
-		g, _, err := graphio.Read(ctx, path, graphio.Options{Columns: columns, SkipBadRows: true})
+	switch name {
+	case "online-retail": // guests and returns are the bad rows
+		path := filepath.Join(os.Getenv("TWOMODE_DATA"), name, "online-retail.csv.gz")
+		options := graphio.Options{Columns: []string{"CustomerID", "StockCode", "Quantity"}, SkipBadRows: true}
+		g, _, err := graphio.Read(ctx, path, options)
 		harness.Check(err)
 		return g
-	}
-	switch name {
-	case "movietweetings":
-		return read("ratings.dat", "1", "2", "3")
-	case "online-retail": // guests and returns are the bad rows
-		return read("online-retail.csv.gz", "CustomerID", "StockCode", "Quantity")
 	case "condmat":
 		return harness.Must(dataset.Load(ctx, name)).Transpose()
 	}
