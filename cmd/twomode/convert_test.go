@@ -8,9 +8,9 @@ import (
 )
 
 func TestConvertThroughEveryReadableFormat(t *testing.T) {
-	const want = "top\tbottom\tweight\n007\t=x\t1.5\nNA\t7\t0\n"
-	file := tempFile(t, "in.csv", "item;user;rating\r\n=x;007;1,5\r\n7;NA;0\r\n")
-	for _, name := range []string{"g.csv.gz", "g.mtx", "g.parquet", "g.xlsx", "g.tsv.zst"} {
+	const want = "top\tbottom\tweight\n007\t=x\t1.5\n\"NA\"\t7\t0\n"
+	file := tempFile(t, "in.csv", "item;user;rating\r\n=x;007;1,5\r\n7;\"NA\";0\r\n")
+	for _, name := range []string{"g.csv.gz", "g.mtx", "g.parquet", "g.xlsx", "g.graphml", "g.tsv.zst"} {
 		next := filepath.Join(t.TempDir(), name)
 		succeed(t, "convert", file, "-o", next)
 		file = next

@@ -10,20 +10,26 @@ import (
 
 // inputFlags say how to read a network, and are the same on every command.
 type inputFlags struct {
-	Format       string   `group:"Input" placeholder:"NAME" help:"One of edges, adjlist, matrix, mtx, pajek, parquet, npz, xlsx, bigraph. Only adjlist and matrix need saying."`
-	Columns      []string `group:"Input" placeholder:"TOP,BOTTOM[,WEIGHT]" help:"The columns to read, by name or by number from 1."`
-	Header       *bool    `group:"Input" negatable:"" help:"Whether the first row names the columns."`
-	Delimiter    string   `group:"Input" placeholder:"TEXT" help:"The text between fields, or tab or space."`
-	Decimal      string   `group:"Input" placeholder:"MARK" help:"The decimal mark of the weights: a point or a comma."`
-	Comments     *bool    `group:"Input" negatable:"" help:"Whether lines that start with # or % are comments."`
-	Quotes       *bool    `group:"Input" negatable:"" help:"Whether double quotes enclose fields."`
-	Encoding     string   `group:"Input" placeholder:"NAME" help:"The encoding of text that is not UTF-8, such as latin1."`
-	Sheet        string   `group:"Input" placeholder:"NAME" help:"The sheet to read in a workbook."`
-	Unweighted   bool     `group:"Input" help:"Give every edge weight 1."`
-	MinWeight    float64  `group:"Input" placeholder:"W" help:"Drop the edges that weigh less."`
-	SkipBadRows  bool     `group:"Input" help:"Count and skip the rows that would be errors."`
-	TopLabels    string   `file:"read" group:"Input" placeholder:"FILE" help:"A table of top names, display labels and attributes."`
-	BottomLabels string   `file:"read" group:"Input" placeholder:"FILE" help:"The same for the bottom names."`
+	Format       string             `group:"Input" placeholder:"NAME" help:"One of edges, adjlist, baskets, matrix, gmt, mtx, pajek, graphml, gexf, gml, json, parquet, npz, xlsx, bigraph. Most need no saying."`
+	Columns      []string           `group:"Input" placeholder:"TOP,BOTTOM[,WEIGHT]" help:"The columns to read, by name or by number from 1."`
+	Header       *bool              `group:"Input" negatable:"" help:"Whether the first row names the columns."`
+	Delimiter    string             `group:"Input" placeholder:"TEXT" help:"The text between fields, or tab or space."`
+	Decimal      string             `group:"Input" placeholder:"MARK" help:"The decimal mark of the weights: a point or a comma."`
+	Comments     *bool              `group:"Input" negatable:"" help:"Whether lines that start with # or % are comments."`
+	Quotes       *bool              `group:"Input" negatable:"" help:"Whether double quotes enclose fields."`
+	Encoding     string             `group:"Input" placeholder:"NAME" help:"The encoding of text that is not UTF-8, such as latin1."`
+	Sheet        string             `group:"Input" placeholder:"NAME" help:"The sheet to read in a workbook, or the network in a Pajek project."`
+	Separate     string             `group:"Input" placeholder:"TEXT" help:"The text between several names in one cell, or none."`
+	KeepNA       bool               `group:"Input" name:"keep-na" help:"Read NA, NULL and NaN as names, not as missing ones."`
+	Sides        string             `group:"Input" placeholder:"HOW" help:"How one set of nodes divides: the name of an attribute, coloring or listed."`
+	Where        []string           `group:"Input" sep:"none" placeholder:"COLUMN=VALUE" help:"Keep only such rows. Also != < <= > >=. It may repeat."`
+	Weigh        map[string]float64 `group:"Input" mapsep:"," placeholder:"KIND=W,..." help:"The weight of each kind of event, such as view=1,purchase=5."`
+	Net          bool               `group:"Input" help:"Subtract negative weights, such as returns, and drop the pairs with nothing left."`
+	Unweighted   bool               `group:"Input" help:"Give every edge weight 1."`
+	MinWeight    float64            `group:"Input" placeholder:"W" help:"Drop the edges that weigh less."`
+	SkipBadRows  bool               `group:"Input" help:"Count and skip the rows that would be errors."`
+	TopLabels    string             `file:"read" group:"Input" placeholder:"FILE" help:"A table of top names, display labels and attributes."`
+	BottomLabels string             `file:"read" group:"Input" placeholder:"FILE" help:"The same for the bottom names."`
 }
 
 func (in *inputFlags) options(con *console) graphio.Options {
@@ -31,6 +37,7 @@ func (in *inputFlags) options(con *console) graphio.Options {
 		Format: graphio.Format(in.Format), Columns: in.Columns, Header: choice(in.Header),
 		Delimiter: in.Delimiter, Decimal: in.Decimal, Comments: choice(in.Comments), Quotes: choice(in.Quotes),
 		Encoding: in.Encoding, Sheet: in.Sheet, Unweighted: in.Unweighted, MinWeight: in.MinWeight,
+		Separate: in.Separate, KeepNA: in.KeepNA, Sides: in.Sides, Where: in.Where, Weigh: in.Weigh, Net: in.Net,
 		SkipBadRows: in.SkipBadRows, TopLabels: in.TopLabels, BottomLabels: in.BottomLabels, Progress: con.progress,
 	}
 }

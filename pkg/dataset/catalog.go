@@ -18,6 +18,7 @@ func columns(delimiter string, header graphio.Choice, names ...string) graphio.O
 	return graphio.Options{
 		Format: graphio.Edges, Delimiter: delimiter, Header: header, Columns: names,
 		Unweighted: len(names) == 2, Times: len(names) == 4,
+		Separate: "none", KeepNA: true, Sides: "listed",
 	}
 }
 
@@ -138,7 +139,7 @@ var catalog = []entry{
 		sources: lastfm360KSources, train: []string{playsFile},
 	}, layout: graphio.Options{
 		Format: graphio.Edges, Delimiter: "\t", Header: graphio.No, Quotes: graphio.No,
-		Columns: []string{"1", "2", "4"}, SkipBadRows: true,
+		Columns: []string{"1", "2", "4"}, SkipBadRows: true, Separate: "none", Sides: "listed",
 	}},
 	{Info: Info{
 		Name: "orkut", nouns: [2]string{"users", "groups"},

@@ -72,6 +72,8 @@ func layoutOption(o graphio.Options) string {
 		{"Format", o.Format != ""}, {"Columns", len(o.Columns) > 0}, {"Header", o.Header != ""},
 		{"Delimiter", o.Delimiter != ""}, {"Decimal", o.Decimal != ""}, {"Comments", o.Comments != ""},
 		{"Quotes", o.Quotes != ""}, {"Encoding", o.Encoding != ""}, {"Sheet", o.Sheet != ""},
+		{"Separate", o.Separate != ""}, {"KeepNA", o.KeepNA}, {"Sides", o.Sides != ""},
+		{"Where", len(o.Where) > 0}, {"Weigh", len(o.Weigh) > 0}, {"Net", o.Net},
 	} {
 		if option.set {
 			return option.name

@@ -45,7 +45,7 @@ func contentOf(g *bigraph.Graph) (content []any) {
 		}
 		content = append(content, names.Attributes(), names.Noun())
 	}
-	return append(content, g.Rows())
+	return append(content, g.Rows(), g.Events())
 }
 
 // timedText lists pairs in no order, with repeats, and with weights of 1 for a long while.

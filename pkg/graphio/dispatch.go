@@ -1,86 +1,92 @@
 package graphio
 
 import (
-	"bytes"
+	"cmp"
 	"io"
-	"regexp"
-	"slices"
-	"sync"
+	"os"
+	"strings"
 
 	"github.com/twomode-go/twomode/pkg/cluster"
 	"github.com/twomode-go/twomode/pkg/fault"
-	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/market"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/markup"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/native"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/pajek"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/parquet"
-	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/scipy"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/source"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/table"
-	"github.com/twomode-go/twomode/pkg/graphio/internal/xlsx"
 )
 
-// add finds the format of one file, and hands the file to that format's reader.
-func (r *reader) add(stream io.Reader) error {
+// add hands one file, or folder, to the reader of its format. The path may be "".
+func (r *reader) add(stream io.Reader, path string) error {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return r.addFolder(path)
+	}
 	s, err := source.Open(r.Ctx, stream, r.Progress)
 	if err != nil {
 		return err
 	}
 	defer s.Close()
-	return r.AddFile(s, func() error { return r.dispatch(s) })
+	err = r.AddFile(s, func() error {
+		in, err := identify(r.Ctx, s, path, r.options)
+		if err != nil {
+			return err
+		}
+		return r.dispatch(s, in)
+	})
+	return cmp.Or(s.CheckUnchanged(), err)
 }
 
-func (r *reader) dispatch(s *source.Source) error {
-	found, err := s.BinaryFormat()
+func (r *reader) addFolder(path string) error {
+	s, err := source.Open(r.Ctx, strings.NewReader(""), nil) // which stands for the files in the background
 	if err != nil {
 		return err
 	}
-	format, container := r.options.Format, Format(found)
-	if slices.Contains([]Format{Parquet, XLSX, "npz", Binary}, format) {
-		if format != container {
-			return fault.Errorf("the file is not in the format %s: leave out %v",
-				format, fault.Setting{Option: "Format"})
-		}
-		format = Edges
-	}
-	if container == Binary || container == "npz" {
-		if err := r.Flush(); err != nil {
+	defer s.Close()
+	return r.AddFile(s, func() error {
+		parts, err := parquet.OpenFolder(s, path)
+		if err != nil {
 			return err
 		}
-		if container == Binary {
-			return r.readBinary(s)
+		sheet, err := parts.Sheet()
+		if err != nil {
+			return err
 		}
-		return scipy.Read(r.Collector, s)
-	}
-	t, err := r.openTable(s, container, r.options)
-	if err != nil {
+		return r.dispatch(s, tableInput(sheet, r.options))
+	})
+}
+
+func (r *reader) dispatch(s *source.Source, in input) error {
+	if err := r.options.checkApplies(in.format); err != nil {
 		return err
 	}
-	if format == "" {
-		if format, err = textFormat(t.Head); err != nil {
-			return err
-		}
+	if in.sheet != nil {
+		return table.Read(r.Collector, in.sheet)
 	}
-	if r.Times && format != Edges {
-		return collect.ErrNoTimes
-	}
-	switch format {
-	case Edges:
-		return table.ReadEdges(r.Collector, t)
-	case AdjacencyList:
-		return table.ReadAdjacency(r.Collector, t)
+	if r.options.Columns != nil { // It may be meant for another file of the same call.
+		r.Note("the columns that were named are not used")
 	}
 	if err := r.Flush(); err != nil {
 		return err
 	}
-	switch format {
-	case Matrix:
-		return table.ReadMatrix(r.Collector, t)
+	switch in.format {
+	case Binary:
+		return r.readBinary(s)
+	case "npz":
+		return scipy.Read(r.Collector, s)
 	case MatrixMarket:
-		return market.Read(r.Collector, t.Text)
+		return market.Read(r.Collector, in.text)
+	case "pajek":
+		return pajek.Read(r.Collector, in.text, r.options.Sheet)
+	case "gml":
+		return markup.ReadGML(r.Collector, in.text.Rest(), r.options.Sides)
+	case "biom":
+		return in.document.ReadBIOM(r.Collector)
+	case "nodelink":
+		return in.document.ReadNodeLink(r.Collector, r.options.Sides)
 	}
-	return pajek.Read(r.Collector, t.Text)
+	return markup.ReadXML(r.Collector, in.text.Rest(), r.options.Encoding != "", r.options.Sides)
 }
 
 func (r *reader) readBinary(s *source.Source) error {
@@ -93,61 +99,10 @@ func (r *reader) readBinary(s *source.Source) error {
 		return err
 	}
 	if r.Times && g.Rows().Times == nil {
-		return fault.Errorf("the file has no times: convert it again with %v", fault.Setting{Option: "Times", Value: true})
+		return fault.Errorf("the file has no times: convert it again with %v",
+			fault.Setting{Option: "Times", Value: true})
 	}
 	r.Note("binary")
 	r.AddGraph(g, g.NumEdges())
 	return nil
-}
-
-// openTable reads a source as text. Parquet and XLSX pass through TSV, so that one
-// set of rules covers the headers, names and weights of every table.
-func (r *reader) openTable(s *source.Source, container Format, options Options) (t *table.Sheet, err error) {
-	t = &table.Sheet{Options: options.forTable(), Kind: string(container)}
-	switch container {
-	case Parquet:
-		file, err := parquet.Open(s)
-		if err != nil {
-			return nil, err
-		}
-		t.Columnar, t.Text = file, file.Rows()
-		t.Options.Header, t.Options.Decimal = scan.Yes, "."
-	case XLSX:
-		t.Text, err = xlsx.Open(r.Ctx, s, options.Sheet)
-	default:
-		t.Text, err = scan.NewText(s, options.Encoding)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if container == Parquet || container == XLSX {
-		t.Options.Delimiter, t.Options.Quotes = "\t", scan.Yes
-	}
-	t.Head, err = t.Text.Head()
-	return t, err
-}
-
-var otherText = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(<\?xml|<!doctype|<html|<graphml|[\[{]\s*["{\[]|version https://git-lfs)`)
-})
-
-// textFormat tells the formats that announce themselves from an edge list.
-func textFormat(head []byte) (Format, error) {
-	for line := range scan.Lines(head) {
-		line = bytes.ToLower(bytes.TrimSpace(line))
-		starts := func(prefix string) bool { return bytes.HasPrefix(line, []byte(prefix)) }
-		switch {
-		case starts("%%matrixmarket"):
-			return MatrixMarket, nil
-		case starts("*vertices"), starts("*network"):
-			return "pajek", nil
-		case len(line) == 0 || scan.IsCommentMark(line[0]):
-			continue
-		case otherText().Match(line), string(line) == "[", string(line) == "{":
-			return "", fault.Errorf("the file looks like XML, HTML, JSON or a Git LFS pointer: "+
-				"if it is a list of edges, pass %v", fault.Setting{Option: "Format", Value: "edges"})
-		}
-		break
-	}
-	return Edges, nil
 }

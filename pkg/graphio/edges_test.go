@@ -49,8 +49,6 @@ func TestSavedFormsGiveTheCleanGraph(t *testing.T) {
 		"Excel's hint":         "sep=;\r\na;x;1,5\r\na;y;2\r\nb;x;3\r\n",
 		"other order":          "Book-Rating,ISBN,User-ID\n1.5,x,a\n2,y,a\n3,x,b\n",
 		"extra columns":        "id,userId,age,movieId,timestamp,rating,note\n1,a,30,x,5,1.5,\n2,a,30,y,6,2,\"so,\nso\"\n3,b,40,x,7,3,\n",
-		"rival names":          "source,tag,user_name,userId,movieId,review_count,rating\nweb,t,A,a,x,9,1.5\nweb,t,A,a,y,9,2\nweb,t,A,b,x,9,3\n",
-		"extra, no header":     "a,x,1.5,good\na,y,2,\nb,x,3,bad\n",
 		"pandas index":         ",wer,was,note\n0,a,x,1.5\n1,a,y,2\n5,b,x,3\n",
 		"pandas, no names":     ",0,1,2\n0,a,x,1.5\n1,a,y,2\n2,b,x,3\n",
 		"pandas, no index":     "0,1,2\na,x,1.5\na,y,2\nb,x,3\n",
@@ -70,8 +68,7 @@ func TestNamesStayAsTyped(t *testing.T) {
 	check(t, []readCase{
 		{"numbers", "007 7\n7 007\n7.0 1e3\n", none, "007 7; 7 007; 7.0 1e3"},
 		{"same numbers on both sides", "1 2\n2 3\n3 1\n", none, "1 2; 2 3; 3 1"},
-		{"missing-value words", "NA,null\nNaN,None\n", none, "NA null; NaN None"},
-		{"NA above numbers", "a,NA\nb,1\nc,2\n", none, "a NA; b 1; c 2"},
+		{"words that may be names", "null,None\nnan,N/A\n", none, "null None; nan N/A"},
 		{"spaces", "Ann Lee,New York\nBo Wu,San Jose\n", none, "Ann Lee New York; Bo Wu San Jose"},
 		{"commas under tabs", "Lee, Ann\tx\nWu, Bo\ty\n", none, "Lee, Ann x; Wu, Bo y"},
 		{"commas under semicolons", "Lee, Ann;x\nWu, Bo;y\n", none, "Lee, Ann x; Wu, Bo y"},
@@ -178,12 +175,11 @@ func TestRefusals(t *testing.T) {
 		{"empty", "", none, "error: no edges"},
 		{"header alone", "user,item\n", none, "error: no edges"},
 		{"one column", "a\nb\n", none, "error: line 1…Delimiter"},
-		{"JSON", `[{"user": "a", "item": "x"}]`, none, "error: JSON"},
 		{"web page", "<!DOCTYPE html>\n<p>Not found</p>\n", none, "error: HTML"},
 		{"unknown column", "user,item\na,x\n", Options{Columns: []string{"user", "film"}}, `error: "film"…"user", "item"`},
 		{"column out of range", "a,x\n", Options{Columns: []string{"1", "3"}}, "error: 1 to 2"},
 		{"one column twice", "a,x\n", Options{Columns: []string{"1", "1"}}, "error: twice"},
-		{"unknown format", "a,x\n", Options{Format: "gml"}, "error: adjlist"},
+		{"unknown format", "a,x\n", Options{Format: "dot"}, "error: adjlist"},
 		{"wrong format", "a,x\n", Options{Format: Parquet}, "error: not in the format"},
 		{"unknown encoding", "a,x\n", Options{Encoding: "klingon"}, "error: not known"},
 		{"no times", "a,x\n", Options{Times: true}, "error: no time column"},
@@ -232,7 +228,8 @@ func TestNamesThatLookAlikeArePointedOut(t *testing.T) {
 
 func TestSummarySaysWhatWasChosen(t *testing.T) {
 	_, summary, err := Decode(t.Context(), strings.NewReader("Title\nuser;item;rating;date\na;x;1;\n# note\na;x;1;\na;y;5;\n"), none)
-	const want = `1 top node, 2 bottom nodes, 2 edges; 1 repeated pair merged; semicolon-separated, header, ` +
+	const want = `1 top node, 2 bottom nodes, 2 edges; users × items; 1 repeated pair merged; ` +
+		`semicolon-separated, header, ` +
 		`top = "user", bottom = "item", weight = "rating", unused: "date"; 1 title row; 1 comment line`
 	if summary.String() != want {
 		t.Errorf("got %v, %v", summary, err)

@@ -22,7 +22,7 @@ func ExampleDecode() {
 		log.Fatal(err)
 	}
 	// Output:
-	// 2 top nodes, 2 bottom nodes, 3 edges; semicolon-separated, header, top = "user", bottom = "movie", weight = "rating"; 1 title row
+	// 2 top nodes, 2 bottom nodes, 3 edges; users × movies; semicolon-separated, header, top = "user", bottom = "movie", weight = "rating"; 1 title row
 	// top,bottom,weight
 	// Ann,Up,4.5
 	// Ann,Heat,2

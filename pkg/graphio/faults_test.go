@@ -91,7 +91,7 @@ func TestErrorsHaveFields(t *testing.T) {
 		t.Errorf("got %#v", err)
 	}
 	spelled := fault.Spell(err, func(s fault.Setting) string { return "<" + s.Option + ">" })
-	if !strings.HasPrefix(spelled, path+": line 2: ") || !strings.Contains(spelled, "<SkipBadRows>") {
+	if !strings.HasPrefix(spelled, path+": line 2: ") || !strings.Contains(spelled, "<Where>") {
 		t.Errorf("got %s", spelled)
 	}
 	_, _, err = Decode(t.Context(), strings.NewReader("*Vertices 9000000000 2\n"), none)
@@ -110,5 +110,14 @@ func TestASmallReadForcesNoCollection(t *testing.T) {
 	_, _, err := Decode(t.Context(), strings.NewReader(file.String()), none)
 	if runtime.ReadMemStats(&after); err != nil || after.NumForcedGC > before.NumForcedGC {
 		t.Errorf("%d collections were forced (%v)", after.NumForcedGC-before.NumForcedGC, err)
+	}
+}
+
+func TestAFileCutShortWhileItIsReadIsAnError(t *testing.T) {
+	const row = "a\tx\n"
+	path := tempFile(t, "g.tsv", strings.Repeat(row, 1<<18))
+	cut := func(string, int, int) { _ = os.Truncate(path, int64(len(row))<<16) }
+	if _, summary, err := Read(t.Context(), path, Options{Progress: cut}); !strings.Contains(fmt.Sprint(err), "cut short") {
+		t.Errorf("got %v, %v", summary, err)
 	}
 }

@@ -24,14 +24,12 @@ const (
 	MatrixMarket Format = "mtx"
 	Parquet      Format = "parquet"
 	XLSX         Format = "xlsx"
+	GraphML      Format = "graphml"
 	Binary       Format = "bigraph" // the graph's own arrays, which are mapped and not parsed
 )
 
-// The formats that are only written.
-const (
-	GraphML  Format = "graphml"
-	Word2Vec Format = "word2vec"
-)
+// Word2Vec is text of a name and its vector a line. It is only written.
+const Word2Vec Format = "word2vec"
 
 // FormatOf is the format that a path's extension asks to be written, looking past
 // .gz and .zst. An extension that names no format stands for TSV.

@@ -3,6 +3,7 @@ package graphio
 import (
 	"archive/zip"
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -124,7 +125,7 @@ func TestWorkbook(t *testing.T) {
 	fixture.Must(0, book.SetSheetRow("Empty", "A1", &[]any{"p", "q"}))
 	two := fixture.Must(book.WriteToBuffer()).String()
 	check(t, []readCase{
-		{"one table", one, none, "007 x\ty 0.125; NA 8 2"},
+		{"one table", one, Options{Columns: []string{"wer", "was", "wieviel"}}, "007 x\ty 0.125; NA 8 2"},
 		{"two tables", two, none, `error: "Sheet1", "Empty"…Sheet`},
 		{"one picked", two, Options{Sheet: "Empty"}, "p q"},
 		{"no such sheet", two, Options{Sheet: "Other"}, `error: "Other"`},
@@ -193,5 +194,28 @@ func TestLabels(t *testing.T) {
 		if strings.Join(got, "|") != want {
 			t.Errorf("%q: got %q, want %s", table, got, want)
 		}
+	}
+}
+
+func TestWorkbookNumbersGoByTypeAndNotByLook(t *testing.T) {
+	for format, want := range map[string]string{
+		"000-00-0000": "a x 45000", `0.0" km/h"`: "a x 45000", "#,##0.00 [$€-407]": "a x 45000", "0/0": "a x 45000",
+		"mmm-yy": "a x", "dddd": "a x", "[$-409]d mmmm": "a x",
+	} {
+		book := excelize.NewFile()
+		fixture.Must(0, book.SetSheetRow("Sheet1", "A1", &[]any{"a", "x", 45000}))
+		fixture.Must(0, book.SetCellStyle("Sheet1", "C1", "C1", fixture.Must(book.NewStyle(&excelize.Style{CustomNumFmt: &format}))))
+		check(t, readCase{format, fixture.Must(book.WriteToBuffer()).String(), none, want})
+	}
+}
+
+func TestAWorkbookErrorIsMissing(t *testing.T) {
+	const sheet = `<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>` +
+		`<row r="1"><c r="A1" t="str"><v>a</v></c><c r="B1" t="%s"><v>#REF!</v></c></row></sheetData></worksheet>`
+	for kind, want := range map[string]string{"e": "error: row 1…missing", "str": "a #REF!"} {
+		book := excelize.NewFile()
+		book.Sheet.Delete("xl/worksheets/sheet1.xml")
+		book.Pkg.Store("xl/worksheets/sheet1.xml", fmt.Appendf(nil, sheet, kind))
+		check(t, readCase{kind, fixture.Must(book.WriteToBuffer()).String(), none, want})
 	}
 }

@@ -2,6 +2,7 @@ package graphio
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/nodelink"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/table"
 	"github.com/twomode-go/twomode/pkg/progress"
@@ -29,12 +31,12 @@ var choices = map[Choice]scan.Choice{"": scan.Detect, Yes: scan.Yes, "true": sca
 // Options say how to read a network. The zero value reads any file that can be
 // read in only one way.
 type Options struct {
-	// Format is found from the content when empty. AdjacencyList and Matrix must be
-	// asked for. The other names are those of the constants, "pajek" and "npz".
+	// Format is found from the content when empty. Besides those that have a constant, it may be "baskets",
+	// "gmt", "pajek", "npz", "gexf", "gml" or "json". An adjacency list, baskets and a small matrix must be asked for.
 	Format Format
 	// Columns are the top, bottom and, if wanted, weight columns, each a name from
 	// the header or a number from 1. A fourth is the time column; the weight may
-	// then be "".
+	// then be "". For a matrix it is the one column that names the rows, or "0" for none.
 	Columns []string
 	// Header says whether the first row names the columns.
 	Header Choice
@@ -49,8 +51,24 @@ type Options struct {
 	// Encoding is a WHATWG label such as "latin1". The default is UTF-8, and a
 	// byte-order mark overrides both.
 	Encoding string
-	// Sheet names the sheet to read in a workbook that has several.
+	// Sheet picks one of several sheets in a workbook, networks in a Pajek project or arrays in a JSON object.
 	Sheet string
+	// Separate is the text between several names in one cell, such as ";". With "none", each cell is one name.
+	Separate string
+	// KeepNA reads NA, NULL, NaN, \N and #N/A as names. Without it they are missing, unless they are in quotes.
+	KeepNA bool
+	// Sides says how one set of nodes divides into two: by the name of an attribute, by "coloring", which
+	// puts neighbors on opposite sides, or as "listed", which puts sources on top and targets at the bottom.
+	Sides string
+
+	// Where keeps the rows that meet every condition. Each is a column, one of = != < <= > >=, and
+	// a value, as in "rating>=4". Several = on one column are alternatives.
+	Where []string
+	// Weigh gives the weight of each kind of event that a column names, as in {"view": 1, "purchase": 5}.
+	Weigh map[string]float64
+	// Net subtracts negative weights, such as returns, from their pair. It drops the
+	// pairs that have nothing left, and the nodes that have no edge.
+	Net bool
 
 	// Unweighted gives every edge weight 1, however often its pair is listed.
 	Unweighted bool
@@ -58,7 +76,7 @@ type Options struct {
 	// lose their last edge. It applies before Unweighted.
 	MinWeight float64
 	// Times reads the time column, which must exist, into the graph's Rows.Times.
-	// Numbers stay as they are, and dates become Unix seconds.
+	// Dates, and Unix times in smaller units, become Unix seconds. Other numbers stay as they are.
 	Times bool
 	// TimesIfAny is Times for a file that may have no times, or none that can be read.
 	TimesIfAny bool
@@ -72,7 +90,10 @@ type Options struct {
 }
 
 // readable are the values of Options.Format, but for TSV and CSV.
-var readable = []string{"edges", "adjlist", "matrix", "mtx", "pajek", "parquet", "npz", "xlsx", "bigraph"}
+var readable = []string{
+	"edges", "adjlist", "baskets", "matrix", "gmt", "mtx", "pajek", "graphml", "gexf", "gml", "json",
+	"parquet", "npz", "xlsx", "bigraph",
+}
 
 // markNames are the words that may stand for a delimiter or a decimal mark.
 var markNames = map[string]string{"tab": "\t", `\t`: "\t", "space": " ", "comma": ",", "semicolon": ";", "point": "."}
@@ -84,7 +105,10 @@ func (o *Options) normalize() error {
 		o.Format, o.Delimiter = Edges, cmp.Or(o.Delimiter, "\t")
 	case CSV:
 		o.Format, o.Delimiter = Edges, cmp.Or(o.Delimiter, ",")
+	case "jsonl", "biom":
+		o.Format = "json"
 	}
+	o.Separate = cmp.Or(markNames[o.Separate], o.Separate)
 	o.Decimal = cmp.Or(markNames[o.Decimal], o.Decimal)
 	o.Delimiter = cmp.Or(markNames[o.Delimiter], o.Delimiter)
 	if o.Delimiter != "" { // Fields are trimmed anyway.
@@ -94,6 +118,21 @@ func (o *Options) normalize() error {
 		*choice = Choice(strings.ToLower(string(*choice)))
 		if _, known := choices[*choice]; !known {
 			return invalid(option, string(*choice), `is no answer: give "yes", "no", or "" to decide from the file`)
+		}
+	}
+	if len(o.Weigh) == 0 {
+		o.Weigh = nil
+	}
+	if len(o.Where) == 0 {
+		o.Where = nil
+	}
+	if len(o.Columns) == 0 {
+		o.Columns = nil
+	}
+	for kind, weight := range o.Weigh {
+		if !(math.Abs(weight) <= math.MaxFloat32) || weight < 0 && !o.Net {
+			return fault.Errorf("%v must give %q a finite weight, which is negative only with %v",
+				fault.Setting{Option: "Weigh"}, kind, fault.Setting{Option: "Net", Value: true})
 		}
 	}
 	cannotDelimit := func(c rune) bool { return c > unicode.MaxASCII || strings.ContainsRune("\"\r\n\x00", c) }
@@ -116,7 +155,9 @@ func invalid(option string, value any, complaint string) error {
 
 func (o *Options) forCollector() collect.Options {
 	return collect.Options{
-		Weights:     !o.Unweighted || o.MinWeight > 0,
+		Weights:     !o.Unweighted || o.MinWeight > 0 || o.Net,
+		Unweighted:  o.Unweighted,
+		Net:         o.Net,
 		Times:       o.Times,
 		TimesIfAny:  o.TimesIfAny,
 		SkipBadRows: o.SkipBadRows,
@@ -134,5 +175,37 @@ func (o *Options) forTable() table.Options {
 		Quotes:    choices[o.Quotes],
 		Delimiter: o.Delimiter,
 		Decimal:   o.Decimal,
+		Separate:  o.Separate,
+		Sides:     o.Sides,
+		Where:     o.Where,
+		Weigh:     o.Weigh,
+		KeepNA:    o.KeepNA,
 	}
+}
+
+// checkApplies refuses an option that would change the network, were it not that a format ignores it.
+func (o *Options) checkApplies(format Format) error {
+	const tables, graphs = "edges matrix", "graphml gexf gml nodelink"
+	for _, option := range []struct {
+		name    string
+		given   bool
+		formats string
+	}{
+		{"Columns", o.Columns != nil, tables + " mtx pajek npz bigraph biom " + graphs},
+		{"Where", o.Where != nil, "edges"},
+		{"Separate", o.Separate != "" && o.Separate != "none", "edges"},
+		{"Weigh", o.Weigh != nil, tables},
+		{"Net", o.Net, tables},
+		{"Sides", o.Sides != "" && o.Sides != nodelink.AsListed && o.Sides != nodelink.ByColoring, graphs},
+		{"Times", o.Times, "edges bigraph"},
+	} {
+		if !option.given || slices.Contains(strings.Fields(option.formats), string(format)) {
+			continue
+		}
+		if option.name == "Times" {
+			return fmt.Errorf("a file in the format %s has no times", format)
+		}
+		return fault.Errorf("%v does not apply to a file in the format %s", fault.Setting{Option: option.name}, format)
+	}
+	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -45,7 +47,7 @@ func TestParquetFollowsTheRulesForRows(t *testing.T) {
 		{"not text", with(rated("\xff", 6, 2)), none, "error: row 4…UTF-8"},
 		{"negative", with(rated("c", 6, -2)), none, "error: row 4…negative"},
 		{"too small", with(rated("c", 6, 1e-60)), none, "error: row 4…float32"},
-		{"not a number", with(rated("c", 6, math.NaN())), none, "error: row 4…not a number"},
+		{"not a number", with(rated("c", 6, math.NaN())), none, "error: row 4…missing"},
 		{"below a name of three lines", parquetOf(rated("a\nb\nc", 7, 1), rated("c", 6, -2)), none, "error: row 2…negative"},
 		{"skipped", with(rated("c", 6, -2)), Options{SkipBadRows: true}, sound},
 	}...)
@@ -84,5 +86,56 @@ func TestAForgedParquetPageIsRefused(t *testing.T) {
 		damaged := slices.Clone(file)
 		copy(damaged[len("PAR1"):], fixture.Must(thrift.Marshal(protocol, &forged)))
 		check(t, readCase{want, string(damaged), none, "error: " + want})
+	}
+}
+
+func TestParquetIsReadByItsTypes(t *testing.T) {
+	type indexed struct {
+		N   int64  `parquet:"n"`
+		Pid string `parquet:"pid"`
+		Gid int64  `parquet:"gid"`
+	}
+	var file strings.Builder
+	fixture.Must(0, parquet.Write(&file, []indexed{{5, "NA", 7}}, parquet.KeyValueMetadata("pandas", `{"index_columns": ["pid", "gid"]}`)))
+	check(t, readCase{"an index of pandas", file.String(), none, "NA 7 5"})
+
+	type withBlob struct {
+		User, Item string
+		Blob       []byte
+		Broken     string
+	}
+	file.Reset()
+	fixture.Must(0, parquet.Write(&file, []withBlob{{"a", "x", []byte{0xff, 0}, "\xff\x00"}}))
+	check(t, []readCase{
+		{"unused bytes", file.String(), none, "a x"},
+		{"unused bytes, by rows", file.String(), Options{SkipBadRows: true}, "a x"},
+		{"bytes as names", file.String(), Options{Columns: []string{"User", "Blob"}}, "a ff00"},
+	}...)
+}
+
+func TestAFolderOfParquetParts(t *testing.T) {
+	type visit struct{ User, Page string }
+	folder := t.TempDir()
+	for name, rows := range map[string][]visit{
+		"shop=New%20York/part-0.parquet": {{"a", "p"}, {"b", "p"}},
+		"shop=Rome/part-0.parquet":       {{"a", "q"}},
+		"shop=Rome/.part-0.parquet.crc":  {{"z", "z"}},
+		"_temporary/part-0.parquet":      {{"z", "z"}},
+	} {
+		path := filepath.Join(folder, name)
+		fixture.Must(0, os.MkdirAll(filepath.Dir(path), 0o700))
+		fixture.Must(0, parquet.WriteFile(path, rows))
+	}
+	for want, options := range map[string]Options{
+		"a New York; a Rome; b New York": {Columns: []string{"User", "shop"}},
+		"a q":                            {Columns: []string{"User", "Page"}, Where: []string{"shop=Rome"}},
+	} {
+		if g, _, err := Read(t.Context(), folder, options); err != nil || spell(g) != want {
+			t.Errorf("got %v, %v, want %s", g, err, want)
+		}
+	}
+	fixture.Must(0, os.WriteFile(filepath.Join(folder, "notes.txt"), []byte("a x\n"), 0o600))
+	if _, _, err := Read(t.Context(), folder, none); err == nil || !strings.Contains(err.Error(), `"notes.txt" in it is not Parquet`) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 )
 
-// Read reads the network in a file.
+// Read reads the network in a file, or in a folder of Parquet files.
 func Read(ctx context.Context, path string, options Options) (*bigraph.Graph, Summary, error) {
 	return ReadAll(ctx, []string{path}, options)
 }
@@ -29,8 +29,12 @@ func ReadAll(ctx context.Context, paths []string, options Options) (*bigraph.Gra
 			return nil, errors.New("there is no file to read")
 		}
 		for _, path := range paths {
-			if err := withFile(path, func(file *os.File) error { return r.add(file) }); err != nil {
+			checked := len(r.Checks)
+			if err := withFile(path, func(file *os.File) error { return r.add(file, path) }); err != nil {
 				return nil, err
+			}
+			for i, check := range r.Checks[checked:] {
+				r.Checks[checked+i] = func(g *bigraph.Graph) error { return inFile(path, check(g)) }
 			}
 		}
 		return r.graph()
@@ -40,10 +44,11 @@ func ReadAll(ctx context.Context, paths []string, options Options) (*bigraph.Gra
 // Decode reads a network from a stream.
 func Decode(ctx context.Context, stream io.Reader, options Options) (*bigraph.Graph, Summary, error) {
 	return run(ctx, options, func(r *reader) (*bigraph.Graph, error) {
-		if err := r.add(stream); err != nil {
+		if err := r.add(stream, ""); err != nil {
 			return nil, inFile("", err)
 		}
-		return r.graph()
+		g, err := r.graph()
+		return g, inFile("", err)
 	})
 }
 
@@ -118,7 +123,8 @@ func run(
 		return nil, Summary{}, cmp.Or(ctx.Err(), err)
 	}
 	r.summary.Top, r.summary.Bottom, r.summary.Edges = g.NumTop(), g.NumBottom(), g.NumEdges()
-	r.summary.Skipped, r.summary.Notes = r.Skipped, r.Notes
+	r.summary.Skipped, r.summary.Causes, r.summary.Excluded = collect.Total(r.Skipped), r.Skipped, r.Excluded
+	r.summary.Nouns, r.summary.Notes = [2]string{g.TopNames().Noun(), g.BottomNames().Noun()}, r.Notes
 	return g, r.summary, nil
 }
 

@@ -2,11 +2,12 @@ package graphio
 
 import (
 	"cmp"
+	"fmt"
 	"os"
-	"sync"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/fault"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/source"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/table"
 )
@@ -15,7 +16,8 @@ import (
 func (r *reader) refine(g *bigraph.Graph) (*bigraph.Graph, error) {
 	if least := r.options.MinWeight; least > 0 {
 		all := g.NumEdges()
-		g = withoutLight(g, float32(least))
+		isHeavy := func(_ int, edge bigraph.Edge) bool { return edge.Weight >= float32(least) }
+		g = collect.WithoutLone(g.FilterEdges(isHeavy), g)
 		if g.NumEdges() == 0 {
 			return nil, fault.Errorf("no edge weighs as much as %v", fault.Setting{Option: "MinWeight", Value: least})
 		}
@@ -35,21 +37,6 @@ func (r *reader) refine(g *bigraph.Graph) (*bigraph.Graph, error) {
 	return g.Renamed(top, bottom)
 }
 
-// withoutLight drops the edges under a weight, and the nodes that lose their last edge.
-func withoutLight(g *bigraph.Graph, least float32) *bigraph.Graph {
-	heavy := g.FilterEdges(func(_ int, edge bigraph.Edge) bool { return edge.Weight >= least })
-	survivors := func(side bigraph.Side) (nodes []int32) {
-		before := sync.OnceValue(func() []int { return g.Degrees(side) })
-		for node, after := range heavy.Degrees(side) {
-			if after > 0 || before()[node] == 0 {
-				nodes = append(nodes, int32(node))
-			}
-		}
-		return nodes
-	}
-	return heavy.Subgraph(survivors(bigraph.Top), survivors(bigraph.Bottom))
-}
-
 // label gives names the labels and attributes in the table at path, if there is one.
 func (r *reader) label(names *bigraph.Names, path string, side bigraph.Side) (*bigraph.Names, error) {
 	if path == "" {
@@ -61,15 +48,15 @@ func (r *reader) label(names *bigraph.Names, path string, side bigraph.Side) (*b
 			return err
 		}
 		defer s.Close()
-		container, err := s.BinaryFormat()
+		options := Options{Encoding: r.options.Encoding, Quotes: r.options.Quotes, Comments: r.options.Comments}
+		in, err := identify(r.Ctx, s, "", options)
 		if err != nil {
 			return err
 		}
-		options := Options{Encoding: r.options.Encoding, Quotes: r.options.Quotes, Comments: r.options.Comments}
-		t, err := r.openTable(s, Format(container), options)
-		if err == nil {
-			names, err = table.ReadLabels(r.Collector, t, names, side)
+		if in.sheet == nil {
+			return fmt.Errorf("labels must be a table, and this file is in the format %s", in.format)
 		}
+		names, err = table.ReadLabels(r.Collector, in.sheet, names, side)
 		return err
 	})
 	return names, err

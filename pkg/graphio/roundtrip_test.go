@@ -34,7 +34,7 @@ func property(t *testing.T, holds func(*rapid.T)) {
 var awkwardNames = rapid.Custom(func(t *rapid.T) string {
 	pieces := rapid.SampledFrom([]string{
 		"a", "0", "7", "é", "漢", " ", "\t", "\n", "\r", "\r\n", ",", ";", "::", "|", `"`, "'", `\`, "#", "%", "=", "-", "@",
-		"<b>", "&", "NA", "top", "bottom", "_x0041_", "1/2/3", "a rather long name",
+		"<b>", "&", "NA", "NULL", "#N/A", "top", "bottom", "_x0041_", "1/2/3", "a rather long name",
 	})
 	return strings.TrimSpace(strings.Join(rapid.SliceOfN(pieces, 1, 4).Draw(t, "pieces"), ""))
 }).Filter(func(name string) bool { return name != "" })
@@ -60,7 +60,7 @@ func edgeSet(g *bigraph.Graph) map[[2]string]float32 {
 }
 
 func TestGraphsReadBackEqual(t *testing.T) {
-	for _, format := range []Format{TSV, CSV, MatrixMarket, Parquet, XLSX} {
+	for _, format := range []Format{TSV, CSV, MatrixMarket, Parquet, XLSX, GraphML} {
 		t.Run(string(format), func(t *testing.T) {
 			property(t, func(t *rapid.T) {
 				g, size := awkwardGraphs.Draw(t, "graph"), rapid.IntRange(1, 100).Draw(t, "chunk size")
@@ -92,7 +92,7 @@ func TestEncodingCSVIsReadAlike(t *testing.T) {
 			fixture.Must(0, w.Write([]string{pair[0], pair[1], fmt.Sprint(weight)}))
 		}
 		w.Flush()
-		back, _, err := Decode(t.Context(), bytes.NewReader(file.Bytes()), Options{Comments: No, Quotes: Yes, Decimal: "."})
+		back, _, err := Decode(t.Context(), bytes.NewReader(file.Bytes()), Options{Comments: No, Quotes: Yes, Decimal: ".", KeepNA: true, Separate: "none", Sides: "listed"})
 		if err != nil || !maps.Equal(edgeSet(back), edgeSet(g)) {
 			t.Fatalf("%q gave %v, %v", &file, back, err)
 		}

@@ -21,7 +21,7 @@ const networkExtensions = ".tsv, .csv, .parquet, .xlsx, .mtx or .graphml"
 
 // WriteGraph writes a graph as a binary file, MatrixMarket, GraphML, or a table with the
 // columns top, bottom and, where the graph has them, weight and time. A table
-// cannot hold a node that has no edge.
+// cannot hold a node that has no edge. With times, it has a row for each of [bigraph.Graph.Events].
 func WriteGraph(ctx context.Context, w io.Writer, format Format, g *bigraph.Graph) error {
 	pairs := func(emit func(top, bottom int, weight float64) error) error {
 		for _, edge := range g.Edges() {
@@ -44,25 +44,33 @@ func WriteGraph(ctx context.Context, w io.Writer, format Format, g *bigraph.Grap
 	case !format.IsTable():
 		return format.cannotHold("a graph", ".bigraph, "+networkExtensions)
 	}
-	columns, times := []string{"top", "bottom"}, g.Rows().Times
-	weighted := g.Weighted() || hasEdgeLikeHeader(g)
+	return writeEdges(ctx, w, format, g)
+}
+
+// writeEdges writes a row for each event, which is each edge unless the graph has times.
+func writeEdges(ctx context.Context, w io.Writer, format Format, g *bigraph.Graph) error {
+	columns, events := []string{"top", "bottom"}, g.Events()
+	weighted := slices.ContainsFunc(events.Weights, func(w float32) bool { return w != 1 }) || hasEdgeLikeHeader(g)
 	if weighted {
 		columns = append(columns, "weight")
 	}
-	if times != nil {
+	if events.Times != nil {
 		columns = append(columns, "time")
 	}
+	sides := []*bigraph.Names{g.TopNames(), g.BottomNames()}
 	return writeTable(ctx, w, format, columns, sides, func(t *encode.Table) error {
-		for index, edge := range g.Edges() {
-			t.Node(edge.Top).Node(edge.Bottom)
-			if weighted {
-				t.Add(encode.Number(encode.Float32, float64(edge.Weight)))
-			}
-			if times != nil {
-				t.Add(encode.Number(encode.Float64, times[index]))
-			}
-			if err := t.End(); err != nil {
-				return err
+		for top := range g.NumTop() {
+			for i := int(events.Offsets[top]); i < int(events.Offsets[top+1]); i++ {
+				t.Node(top).Node(int(events.Neighbors[i]))
+				if weighted {
+					t.Add(encode.Number(encode.Float32, float64(events.Weight(i))))
+				}
+				if events.Times != nil {
+					t.Add(encode.Number(encode.Float64, events.Times[i]))
+				}
+				if err := t.End(); err != nil {
+					return err
+				}
 			}
 		}
 		return nil

@@ -73,8 +73,8 @@ func TestPythonReadsOurFilesAndWeReadItsOwn(t *testing.T) {
 }
 
 func TestFormulasAreDisarmedInCSVAlone(t *testing.T) {
-	fill := func(table *Table) error {
-		return table.Text("=1+1").Text("@a").Text("-1.5").Text("'+a").Float(-2).End()
+	fill := func(rows *Table) error {
+		return rows.Text("=1+1").Text("@a").Text("-1.5").Text("'+a").Float(-2).End()
 	}
 	for format, want := range map[Format]string{CSV: "'=1+1,'@a,-1.5,''+a,-2\n", TSV: "=1+1\t@a\t-1.5\t'+a\t-2\n"} {
 		var file strings.Builder
@@ -86,7 +86,7 @@ func TestFormulasAreDisarmedInCSVAlone(t *testing.T) {
 
 func TestWhatAFormatCannotHoldIsRefused(t *testing.T) {
 	ctx, vectors := t.Context(), linalg.NewMatrix(1, 2)
-	mixed := func(table *Table) error { return cmp.Or(table.Int(1).End(), table.Text("a").End()) }
+	mixed := func(rows *Table) error { return cmp.Or(rows.Int(1).End(), rows.Text("a").End()) }
 	for want, err := range map[string]error{
 		"XML cannot hold":          WriteGraph(ctx, io.Discard, GraphML, fixture.Parse("a\x01 x")),
 		"a cell cannot hold":       WriteGraph(ctx, io.Discard, XLSX, fixture.Parse("a\x01 x")),
@@ -94,7 +94,7 @@ func TestWhatAFormatCannotHoldIsRefused(t *testing.T) {
 		"the space in the name":    WriteVectors(ctx, io.Discard, Word2Vec, bigraph.Numbered("a b", 1), vectors),
 		"1 vectors for 2 names":    WriteVectors(ctx, io.Discard, TSV, bigraph.Numbered("", 2), vectors),
 		"1 cells for 2 columns":    WriteTable(ctx, io.Discard, TSV, []string{"a", "b"}, mixed),
-		"was not ended":            WriteTable(ctx, io.Discard, TSV, []string{"a"}, func(table *Table) error { table.Int(1); return nil }),
+		"was not ended":            WriteTable(ctx, io.Discard, TSV, []string{"a"}, func(rows *Table) error { rows.Int(1); return nil }),
 		"cells of the types":       WriteTable(ctx, io.Discard, Parquet, []string{"a"}, mixed),
 	} {
 		if err == nil || !strings.Contains(err.Error(), want) {
@@ -159,13 +159,21 @@ func (d *fullDisk) Write(p []byte) (int, error) {
 }
 
 func TestAFailedWriteEndsAnEndlessTable(t *testing.T) {
-	err := WriteTable(t.Context(), &fullDisk{1 << 20}, TSV, []string{"a"}, func(table *Table) (err error) {
+	err := WriteTable(t.Context(), &fullDisk{1 << 20}, TSV, []string{"a"}, func(rows *Table) (err error) {
 		for err == nil {
-			err = table.Text("row").End()
+			err = rows.Text("row").End()
 		}
 		return err
 	})
 	if !errors.Is(err, io.ErrShortWrite) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestTheEscapeInCSVNeverMergesNames(t *testing.T) {
+	check(t, []readCase{
+		{"ours", "top,bottom\n'=x,p\n''=x,p\n'a,p\n", none, "=x p; '=x p; 'a p"},
+		{"someone else's", "top,bottom\n'=x,p\n=x,p\n", none, "'=x p; =x p"},
+		{"TSV", "top\tbottom\n'=x\tp\n", none, "'=x p"},
+	}...)
 }

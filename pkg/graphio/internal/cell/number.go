@@ -3,6 +3,7 @@ package cell
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"strconv"
 	"strings"
@@ -15,8 +16,9 @@ import (
 
 // A Notation says how a file writes numbers.
 type Notation struct {
-	Mark  byte // the decimal mark, or 0 if the file has not shown it
-	Usual byte // the mark that goes with the file's delimiter
+	Mark   byte // the decimal mark, or 0 if the file has not shown it
+	Usual  byte // the mark that goes with the file's delimiter
+	Signed bool // a weight may be negative
 }
 
 // Point is the notation of the formats that allow no other.
@@ -50,7 +52,7 @@ func decimalMark(cell string) (mark byte, sure bool) {
 	if strings.IndexByte(cell, mark) < last { // A mark that repeats sets off thousands, so decimals have the other.
 		return '.' + ',' - mark, true
 	}
-	_, grouped := ungroup(cell)
+	_, grouped := ungroup(strings.TrimPrefix(cell, "-"))
 	return mark, !grouped
 }
 
@@ -88,6 +90,17 @@ func IsNumber(cell string) bool {
 	return err == nil || errors.Is(err, strconv.ErrRange)
 }
 
+// IsFraction reports whether a cell is a number with a point, and not a whole one.
+func IsFraction(cell string) bool { return strings.Contains(Whole(cell), ".") && IsNumber(cell) }
+
+// Whole takes the .0 off a whole number, and leaves any other cell as it is.
+func Whole(cell string) string {
+	if whole, found := strings.CutSuffix(cell, ".0"); found && IsInteger(strings.TrimPrefix(whole, "-")) {
+		return whole
+	}
+	return cell
+}
+
 // LooksLikeAmount also holds for the likes of $5, 50% and 3x, which are bad weights and not text.
 func LooksLikeAmount(cell string) bool {
 	return IsNumber(cell) || IsNumber(strings.Trim(cell, "$€£¥%()x−– "))
@@ -112,7 +125,10 @@ func (n Notation) Parse(cell string, bits int) (float64, error) {
 		}
 	}
 	whole, fraction, found := strings.Cut(cell, string(mark))
-	whole, _ = ungroup(whole)
+	digits := strings.TrimPrefix(whole, "-")
+	if ungrouped, grouped := ungroup(digits); grouped {
+		whole = whole[:len(whole)-len(digits)] + ungrouped
+	}
 	if found {
 		whole += "." + fraction
 	} else if strings.Contains(whole, ".") {
@@ -126,7 +142,7 @@ const exactDigits = 7
 
 var powersOfTen = [exactDigits + 1]float32{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
 
-// Weight reads a number that is finite, not negative and within the range of float32.
+// Weight reads a number that is finite, within the range of float32 and, unless the notation is signed, not negative.
 func (n Notation) Weight(cell []byte) (float32, error) {
 	if len(cell) == 0 || len(cell) > exactDigits {
 		return n.longWeight(cell)
@@ -146,30 +162,30 @@ func (n Notation) Weight(cell []byte) (float32, error) {
 	return float32(digits) / powersOfTen[decimals], nil
 }
 
-// Unweighted is the setting that leaves weights unread.
-var Unweighted = fault.Setting{Option: "Unweighted", Value: true}
+// ErrNegative is wrapped by the error of a negative weight.
+var ErrNegative = errors.New("is negative")
 
 func (n Notation) longWeight(text []byte) (float32, error) {
 	cell := unsafe.String(unsafe.SliceData(text), len(text)) // No error keeps it.
 	x, err := n.Parse(strings.TrimSuffix(cell, "}"), 32)     // networkx writes {'weight': 2}
-	if x > 0 && x <= math.MaxFloat32 {
+	if (x > 0 || x < 0 && n.Signed) && math.Abs(x) <= math.MaxFloat32 {
 		return float32(x), nil
 	}
 	significand, _, _ := strings.Cut(strings.ToLower(cell), "e")
-	var flaw string
 	switch {
 	case scan.IsFatal(err):
 		return 0, err
 	case cell == "":
-		return 0, fault.Errorf("the weight is missing: fill it in, or pass %v", Unweighted)
+		return 0, scan.Because("a missing weight", errors.New("the weight is missing"))
+	case IsMissing(cell):
+		return 0, scan.Because("a missing weight", fmt.Errorf("the weight %s is not a number", phrase.Quote(cell)))
 	case errors.Is(err, strconv.ErrSyntax), math.IsNaN(x):
-		flaw = "is not a number"
-	case x < 0:
-		flaw = "is negative"
-	case x > 0, strings.ContainsAny(significand, "123456789"):
-		flaw = "is beyond the range of float32"
-	default:
-		return 0, nil
+		return 0, scan.Because("a bad weight", fmt.Errorf("the weight %s is not a number", phrase.Quote(cell)))
+	case x < 0 && !n.Signed:
+		return 0, scan.Because("a negative weight", fmt.Errorf("the weight %s %w", phrase.Quote(cell), ErrNegative))
+	case x != 0, strings.ContainsAny(significand, "123456789"):
+		return 0, scan.Because("a bad weight",
+			fmt.Errorf("the weight %s is beyond the range of float32", phrase.Quote(cell)))
 	}
-	return 0, fault.Errorf("the weight %s %s: mend it, or pass %v", phrase.Quote(cell), flaw, Unweighted)
+	return 0, nil
 }

@@ -3,32 +3,147 @@ package cell
 import (
 	"fmt"
 	"math"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
+	"unsafe"
 
 	"github.com/twomode-go/twomode/pkg/graphio/internal/phrase"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 )
 
-var dateLayouts = []string{
-	time.RFC3339, time.DateTime, time.DateOnly, "2006-01-02T15:04:05", "2006-01-02 15:04:05Z07:00",
-	"2006-01-02 15:04", "2006/01/02", "2006/01/02 15:04:05",
+// isoLayouts are dates as ISO 8601, Postgres, BigQuery and pandas write them. Seconds may have a fraction.
+var isoLayouts = []string{
+	time.DateTime, time.RFC3339, time.DateOnly, "2006-01-02T15:04:05",
+	"2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z07", "2006-01-02 15:04:05Z0700", "2006-01-02 15:04:05 UTC",
+	"2006-01-02 15:04:05 Z07:00", "2006-01-02 15:04:05 Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05Z0700",
+	"2006-01-02 15:04", "2006-01-02T15:04", "2006-01-02T15:04Z07:00", "2006-01",
+	"2006/01/02", "2006/01/02 15:04:05", "2006/01/02 15:04",
 }
 
-// Time reads a number, or a date as Unix seconds. A date with no zone is in UTC.
-func (n Notation) Time(cell string) (float64, error) {
-	if len(cell) < len(time.DateOnly) || cell[4] != '-' && cell[4] != '/' {
-		if x, err := n.Parse(cell, 64); err == nil && !math.IsNaN(x) && !math.IsInf(x, 0) {
-			return x, nil
+// localLayouts are dates in one order of day and month, with or without a time of day.
+func localLayouts(dates ...string) (layouts []string) {
+	for _, date := range dates {
+		for _, clock := range []string{"", " 15:04", " 15:04:05", " 3:04 PM", " 3:04:05 PM"} {
+			layouts = append(layouts, date+clock)
 		}
 	}
-	for _, layout := range dateLayouts {
+	return layouts
+}
+
+// A Clock says how a column writes times.
+type Clock struct {
+	notation Notation
+	layouts  []string // the likeliest first
+	compact  bool     // 20260301 is a date
+}
+
+// ClockOf judges a column by some of its cells. Dates such as 1/2/2026 are read only if one of them shows their order.
+func ClockOf(n Notation, cells []string) Clock {
+	c := Clock{notation: n, layouts: slices.Clone(isoLayouts)}
+	c.compact = len(cells) > 0 && !slices.ContainsFunc(cells, func(cell string) bool {
+		return IsInteger(cell) && len(cell) <= len(compactDate) && !isCompactDate(cell)
+	})
+	dates := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return layoutOf(isoLayouts, cell) >= 0 })
+	dates = slices.DeleteFunc(dates, IsNumber)
+	fits := func(layouts []string) bool {
+		return !slices.ContainsFunc(dates, func(cell string) bool { return layoutOf(layouts, cell) < 0 })
+	}
+	dayFirst, monthFirst := localLayouts("2/1/2006", "2.1.2006", "2-1-2006"), localLayouts("1/2/2006", "1-2-2006")
+	if fits(dayFirst) && !fits(monthFirst) {
+		c.layouts = append(c.layouts, dayFirst...)
+	} else if fits(monthFirst) && !fits(dayFirst) {
+		c.layouts = append(c.layouts, monthFirst...)
+	}
+	if len(cells) > 0 {
+		usual := max(0, layoutOf(c.layouts, cells[0]))
+		c.layouts[0], c.layouts[usual] = c.layouts[usual], c.layouts[0]
+	}
+	return c
+}
+
+// layoutOf is the place of the first layout that reads a cell, or -1.
+func layoutOf(layouts []string, cell string) int {
+	if !LooksLikeDate(cell) && len(cell) != len("2006-01") {
+		return -1
+	}
+	return slices.IndexFunc(layouts, func(layout string) bool {
+		_, err := time.Parse(layout, cell)
+		return err == nil
+	})
+}
+
+const compactDate, compactTime = "20060102", "20060102150405"
+
+// parseCompact reads 20260301 or 20260301093000, of the last century or this one.
+func parseCompact(cell string) (time.Time, bool) {
+	if len(cell) != len(compactDate) && len(cell) != len(compactTime) || cell[:2] != "19" && cell[:2] != "20" {
+		return time.Time{}, false
+	}
+	date, err := time.Parse(compactTime[:len(cell)], cell)
+	return date, err == nil
+}
+
+func isCompactDate(cell string) bool {
+	_, is := parseCompact(cell)
+	return is
+}
+
+// Time reads a date or a number as Unix seconds. A date with no zone is in UTC.
+func (c *Clock) Time(text []byte) (float64, error) {
+	cell := unsafe.String(unsafe.SliceData(text), len(text)) // No error keeps it.
+	if whole, isWhole := digits(text); isWhole {
+		if date, is := parseCompact(cell); is && (c.compact || len(cell) == len(compactTime)) {
+			return unixSeconds(date), nil
+		}
+		return inSeconds(float64(whole)), nil
+	}
+	if len(cell) < len("2006-01") || cell[4] != '-' {
+		if x, err := c.notation.Parse(cell, 64); err == nil && !math.IsNaN(x) && !math.IsInf(x, 0) {
+			if date, is := parseCompact(Whole(cell)); is && c.compact {
+				return unixSeconds(date), nil
+			}
+			return inSeconds(x), nil
+		}
+	}
+	for _, layout := range c.layouts {
 		if date, err := time.Parse(layout, cell); err == nil {
-			return float64(date.Unix()) + float64(date.Nanosecond())/1e9, nil
+			return unixSeconds(date), nil
 		}
 	}
-	return 0, fmt.Errorf("the time %s is neither a number nor a date such as 2024-01-31 or 2024-01-31T09:30:00Z",
-		phrase.Quote(cell))
+	return 0, scan.Because("a bad time", fmt.Errorf("the time %s is neither a number nor a date that has one "+
+		"reading, such as 2024-01-31 or 2024-01-31T09:30:00Z", phrase.Quote(cell)))
+}
+
+// digits reads a whole number of up to 19 digits, which a uint64 holds.
+func digits(text []byte) (n uint64, ok bool) {
+	for _, c := range text {
+		if c-'0' > 9 {
+			return 0, false
+		}
+		n = n*10 + uint64(c-'0')
+	}
+	return n, len(text) > 0 && len(text) <= 19
+}
+
+func unixSeconds(date time.Time) float64 {
+	return float64(date.Unix()) + float64(date.Nanosecond())/1e9
+}
+
+// maxSeconds is the year 5138 in Unix seconds, and 1973 in milliseconds.
+const maxSeconds = 1e11
+
+// inSeconds takes a Unix time in seconds, milliseconds, microseconds or nanoseconds to seconds.
+func inSeconds(x float64) float64 {
+	for unit := 1e9; unit > 1; unit /= 1e3 {
+		if math.Abs(x) >= maxSeconds*unit/1e3 {
+			return x / unit
+		}
+	}
+	return x
 }
 
 // The Unix times of the years 1980 and 2100, between which a number passes for a time.
@@ -37,23 +152,28 @@ const (
 	latestUnix   = 4.1e9
 )
 
-// LooksLikeTime reports whether a cell is a date, or a Unix time in seconds, milliseconds,
-// microseconds or nanoseconds.
+// LooksLikeTime reports whether a cell is a date, or a Unix time in any unit.
 func LooksLikeTime(cell string) bool {
-	if x, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64); err == nil {
-		for _, unit := range []float64{1, 1e3, 1e6, 1e9} {
-			if x/unit >= earliestUnix && x/unit < latestUnix {
-				return true
-			}
-		}
-		_, err := time.Parse("20060102150405"[:min(14, max(8, len(cell)))], cell)
-		return err == nil && (cell[:2] == "19" || cell[:2] == "20")
+	x, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+	if err != nil {
+		return LooksLikeDate(cell)
 	}
-	parts := strings.FieldsFunc(cell, IsNotDigit)
-	return len(parts) >= 3 && !IsNotDigit(rune(cell[0])) && !IsNumber(cell)
+	return inSeconds(x) >= earliestUnix && inSeconds(x) < latestUnix || isCompactDate(Whole(cell))
+}
+
+var datePattern = sync.OnceValue(func() *regexp.Regexp {
+	const year, part = `[12]\d\d\d`, `[-/.](\d\d?|[A-Za-z]{3})[-/.]`
+	return regexp.MustCompile(`^(` + year + part + `\d\d?|\d\d?` + part + `(` + year + `|\d\d))($|[ T])`)
+})
+
+// LooksLikeDate reports whether a cell starts with a year, a month and a day, in any order.
+func LooksLikeDate(cell string) bool {
+	return len(cell) >= len("1/1/26") && !IsNotDigit(rune(cell[0])) && strings.ContainsAny(cell[:5], "-/.") &&
+		datePattern().MatchString(cell)
 }
 
 // LooksLikeYear reports whether a cell is a year from 1800 to 2099.
 func LooksLikeYear(cell string) bool {
+	cell = Whole(cell)
 	return len(cell) == 4 && IsInteger(cell) && cell >= "1800" && cell < "2100"
 }

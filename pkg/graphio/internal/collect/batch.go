@@ -12,15 +12,15 @@ type Batch struct {
 	Read  source.Position // how far the file had been read
 	Edges bigraph.EdgeList
 
+	Tally
 	Entries  int      // of a MatrixMarket file, good or bad
-	RowNames []string // of a matrix
+	RowTexts []string // the name and the attributes of each row of a matrix
 	Headers  int      // repeats of the header
 
 	// Where the file names its nodes, the edges have keys until they are numbered.
 	tops, bottoms []Key
 	degrees       []int32 // how many of the bottoms go with each of the tops
 
-	skipped int
 	failure *scan.ChunkError
 }
 
@@ -40,6 +40,9 @@ func (b *Batch) AddTop(top scan.Span) {
 	b.tops, b.degrees = append(b.tops, KeyOf(b.Text, top)), append(b.degrees, 0)
 }
 
+// AddNumberedTop adds a top node that is named by how many such there have been.
+func (b *Batch) AddNumberedTop() { b.tops, b.degrees = append(b.tops, Key{}), append(b.degrees, 0) }
+
 // AddNeighbor adds an edge from the top node that was added last.
 func (b *Batch) AddNeighbor(bottom scan.Span) {
 	b.bottoms = append(b.bottoms, KeyOf(b.Text, bottom))
@@ -57,7 +60,7 @@ func (b *Batch) parse(chunk []byte, last bool, parse RowParser, skipBadRows bool
 		Scanner:  b.Scanner,
 		Read:     b.Read,
 		Edges:    bigraph.EdgeList{Top: e.Top[:0], Bottom: e.Bottom[:0], Weights: e.Weights[:0], Times: e.Times[:0]},
-		RowNames: b.RowNames[:0],
+		RowTexts: b.RowTexts[:0],
 		tops:     b.tops[:0],
 		bottoms:  b.bottoms[:0],
 		degrees:  b.degrees[:0],
@@ -69,7 +72,7 @@ func (b *Batch) parse(chunk []byte, last bool, parse RowParser, skipBadRows bool
 		if err == nil {
 			continue
 		}
-		if err = badRow(err, skipBadRows, &b.skipped); err != nil {
+		if err = b.badRow(err, skipBadRows); err != nil {
 			b.failure = &scan.ChunkError{Line: b.RowLine, Err: err}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -16,29 +17,20 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/phrase"
-	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/source"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
-	"github.com/twomode-go/twomode/pkg/progress"
 )
-
-// Options are the settings that the readers of all formats obey.
-type Options struct {
-	Weights     bool // if false, the weights are left unread, whatever they hold
-	Times       bool // must be there
-	TimesIfAny  bool
-	SkipBadRows bool
-	Progress    progress.Func
-}
 
 // A Collector gathers the names and edges of one or more files into a graph. It lasts for one call of the reader.
 type Collector struct {
 	Options
+	Tally
 	Ctx         context.Context
 	Top, Bottom NameTable // number the nodes of files that name them
-	Skipped     int       // bad rows
 	Notes       []string  // for the summary
+	// Checks are made on the graph of all the files.
+	Checks []func(*bigraph.Graph) error
 
 	source  *source.Source // of the file being read
 	lists   edgeLists
@@ -46,6 +38,14 @@ type Collector struct {
 	listed  int              // edges in all the files, with repeats
 	before  int              // of those, the ones from earlier files
 	checked int              // of those, the ones that memory has been checked for
+	counted int              // top nodes that are named by their count
+	nouns   [2]string
+	timed   bool // the lists have times
+	untimed bool // some edge has NoTime
+
+	returns    bigraph.EdgeList // the edges of negative weight that go with the lists, made positive
+	returned   []*bigraph.Graph // the earlier ones
+	returnRows int
 }
 
 // Close deletes any temporary file.
@@ -61,12 +61,14 @@ var ErrNoTimes = fault.Errorf("the file has no time column: name one as the four
 // AddFile calls read, which must add the edges of a source, and refuses a file that has none.
 func (c *Collector) AddFile(s *source.Source, read func() error) error {
 	c.source, c.before = s, c.listed
-	skipped := c.Skipped
-	if err := read(); err != nil || c.listed > c.before {
+	skipped, excluded := Total(c.Skipped), Total(c.Excluded)
+	switch err := read(); {
+	case err != nil || c.listed > c.before:
 		return err
-	}
-	if skipped < c.Skipped {
-		return fmt.Errorf("%w, only %s", ErrNoEdges, phrase.Count(c.Skipped-skipped, "bad row"))
+	case Total(c.Excluded) > excluded: // Another file may have the rows that are wanted.
+		return nil
+	case Total(c.Skipped) > skipped:
+		return fmt.Errorf("%w, only %s", ErrNoEdges, phrase.Count(Total(c.Skipped)-skipped, "bad row"))
 	}
 	return ErrNoEdges
 }
@@ -85,21 +87,27 @@ func (c *Collector) NoteCount(n int, noun string) {
 	}
 }
 
-// SkipBadRows is the setting under which a bad row is no error.
-var SkipBadRows = fault.Setting{Option: "SkipBadRows", Value: true}
-
 // BadRow returns the error of a row, or nil if it has none or is counted as skipped.
-func (c *Collector) BadRow(err error) error { return badRow(err, c.SkipBadRows, &c.Skipped) }
+func (c *Collector) BadRow(err error) error { return c.badRow(err, c.SkipBadRows) }
 
-func badRow(err error, skip bool, skipped *int) error {
-	if err == nil || scan.IsFatal(err) {
-		return err
-	}
-	if skip {
-		*skipped++
+// SetNouns says what the two sides are, in the plural, where no earlier file has.
+func (c *Collector) SetNouns(top, bottom string) {
+	c.nouns = [2]string{cmp.Or(c.nouns[bigraph.Top], top), cmp.Or(c.nouns[bigraph.Bottom], bottom)}
+}
+
+// Listed is the number of edges that the files have listed so far, with repeats.
+func (c *Collector) Listed() int { return c.listed }
+
+// NoTime is the time of an edge whose row has none that can be read, under TimesIfAny. The graph then has no times.
+const NoTime = math.MaxFloat64
+
+// ExpectTimes says whether the lists that follow have times, as those of one graph all must or must not.
+func (c *Collector) ExpectTimes(timed bool) error {
+	if timed == c.timed {
 		return nil
 	}
-	return fault.Errorf("%w (%v skips such rows)", err, SkipBadRows)
+	c.timed = timed
+	return c.Flush()
 }
 
 const (
@@ -113,8 +121,12 @@ const (
 // AddList keeps a copy of a list of edges. Now and then it checks that there is memory
 // for the graph, and for the edges that the unread part of the file is likely to hold.
 func (c *Collector) AddList(list bigraph.EdgeList, read source.Position) error {
-	list = Trimmed(list)
 	c.listed += len(list.Top)
+	c.untimed = c.untimed || slices.Contains(list.Times, NoTime)
+	if c.Net {
+		list = c.setReturnsAside(list)
+	}
+	list = Trimmed(list)
 	if err := c.lists.add(list); err != nil {
 		return err
 	}
@@ -147,12 +159,18 @@ func (c *Collector) AddGraph(g *bigraph.Graph, listed int) {
 	c.listed += listed
 }
 
-// EditLast replaces the graph that was added or declared last by a part of it.
-func (c *Collector) EditLast(edit func(*bigraph.Graph) *bigraph.Graph) {
+// EditLast replaces the graph of the file that was read last.
+func (c *Collector) EditLast(edit func(*bigraph.Graph) (*bigraph.Graph, error)) error {
+	if err := c.Flush(); err != nil {
+		return err
+	}
 	last := &c.graphs[len(c.graphs)-1]
-	edited := edit(*last)
-	c.listed -= (*last).NumEdges() - edited.NumEdges()
-	*last = edited
+	edited, err := edit(*last)
+	if err == nil {
+		c.listed -= (*last).NumEdges() - edited.NumEdges()
+		*last = edited
+	}
+	return err
 }
 
 // The peak memory of reading a file that declares its size: names, their table and row
@@ -179,6 +197,12 @@ func CheckDeclared(tops, bottoms, edges int) error {
 func (c *Collector) Declare(top, bottom *bigraph.Names) error {
 	g, err := c.lists.graph(c.Ctx, top, bottom, c.Progress)
 	c.graphs = append(c.graphs, g)
+	if err != nil || len(c.returns.Top) == 0 {
+		return err
+	}
+	returned, err := rawgraph.FromEdges(c.Ctx, top, bottom, c.returns)
+	c.returned, c.returnRows = append(c.returned, returned), c.returnRows+len(c.returns.Top)
+	c.returns = bigraph.EdgeList{}
 	return err
 }
 
@@ -198,9 +222,10 @@ const largeTables = 64 << 20
 
 // Flush makes a graph of the named edges so far. A file that numbers its own nodes must follow a Flush.
 func (c *Collector) Flush() error {
-	if c.lists.edges == 0 {
+	if c.lists.edges == 0 && len(c.returns.Top) == 0 {
 		return nil
 	}
+	c.noteMissingWords()
 	freed := c.Top.tableBytes() + c.Bottom.tableBytes()
 	top, topErr := c.Top.names()
 	bottom, bottomErr := c.Bottom.names()
@@ -213,6 +238,15 @@ func (c *Collector) Flush() error {
 		runtime.GC()
 	}
 	return c.Declare(top, bottom)
+}
+
+// noteMissingWords points out a name that is likely to stand for none, though it is not surely so.
+func (c *Collector) noteMissingWords() {
+	for _, word := range []string{"NA", "N/A", "n/a", "<NA>", "NULL", "null", "None", "nan", "?", "-"} {
+		if c.Top.Has(word) || c.Bottom.Has(word) {
+			c.Note("%q is read as a name", word)
+		}
+	}
 }
 
 // noteLookalike points out the first name that is another but for no-break spaces, as text from a web page has.
@@ -239,8 +273,41 @@ func (c *Collector) Graph() (g *bigraph.Graph, merged int, err error) {
 	if err := c.Flush(); err != nil {
 		return nil, 0, err
 	}
+	if c.listed == 0 {
+		return nil, 0, fault.Errorf("no row meets %v", fault.Setting{Option: "Where"})
+	}
 	if g, err = bigraph.Union(c.graphs...); err != nil {
 		return nil, 0, err
 	}
-	return g, c.listed - g.NumEdges(), nil
+	for _, check := range c.Checks {
+		if err := check(g); err != nil {
+			return nil, 0, err
+		}
+	}
+	if c.Missing > 0 {
+		c.Note("%s left out", phrase.Count(c.Missing, "missing cell"))
+	}
+	merged = c.listed - c.returnRows - g.NumEdges()
+	if g, err = c.finish(g); err != nil {
+		return nil, 0, err
+	}
+	return g, merged, nil
+}
+
+// finish subtracts the returns, drops times that are not all there, and gives the sides their nouns.
+func (c *Collector) finish(g *bigraph.Graph) (_ *bigraph.Graph, err error) {
+	if c.returnRows > 0 {
+		if g, err = c.subtractReturns(g); err != nil {
+			return nil, err
+		}
+	}
+	top, bottom, rows := g.TopNames(), g.BottomNames(), g.Rows()
+	top = top.WithNoun(cmp.Or(top.Noun(), c.nouns[bigraph.Top]))
+	bottom = bottom.WithNoun(cmp.Or(bottom.Noun(), c.nouns[bigraph.Bottom]))
+	if !c.untimed {
+		return g.Renamed(top, bottom)
+	}
+	c.Note("times not read, as some are missing or unclear")
+	rows.Times = nil
+	return bigraph.FromRows(top, bottom, rows)
 }

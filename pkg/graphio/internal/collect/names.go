@@ -26,7 +26,25 @@ type NameTable struct {
 	prefetched uint32 // keeps the compiler from dropping the loads that warm the cache
 }
 
-func (t *NameTable) len() int { return max(0, len(t.offsets)-1) }
+// Len is the number of names.
+func (t *NameTable) Len() int { return max(0, len(t.offsets)-1) }
+
+// Name is the name of a node. A name's bytes never change, so it is not a copy.
+func (t *NameTable) Name(node int) string {
+	name := t.text[t.offsets[node]:t.offsets[node+1]]
+	return unsafe.String(unsafe.SliceData(name), len(name))
+}
+
+// Has reports whether a name has been numbered.
+func (t *NameTable) Has(name string) bool {
+	if t.Len() == 0 {
+		return false
+	}
+	text := []byte(name + scan.Padding)
+	k := KeyOf(text, scan.Span{Hi: int32(len(name))})
+	_, found := t.find(k, int(k.hash()>>t.shift), text)
+	return found
+}
 
 func (t *NameTable) tableBytes() int { return len(t.slots) * int(unsafe.Sizeof(Key{})) }
 
@@ -92,13 +110,22 @@ func (t *NameTable) numberBlock(nodes []int32, keys []Key, text []byte) {
 	}
 }
 
-// probe finds a name from a slot on, or adds it.
-func (t *NameTable) probe(k Key, at int, text []byte) int32 {
+// find returns the slot of a name, looking from a slot on, or else the empty one where it belongs.
+func (t *NameTable) find(k Key, at int, text []byte) (int, bool) {
 	for ; t.slots[at].tail != 0; at = (at + 1) & (len(t.slots) - 1) {
 		slot := t.slots[at]
 		if k.mayEqual(slot) && (!k.long() || sameName(slot.longName(t.text), k.longName(text))) {
-			return slot.node
+			return at, true
 		}
+	}
+	return at, false
+}
+
+// probe finds a name from a slot on, or adds it.
+func (t *NameTable) probe(k Key, at int, text []byte) int32 {
+	at, found := t.find(k, at, text)
+	if found {
+		return t.slots[at].node
 	}
 	start := len(t.text)
 	if k.long() {
@@ -109,7 +136,7 @@ func (t *NameTable) probe(k Key, at int, text []byte) int32 {
 		padded := binary.LittleEndian.AppendUint32(binary.LittleEndian.AppendUint64(t.text, k.head), k.tail)
 		t.text = padded[:start+length]
 	}
-	k.node = int32(t.len())
+	k.node = int32(t.Len())
 	t.slots[at] = k
 	t.offsets = append(t.offsets, int64(len(t.text)))
 	return k.node
@@ -122,10 +149,10 @@ const (
 
 // reserve makes room for more names, keeping the table at most half full.
 func (t *NameTable) reserve(more int) error {
-	if t.len()+more > bigraph.MaxNodes {
+	if t.Len()+more > bigraph.MaxNodes {
 		return &fault.TooLargeError{What: "nodes on a side", Limit: bigraph.MaxNodes}
 	}
-	if 2*(t.len()+more) <= len(t.slots) {
+	if 2*(t.Len()+more) <= len(t.slots) {
 		return nil
 	}
 	size := max(minSlots, 2*len(t.slots))
@@ -163,7 +190,7 @@ func (t *NameTable) names() (*bigraph.Names, error) {
 
 // DistinctNames packs the names that a file lists for a side, and refuses one that is listed twice.
 func DistinctNames(ctx context.Context, names []string) (*bigraph.Names, error) {
-	var table NameTable
+	var seen NameTable
 	var text []byte
 	var keys []Key
 	nodes := make([]int32, len(names))
@@ -175,7 +202,7 @@ func DistinctNames(ctx context.Context, names []string) (*bigraph.Names, error) 
 		text = append(append(text, name...), scan.Padding...)
 		keys = append(keys, KeyOf(text, span))
 		if len(text) > scan.ChunkSize || i == len(names)-1 {
-			if err := cmp.Or(table.Number(nodes[i+1-len(keys):], keys, text), ctx.Err()); err != nil {
+			if err := cmp.Or(seen.Number(nodes[i+1-len(keys):], keys, text), ctx.Err()); err != nil {
 				return nil, err
 			}
 			text, keys = text[:0], keys[:0]
@@ -186,5 +213,5 @@ func DistinctNames(ctx context.Context, names []string) (*bigraph.Names, error) 
 			return nil, fmt.Errorf("two nodes of one side are named %s: rename one", phrase.Quote(names[i]))
 		}
 	}
-	return table.names()
+	return seen.names()
 }

@@ -2,6 +2,7 @@ package collect
 
 import (
 	"slices"
+	"strconv"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -115,7 +116,7 @@ func (p *pipeline) join(b *Batch) error {
 	p.text.Line += b.Line
 	p.comments += b.Ignored
 	p.headers += b.Headers
-	p.Skipped += b.skipped
+	p.add(b.Tally)
 	return nil
 }
 
@@ -123,6 +124,9 @@ func (p *pipeline) join(b *Batch) error {
 func (c *Collector) ParseNamed(t *scan.Text, d scan.Dialect, parse RowParser) error {
 	var nodes []int32
 	numberTops := func(b *Batch) error {
+		if len(b.tops) > 0 && b.tops[0] == (Key{}) {
+			c.nameByCount(b.tops)
+		}
 		nodes = Resized(nodes, len(b.tops))
 		err := c.Top.Number(nodes, b.tops, b.Text)
 		b.Edges.Top = Resized(b.Edges.Top, len(b.bottoms))
@@ -143,4 +147,14 @@ func (c *Collector) ParseNamed(t *scan.Text, d scan.Dialect, parse RowParser) er
 		return c.AddList(b.Edges, b.Read)
 	}
 	return c.ParseText(t, d, parse, numberTops, numberBottoms)
+}
+
+// nameByCount gives keys the next numbers as their names. Those are short enough to lie in the keys.
+func (c *Collector) nameByCount(keys []Key) {
+	var text [2 * inlineSize]byte
+	for i := range keys {
+		c.counted++
+		digits := strconv.AppendInt(text[:0], int64(c.counted), 10)
+		keys[i] = KeyOf(text[:], scan.Span{Hi: int32(len(digits))})
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/twomode-go/twomode/pkg/graphio/internal/cell"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 )
 
@@ -27,17 +28,21 @@ func AppendNumber(text []byte, c Cell) []byte {
 }
 
 // AppendField quotes a field as RFC 4180 does, and also where it could pass for a
-// comment. In CSV, which spreadsheets open, an apostrophe disarms a formula.
+// comment or a missing value. In CSV, which spreadsheets open, an apostrophe disarms a formula.
 func AppendField(text []byte, field string, delimiter byte) []byte {
 	if delimiter == ',' && IsFormula(field) {
 		field = "'" + field
 	}
-	if delimiter == ' ' || field == "" || !scan.IsCommentMark(field[0]) && IsBare(field, delimiter) {
+	if delimiter == ' ' || field == "" || !needsQuotes(field, delimiter) {
 		return append(text, field...)
 	}
 	text = append(text, '"')
 	text = append(text, strings.ReplaceAll(field, `"`, `""`)...)
 	return append(text, '"')
+}
+
+func needsQuotes(field string, delimiter byte) bool {
+	return scan.IsCommentMark(field[0]) || !IsBare(field, delimiter) || cell.IsMissing(field)
 }
 
 // AppendRow appends a line of fields.

@@ -31,7 +31,7 @@ func (r *reader) parsePlain(b *collect.Batch) {
 		if err != nil || text[end] != '\n' && text[end] != '\r' || !r.holds(row-1, column-1) {
 			break
 		}
-		if !r.weighted {
+		if !r.options.Weights {
 			weight = 1
 		}
 		collect.AddEdge(&edges, row-1, column-1, weight)

@@ -2,6 +2,7 @@
 package market
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/cell"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
@@ -23,9 +25,11 @@ const (
 )
 
 type reader struct {
+	options collect.Options
+
 	dense, pattern, symmetric bool
-	weighted                  bool // the values of listed entries are wanted
-	hasBanner                 bool // and it declares a kind of matrix that can be read
+	hasBanner                 bool
+	unreadable                bool // the banner declares a kind of matrix that is not read
 	rows, columns, entries    int
 	rowNames, columnNames     []string
 
@@ -36,12 +40,28 @@ type reader struct {
 
 // Read reads a matrix whose rows are the top nodes.
 func Read(c *collect.Collector, t *scan.Text) error {
-	r := &reader{weighted: c.Weights}
+	r := &reader{options: c.Options}
 	d := scan.Dialect{Delimiter: " ", Quotes: scan.No, Comments: scan.Yes}
 	t.OnComment = r.readComment
-	err := t.Each(c.Ctx, d, func(s *scan.Scanner) error { return cmp.Or(r.readSize(s), scan.ErrStop) })
+	err := t.Each(c.Ctx, d, func(s *scan.Scanner) error {
+		if scan.IsCommentMark(s.Field(0)[0]) { // after spaces
+			r.readComment([]byte(strings.Join(s.Strings(), " ")))
+			return nil
+		}
+		return cmp.Or(r.readSize(s), scan.ErrStop)
+	})
 	if err != nil {
 		return err
+	}
+	if !r.hasBanner {
+		head, err := t.Head()
+		if err != nil {
+			return err
+		}
+		first := scan.Scanner{Dialect: d}
+		first.Reset(head, true)
+		r.pattern = first.Next() && len(first.Fields) == 2
+		c.Note("no banner, so a general matrix of coordinates")
 	}
 	c.Note("MatrixMarket, top = rows, bottom = columns")
 	err = c.ParseText(t, d, r.parseEntry, func(b *collect.Batch) error {
@@ -111,27 +131,24 @@ func (r *reader) readComment(comment []byte) {
 	if addName(&r.rowNames, rowComment) || addName(&r.columnNames, columnComment) {
 		return
 	}
-	if banner, found := strings.CutPrefix(strings.ToLower(line), "%%matrixmarket"); found {
+	if banner, found := strings.CutPrefix(strings.TrimLeft(strings.ToLower(line), "% "), "matrixmarket matrix"); found {
 		r.readBanner(strings.Fields(banner))
 	}
 }
 
 func (r *reader) readBanner(words []string) {
-	if len(words) < 4 {
-		return
-	}
-	object, layout, field, symmetry := words[0], words[1], words[2], words[3]
+	words = append(words, "", "", "")
+	layout, field, symmetry := words[0], words[1], words[2]
 	r.dense, r.pattern, r.symmetric = layout == "array", field == "pattern", symmetry == "symmetric"
-	r.hasBanner = object == "matrix" &&
-		(layout == "coordinate" || r.dense && !r.pattern) &&
+	readable := (layout == "coordinate" || r.dense && !r.pattern) &&
 		slices.Contains([]string{"real", "double", "integer", "unsigned-integer", "pattern"}, field) &&
 		(symmetry == "general" || r.symmetric)
+	r.hasBanner, r.unreadable = true, !readable
 }
 
 func (r *reader) readSize(s *scan.Scanner) error {
-	if !r.hasBanner {
-		return errors.New("no %%MatrixMarket banner above declares a general or symmetric matrix " +
-			"of real, integer or pattern entries")
+	if r.unreadable {
+		return errors.New("the banner above declares no general or symmetric matrix of real, integer or pattern entries")
 	}
 	sizes := []*int{&r.rows, &r.columns, &r.entries}
 	if r.dense {
@@ -139,8 +156,13 @@ func (r *reader) readSize(s *scan.Scanner) error {
 	}
 	for i, size := range sizes {
 		*size = s.Integer(i)
-		if *size < 0 || len(s.Fields) != len(sizes) {
+		switch {
+		case *size >= 0 && len(s.Fields) == len(sizes):
+		case r.hasBanner:
 			return fmt.Errorf("the size of the matrix must be %d whole numbers", len(sizes))
+		default:
+			return fault.Errorf("the file has neither a MatrixMarket banner nor a size: pass %v if each row is an edge",
+				fault.Setting{Option: "Format", Value: "edges"})
 		}
 	}
 	if err := collect.CheckDeclared(r.rows, r.columns, r.entries); err != nil {
@@ -174,9 +196,18 @@ func (r *reader) parseEntry(b *collect.Batch) (err error) {
 		return fmt.Errorf("the entry lies outside the matrix of %d × %d", r.rows, r.columns)
 	}
 	weight := float32(1)
-	if r.dense || r.weighted && !r.pattern {
-		if weight, err = cell.Point.Weight(b.Field(width - 1)); err != nil || r.dense && weight == 0 {
+	switch value := b.Field(width - 1); {
+	case r.pattern:
+	case bytes.EqualFold(value, []byte("nan")), string(value) == "NA":
+		b.Missing++
+		return nil
+	case r.dense:
+		if weight, err = cell.Point.Weight(value); err != nil || weight == 0 {
 			return err
+		}
+	case r.options.Weights:
+		if weight, err = cell.Point.Weight(value); err != nil {
+			return r.options.AdviseOnWeight(err)
 		}
 	}
 	collect.AddEdge(&b.Edges, row, column, weight)

@@ -1,4 +1,3 @@
-// Package markup writes GraphML.
 package markup
 
 import (

@@ -45,6 +45,7 @@ type metadata struct {
 	Weighted   bool                `json:"weighted"`
 	Labeled    [2]bool             `json:"labeled"`
 	Timed      bool                `json:"timed"`
+	Repeats    bool                `json:"repeats,omitempty"` // the events are stored too
 	Attributes graphnpz.Attributes `json:"attributes,omitempty"`
 }
 
@@ -61,6 +62,7 @@ func Write(ctx context.Context, w io.Writer, g *bigraph.Graph) error {
 	if rows.Times != nil {
 		npz.Put(archive, "edge_times", rows.Times)
 	}
+	repeats := putEvents(archive, g)
 	npz.Put(archive, "edge_checksums", sums)
 	about, err := json.Marshal(metadata{
 		Format:     formatName,
@@ -68,6 +70,7 @@ func Write(ctx context.Context, w io.Writer, g *bigraph.Graph) error {
 		Weighted:   g.Weighted(),
 		Labeled:    labeled(g.TopNames(), g.BottomNames()),
 		Timed:      rows.Times != nil,
+		Repeats:    repeats,
 		Attributes: attributes,
 	})
 	npz.Put(archive, metadataArray, about)
@@ -106,6 +109,9 @@ func Read(ctx context.Context, team cluster.Team, whole *io.SectionReader, keepT
 		return nil, source.Damaged(cmp.Or(err, errors.New("its metadata is not that of a graph")))
 	}
 	g, err := checkedGraph(ctx, team, archive, about, keepTimes)
+	if err == nil && keepTimes && about.Repeats {
+		g, err = withEvents(ctx, archive, g)
+	}
 	if err != nil && ctx.Err() == nil && !memory.Refused(err) {
 		return nil, source.Damaged(err)
 	}

@@ -4,10 +4,12 @@ package pajek
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/cell"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/phrase"
@@ -19,18 +21,26 @@ import (
 type reader struct {
 	section        string
 	vertices, tops int
-	weighted       bool
+	options        collect.Options
+	wanted         string   // the name of the network to read, if it was given
+	networks       []string // so far
 	labels         map[int]string
 	cells          int // read so far in a *Matrix section
 	edges          bigraph.EdgeList
 }
 
-// Read reads a network whose first mode is the top side.
-func Read(c *collect.Collector, t *scan.Text) error {
-	p := &reader{labels: map[int]string{}, weighted: c.Weights}
-	err := t.Each(c.Ctx, scan.Dialect{Delimiter: " ", Comments: scan.Yes}, func(s *scan.Scanner) error {
+// entities are how igraph writes what a label cannot hold.
+var entities = strings.NewReplacer("&#34;", `"`, "&#39;", "'", "&#38;", "&", "&#10;", "\n", "&#92;", `\`)
+
+// Read reads a network whose first mode is the top side. In a project of several, wanted names one.
+func Read(c *collect.Collector, t *scan.Text, wanted string) error {
+	p := &reader{labels: map[int]string{}, options: c.Options, wanted: wanted}
+	err := t.Each(c.Ctx, scan.Dialect{Delimiter: " ", Quotes: scan.Yes, Comments: scan.Yes}, func(s *scan.Scanner) error {
+		if s.Line > s.RowLine { // No label has several lines.
+			return scan.ErrOpenQuote
+		}
 		if s.Err != nil {
-			return c.BadRow(s.Err)
+			return s.Err
 		}
 		if first := s.Field(0); len(first) > 0 && first[0] == '*' {
 			return p.startSection(s)
@@ -42,6 +52,10 @@ func Read(c *collect.Collector, t *scan.Text) error {
 	}
 	if err != nil {
 		return err
+	}
+	if wanted != "" && !slices.Contains(p.networks, wanted) {
+		return fault.Errorf("%v names no network: they are %s",
+			fault.Setting{Option: "Sheet", Value: wanted}, phrase.List(p.networks))
 	}
 	c.Note("Pajek, top = the first mode")
 	if err := c.AddList(p.edges, source.Position{}); err != nil {
@@ -86,11 +100,8 @@ func (p *reader) startSection(s *scan.Scanner) error {
 	switch section := strings.ToLower(string(s.Field(0))); section {
 	case "*partition", "*vector", "*permutation", "*cluster", "*hierarchy": // the other parts of a project file
 		p.section = "other"
-	case "*network":
-		if p.vertices > 0 {
-			return errors.New("a second network starts here: save each in a file of its own")
-		}
-		p.section = ""
+	case "*network", "*net":
+		return p.startNetwork(strings.Join(s.Strings()[1:], " "))
 	case "*vertices":
 		if p.section == "other" {
 			return nil
@@ -105,6 +116,9 @@ func (p *reader) startSection(s *scan.Scanner) error {
 		}
 		return collect.CheckDeclared(p.tops, p.vertices-p.tops, 0)
 	case "*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix":
+		if p.skipping() {
+			return nil
+		}
 		if p.vertices == 0 {
 			return errors.New("edges come before *Vertices")
 		}
@@ -115,6 +129,26 @@ func (p *reader) startSection(s *scan.Scanner) error {
 	return nil
 }
 
+// startNetwork names a network by its place in the file if it has no name of its own.
+func (p *reader) startNetwork(name string) error {
+	if name == "" || slices.Contains(p.networks, name) {
+		name = strconv.Itoa(len(p.networks) + 1)
+	}
+	p.networks, p.section = append(p.networks, name), ""
+	if p.skipping() {
+		p.section = "other"
+	} else if p.vertices > 0 {
+		return fault.Errorf("a second network, %s, starts here: pick one by its name, as in %v",
+			phrase.Quote(name), fault.Setting{Option: "Sheet", Value: p.networks[0]})
+	}
+	return nil
+}
+
+// skipping reports whether the current network is another than the one that is wanted.
+func (p *reader) skipping() bool {
+	return p.wanted != "" && len(p.networks) > 0 && p.networks[len(p.networks)-1] != p.wanted
+}
+
 func (p *reader) readRow(s *scan.Scanner) (err error) {
 	switch p.section {
 	case "":
@@ -122,15 +156,15 @@ func (p *reader) readRow(s *scan.Scanner) (err error) {
 	case "*vertices":
 		vertex, err := p.vertex(s, 0)
 		if err == nil && len(s.Fields) > 1 {
-			p.labels[vertex] = string(s.Field(1))
+			p.labels[vertex] = entities.Replace(string(s.Field(1)))
 		}
 		return err
 	case "*edges":
 		weight := float32(1)
 		// In place of a weight there may be a drawing attribute, such as "c Blue".
-		if p.weighted && len(s.Fields) > 2 && (len(s.Fields) == 3 || cell.IsNumber(string(s.Field(2)))) {
+		if p.options.Weights && len(s.Fields) > 2 && (len(s.Fields) == 3 || cell.IsNumber(string(s.Field(2)))) {
 			if weight, err = cell.Point.Weight(s.Field(2)); err != nil {
-				return err
+				return p.options.AdviseOnWeight(err)
 			}
 		}
 		return p.join(s, 1, weight)

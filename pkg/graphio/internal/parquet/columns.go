@@ -24,63 +24,67 @@ import (
 // errOddValue stops the reading by columns at a null, or a value that makes its row a bad one.
 var errOddValue = errors.New("a value needs the rules for rows")
 
-// ReadColumns reads the edges of a Parquet file a column at a time, for as long as every value is
-// sound. It returns the row groups that are left as text, or nil if there are none.
-func (f *File) ReadColumns(c *collect.Collector, l table.Columns, n cell.Notation) (*scan.Text, error) {
+// ReadColumns reads edges a column at a time, for as long as every value is valid. It
+// returns the first row group that is left, or -1 if there is none.
+func (t *Table) ReadColumns(c *collect.Collector, l table.Columns, n cell.Notation, clock cell.Clock) (int, error) {
 	var edges bigraph.EdgeList
-	readers := []func(parquet.RowGroup) error{
-		columnReader(c.Ctx, f.columns[l.Top], &edges.Top, nameConverter(f.columns[l.Top].spell, &c.Top)),
-		columnReader(c.Ctx, f.columns[l.Bottom], &edges.Bottom, nameConverter(f.columns[l.Bottom].spell, &c.Bottom)),
+	readers := []func(group) error{
+		columnReader(c.Ctx, t.names[l.Top], &edges.Top, nameConverter(&c.Top)),
+		columnReader(c.Ctx, t.names[l.Bottom], &edges.Bottom, nameConverter(&c.Bottom)),
 	}
 	if l.Weight >= 0 {
-		readers = append(readers, columnReader(c.Ctx, f.columns[l.Weight], &edges.Weights, weightConverter(f.columns[l.Weight].spell, n)))
+		readers = append(readers, columnReader(c.Ctx, t.names[l.Weight], &edges.Weights, weightConverter(n)))
 	}
 	if l.Time >= 0 {
-		readers = append(readers, columnReader(c.Ctx, f.columns[l.Time], &edges.Times, timeConverter(f.columns[l.Time].spell, n)))
+		readers = append(readers, columnReader(c.Ctx, t.names[l.Time], &edges.Times, timeConverter(clock)))
 	}
-	rows, faults := 0, make([]error, len(readers))
-	for i, group := range f.groups {
-		// The names before an odd value have been numbered. That does no harm if its row
-		// is empty or an error, but a row that is skipped must add no name.
-		if !c.SkipBadRows {
-			parallel.Do(len(readers), 1, func(_, column, _ int) { faults[column] = readers[column](group) })
+	errs := make([]error, len(readers))
+	for i, g := range t.groups {
+		parallel.Do(len(readers), 1, func(_, column, _ int) { errs[column] = readers[column](g) })
+		if slices.Contains(errs, errOddValue) {
+			return i, nil
 		}
-		if c.SkipBadRows || slices.Contains(faults, errOddValue) {
-			return scan.NewRows(f.source.Pipe(f.rowsFrom(i, false)), rows), nil
+		if err := cmp.Or(errs...); err != nil {
+			return 0, err
 		}
-		if err := cmp.Or(faults...); err != nil {
-			return nil, err
+		if err := c.AddList(edges, source.Position{Done: int64(i + 1), Size: int64(len(t.groups))}); err != nil {
+			return 0, err
 		}
-		if err := c.AddList(edges, source.Position{Done: int64(i + 1), Size: int64(len(f.groups))}); err != nil {
-			return nil, err
-		}
-		rows += len(edges.Top)
-		c.Progress.Report("reading", i+1, len(f.groups))
+		c.Progress.Report("reading", i+1, len(t.groups))
 	}
-	return nil, nil
+	return -1, nil
 }
 
 // A converter turns values that are not null into one column of edges.
-type converter[T any] func(to []T, values []parquet.Value) error
+type converter[T any] func(to []T, values []parquet.Value, spell speller) error
 
 // columnReader returns a function that reads a column of a row group into a slice.
-func columnReader[T any](ctx context.Context, column column, into *[]T, convert converter[T]) func(parquet.RowGroup) error {
+func columnReader[T any](ctx context.Context, name string, into *[]T, convert converter[T]) func(group) error {
 	d := &pageDecoder[T]{convert: convert, values: make([]parquet.Value, batchSize), converted: make([]T, batchSize)}
-	return func(group parquet.RowGroup) (err error) {
+	return func(g group) (err error) {
 		defer source.RefusePanic(&err)
-		rows, pages := int(group.NumRows()), group.ColumnChunks()[column.Index()].Pages()
-		defer func() { _ = pages.Close() }()
-		if cap(*into) < rows {
-			*into = memory.Make[T](rows)
+		if cap(*into) < g.rows {
+			*into = memory.Make[T](g.rows)
 		}
-		*into, d.dictionary = (*into)[:rows], nil
+		*into = (*into)[:g.rows]
+		chunk := g.chunks[name]
+		d.spell, d.dictionary = chunk.spell, nil
+		if chunk.ColumnChunk == nil {
+			return d.repeat(*into, chunk.constant)
+		}
+		if chunk.err != nil {
+			return chunk.err
+		}
+		pages := chunk.Pages()
+		defer func() { _ = pages.Close() }()
 		for rest := *into; len(rest) > 0 && err == nil; {
 			page, failure := pages.ReadPage()
 			if failure != nil {
-				return errMissingRows(failure)
+				return missingRows(failure)
 			}
 			n := page.NumValues()
-			rest, err = rest[n:], cmp.Or(d.decode(rest[:n], page), ctx.Err())
+			err = cmp.Or(d.decode(rest[:n], page), ctx.Err())
+			rest = rest[n:]
 			parquet.Release(page)
 		}
 		return err
@@ -90,6 +94,7 @@ func columnReader[T any](ctx context.Context, column column, into *[]T, convert 
 // A pageDecoder converts each entry of a dictionary only once, when a row first uses it.
 type pageDecoder[T any] struct {
 	convert    converter[T]
+	spell      speller
 	dictionary parquet.Dictionary
 	entries    []T
 	used       []bool
@@ -98,6 +103,18 @@ type pageDecoder[T any] struct {
 	fresh     []int32
 	values    []parquet.Value
 	converted []T
+}
+
+// repeat fills a column with the value of a partition.
+func (d *pageDecoder[T]) repeat(to []T, constant string) error {
+	if len(to) == 0 {
+		return nil
+	}
+	err := d.convert(to[:1], []parquet.Value{parquet.ByteArrayValue([]byte(constant))}, spellPlain)
+	for i := range to {
+		to[i] = to[0]
+	}
+	return err
 }
 
 func (d *pageDecoder[T]) decode(to []T, page parquet.Page) error {
@@ -110,9 +127,9 @@ func (d *pageDecoder[T]) decode(to []T, page parquet.Page) error {
 	for values := page.Values(); len(to) > 0; {
 		n, err := values.ReadValues(d.values[:min(len(to), batchSize)])
 		if n == 0 {
-			return errMissingRows(cmp.Or(err, io.ErrNoProgress))
+			return missingRows(cmp.Or(err, io.ErrNoProgress))
 		}
-		if err := d.convert(to[:n], d.values[:n]); err != nil {
+		if err := d.convert(to[:n], d.values[:n], d.spell); err != nil {
 			return err
 		}
 		to = to[n:]
@@ -136,7 +153,7 @@ func (d *pageDecoder[T]) lookUp(to []T, page parquet.Page) error {
 	d.fresh = fresh
 	for some := range slices.Chunk(fresh, batchSize) {
 		d.dictionary.Lookup(some, d.values[:len(some)])
-		if err := d.convert(d.converted[:len(some)], d.values[:len(some)]); err != nil {
+		if err := d.convert(d.converted[:len(some)], d.values[:len(some)], d.spell); err != nil {
 			return err
 		}
 		for i, pick := range some {
@@ -149,26 +166,29 @@ func (d *pageDecoder[T]) lookUp(to []T, page parquet.Page) error {
 	return nil
 }
 
-func nameConverter(spell speller, names *collect.NameTable) converter[int32] {
+func nameConverter(names *collect.NameTable) converter[int32] {
 	var text []byte
 	var ends []int
 	var keys []collect.Key
-	return func(nodes []int32, values []parquet.Value) error {
+	return func(nodes []int32, values []parquet.Value, spell speller) error {
 		text, ends, keys = text[:0], ends[:0], keys[:0]
 		for _, value := range values {
 			start := len(text)
-			if text = append(spell(text, value), '\n'); len(text)-start > collect.MaxName {
+			text = append(spell(text, value), '\n')
+			if len(text)-start > collect.MaxName {
 				return errOddValue
 			}
 			ends = append(ends, len(text)-1)
 		}
-		if text = append(text, scan.Padding...); scan.CheckEncoding(text) != nil {
+		text = append(text, scan.Padding...)
+		if scan.CheckEncoding(text) != nil {
 			return errOddValue
 		}
 		start := 0
 		for _, end := range ends {
 			lo, hi := scan.Trim(text, start, end)
-			if start = end + 1; lo == hi {
+			start = end + 1
+			if lo == hi {
 				return errOddValue
 			}
 			keys = append(keys, collect.KeyOf(text, scan.Span{Lo: int32(lo), Hi: int32(hi)}))
@@ -177,11 +197,12 @@ func nameConverter(spell speller, names *collect.NameTable) converter[int32] {
 	}
 }
 
-func weightConverter(spell speller, n cell.Notation) converter[float32] {
+func weightConverter(n cell.Notation) converter[float32] {
 	var text []byte
-	return func(weights []float32, values []parquet.Value) (err error) {
+	return func(weights []float32, values []parquet.Value, spell speller) (err error) {
 		for i, value := range values {
-			switch weights[i] = 0; value.Kind() {
+			weights[i] = 0
+			switch value.Kind() {
 			case parquet.Float:
 				weights[i] = value.Float()
 			case parquet.Double:
@@ -199,12 +220,12 @@ func weightConverter(spell speller, n cell.Notation) converter[float32] {
 	}
 }
 
-func timeConverter(spell speller, n cell.Notation) converter[float64] {
+func timeConverter(clock cell.Clock) converter[float64] {
 	var text []byte
-	return func(times []float64, values []parquet.Value) (err error) {
+	return func(times []float64, values []parquet.Value, spell speller) (err error) {
 		for i, value := range values {
 			text = spell(text[:0], value)
-			if times[i], err = n.Time(string(bytes.TrimSpace(text))); err != nil {
+			if times[i], err = clock.Time(bytes.TrimSpace(text)); err != nil {
 				return errOddValue
 			}
 		}

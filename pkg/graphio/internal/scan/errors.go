@@ -51,7 +51,30 @@ func IsFatal(err error) bool {
 	return fatal
 }
 
+type causedError struct {
+	error
+	cause   string
+	advised bool
+}
+
+func (e *causedError) Unwrap() error { return e.error }
+
+// Because gives the error of a row the cause that it is counted under if the row is skipped: "a missing name".
+func Because(cause string, err error) error { return &causedError{err, cause, false} }
+
+// Advised is Because for an error that already says all that would help, so that skipping the row is not advised.
+func Advised(cause string, err error) error { return &causedError{err, cause, true} }
+
+// CauseOf returns what Because or Advised says of an error.
+func CauseOf(err error) (cause string, advised bool) {
+	if caused, ok := errors.AsType[*causedError](err); ok {
+		return caused.cause, caused.advised
+	}
+	return "another fault", false
+}
+
 // WidthError says that the current row does not have the given number of fields.
 func (s *Scanner) WidthError(width int) error {
-	return fmt.Errorf("it has %s, and a row here has %d", phrase.Count(len(s.Fields), "field"), width)
+	return Because("the wrong number of fields",
+		fmt.Errorf("it has %s, and a row here has %d", phrase.Count(len(s.Fields), "field"), width))
 }

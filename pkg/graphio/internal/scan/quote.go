@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"errors"
 
 	"github.com/twomode-go/twomode/pkg/fault"
 )
@@ -10,8 +11,9 @@ var (
 	quotes   = fault.Setting{Option: "Quotes", Value: true}
 	noQuotes = fault.Setting{Option: "Quotes", Value: false}
 
-	errOpenQuote = fault.Errorf(
-		"a quote opens and does not close: mend it, or pass %v if quotes are part of the names", noQuotes)
+	// ErrOpenQuote is the error of a row whose quote does not close.
+	ErrOpenQuote = Because("an open quote", errors.New("a quote opens and does not close"))
+	errOpenQuote = fault.Errorf("%w: mend it, or pass %v if quotes are part of the names", ErrOpenQuote, noQuotes)
 	errLongQuote = Fatal(fault.Errorf(
 		"a quote that opens here closes on a later line, yet each line is a whole row: pass %v or %v",
 		quotes, noQuotes))
@@ -37,7 +39,9 @@ func (s *Scanner) unquote(start int) quotation {
 	}
 	q.open = q.open && !s.Last
 	// Much tab-separated text is written with no thought of quoting.
-	if q.next == 0 && q.multiline && (s.Delimiter != "\t" || s.Quotes == Yes) {
+	if q.next == 0 && q.multiline && s.Quotes == Yes {
+		s.Err = ErrOpenQuote
+	} else if q.next == 0 && q.multiline && s.Delimiter != "\t" {
 		s.Err = errOpenQuote
 	}
 	return q

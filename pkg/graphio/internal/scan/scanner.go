@@ -23,6 +23,9 @@ type Dialect struct {
 	Delimiter        string // " " stands for any run of spaces and tabs
 	Quotes, Comments Choice
 	CountsRows       bool // a line end within a field starts no new line, as in a binary table
+
+	// Split, if set, divides each line in place of the delimiter. It appends to Fields what it has given to Store.
+	Split func(s *Scanner, line []byte) error
 }
 
 // A Span is a field's place in a scanner's text.
@@ -98,7 +101,13 @@ func IsCommentMark(c byte) bool { return c == '#' || c == '%' }
 func (s *Scanner) Next() bool {
 	for s.At < s.End {
 		s.RowLine, s.Err = s.Line+1, nil
-		s.Marked = IsCommentMark(s.Text[s.At]) && s.Comments != No
+		if s.Split != nil {
+			if s.splitLine() {
+				return true
+			}
+			continue
+		}
+		s.Marked = IsCommentMark(s.Text[s.At]) && s.Comments != No && !bytes.HasPrefix(s.Text[s.At:], []byte("#N/A"))
 		if s.Marked && s.skipComment() {
 			continue
 		}
@@ -111,6 +120,34 @@ func (s *Scanner) Next() bool {
 	}
 	return false
 }
+
+// splitLine hands the next line to Split, and reports whether it is a row and not blank.
+func (s *Scanner) splitLine() bool {
+	end := s.lineEnd(s.At)
+	line := bytes.TrimSpace(s.Text[s.At:end])
+	s.EndLine(end)
+	if len(line) == 0 {
+		return false
+	}
+	s.Fields = s.Fields[:0]
+	s.Err = s.Split(s, line)
+	if len(s.Fields) == 0 {
+		s.Fields = append(s.Fields, Span{})
+	}
+	s.Filled = len(s.Fields)
+	return true
+}
+
+// Store adds a field to the scanner's text, and returns its place without the white space around it.
+func (s *Scanner) Store(field string) Span {
+	start := len(s.Text)
+	s.Text = append(append(s.Text, field...), Padding...)
+	lo, hi := Trim(s.Text, start, start+len(field))
+	return Span{int32(lo), int32(hi)}
+}
+
+// Quoted reports whether a field of the current row was in quotes, or is typed as text.
+func (s *Scanner) Quoted(field Span) bool { return int(field.Lo) >= s.End || s.Text[field.Hi] == '"' }
 
 // skipComment passes a line that starts with a comment mark if it is surely a comment, and reports whether it did.
 func (s *Scanner) skipComment() bool {
@@ -127,7 +164,12 @@ func (s *Scanner) skipComment() bool {
 	return true
 }
 
-func (s *Scanner) lineEnd(i int) int { return i + bytes.IndexAny(s.Text[i:], "\r\n") }
+func (s *Scanner) lineEnd(i int) int {
+	for i = Find(s.Text, i, '\n'*Ones); s.Text[i] != '\n' && s.Text[i] != '\r'; {
+		i = Find(s.Text, i+1, '\n'*Ones)
+	}
+	return i
+}
 
 // EndLine moves past the line end at i.
 func (s *Scanner) EndLine(i int) {

@@ -130,6 +130,22 @@ func countRows(text []byte, limit int) (rows int) {
 	return rows
 }
 
+// Peek returns up to size of the first bytes without using them up. They need not end in a whole line.
+func (t *Text) Peek(size int) ([]byte, error) {
+	if more := size - len(t.ahead); more > 0 && !t.Ended {
+		start := bytes.NewBuffer(t.ahead)
+		_, err := io.CopyN(start, t.r, int64(more))
+		t.ahead, t.Ended = start.Bytes(), errors.Is(err, io.EOF)
+		if err != nil && !t.Ended {
+			return nil, err
+		}
+	}
+	return t.ahead[:min(size, len(t.ahead))], nil
+}
+
+// Rest returns the unread text as a stream, for a format that is not made of lines.
+func (t *Text) Rest() io.Reader { return io.MultiReader(bytes.NewReader(t.ahead), t.r) }
+
 // Skip uses up the first lines, which are length bytes long.
 func (t *Text) Skip(lines, length int) {
 	t.Line += lines

@@ -14,8 +14,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/fault"
-	"github.com/twomode-go/twomode/pkg/graphio/internal/cell"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/phrase"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/source"
@@ -36,9 +34,6 @@ type sparseMatrix struct {
 
 // Read reads a matrix from scipy.sparse.save_npz. Nodes are named by their index, from 0.
 func Read(c *collect.Collector, s *source.Source) error {
-	if c.Times {
-		return collect.ErrNoTimes
-	}
 	whole, err := s.All()
 	if err != nil {
 		return err
@@ -55,16 +50,16 @@ func Read(c *collect.Collector, s *source.Source) error {
 		return fmt.Errorf("the archive holds the arrays %s, and not a matrix from scipy.sparse.save_npz",
 			phrase.List(archive.Names()))
 	}
-	m, err := readSparse(archive, c.Weights)
+	m, err := readSparse(archive, c.Options)
 	if err != nil {
 		return err
 	}
-	g, err := m.graph(c.Ctx)
+	g, listed, err := m.graph(c)
 	if err != nil {
 		return err
 	}
 	c.Note("SciPy sparse matrix, top = rows, bottom = columns")
-	c.AddGraph(g, len(m.edges.Bottom))
+	c.AddGraph(g, listed)
 	return nil
 }
 
@@ -81,7 +76,7 @@ func (c cancellable) ReadAt(p []byte, at int64) (int, error) {
 	return c.ReaderAt.ReadAt(p, at)
 }
 
-func readSparse(archive *npz.Archive, weighted bool) (*sparseMatrix, error) {
+func readSparse(archive *npz.Archive, options collect.Options) (*sparseMatrix, error) {
 	layout, _, layoutErr := npz.Get[uint8](archive, "format")
 	shape, _, shapeErr := npz.Get[int64](archive, "shape")
 	if err := cmp.Or(layoutErr, shapeErr); err != nil {
@@ -113,16 +108,17 @@ func readSparse(archive *npz.Archive, weighted bool) (*sparseMatrix, error) {
 		return nil, fmt.Errorf("the matrix is stored as %s: save it after calling tocsr()", phrase.Quote(m.layout))
 	}
 	m.top, m.bottom = bigraph.Numbered("", rows), bigraph.Numbered("", columns)
-	var err error
-	if weighted {
-		if err = getter(archive, "data", &m.edges.Weights)(); errors.Is(err, npz.ErrRange) {
-			err = fault.Errorf("%w: mend it, or pass %v", err, cell.Unweighted)
-		}
+	// Even where the weights are not wanted they are read, since a NaN is no edge.
+	err := getter(archive, "data", &m.edges.Weights)()
+	if !options.Weights && !memory.Refused(err) {
+		err = nil
+	} else if errors.Is(err, npz.ErrRange) {
+		err = options.AdviseOnWeight(err)
 	}
 	if err := cmp.Or(group.Wait(), err); err != nil {
 		return nil, err
 	}
-	if weighted && len(m.edges.Weights) != len(m.edges.Bottom) {
+	if (options.Weights || m.edges.Weights != nil) && len(m.edges.Weights) != len(m.edges.Bottom) {
 		return nil, errSparse
 	}
 	return m, collect.CheckDeclared(rows, columns, len(m.edges.Bottom))
@@ -135,18 +131,19 @@ func getter[T npz.Number](archive *npz.Archive, name string, into *[]T) func() e
 	}
 }
 
-func (m *sparseMatrix) graph(ctx context.Context) (*bigraph.Graph, error) {
+// graph builds the graph, and counts the edges that went into it.
+func (m *sparseMatrix) graph(c *collect.Collector) (*bigraph.Graph, int, error) {
 	list := m.edges
 	if m.layout == "csr" { // which is the graph as it stands, unless a row is out of order or has a fault
 		rows := bigraph.Rows{Offsets: m.offsets, Neighbors: list.Bottom, Weights: list.Weights}
 		if g, err := bigraph.FromRows(m.top, m.bottom, rows); err == nil {
-			return g, nil
+			return g, len(list.Bottom), nil
 		}
 	}
 	if m.layout != "coo" {
 		last := len(m.offsets) - 1
 		if last < 0 || m.offsets[0] != 0 || m.offsets[last] != int64(len(list.Bottom)) || !slices.IsSorted(m.offsets) {
-			return nil, errSparse
+			return nil, 0, errSparse
 		}
 		list.Top = memory.Make[int32](len(list.Bottom))[:0]
 		for row, end := range m.offsets[1:] {
@@ -159,17 +156,31 @@ func (m *sparseMatrix) graph(ctx context.Context) (*bigraph.Graph, error) {
 		list.Top, list.Bottom = list.Bottom, list.Top
 	}
 	if len(list.Top) != len(list.Bottom) {
-		return nil, errSparse
+		return nil, 0, errSparse
 	}
 	for i, top := range list.Top {
 		if uint(top) >= uint(m.top.Len()) || uint(list.Bottom[i]) >= uint(m.bottom.Len()) {
-			return nil, errSparse
+			return nil, 0, errSparse
 		}
 	}
-	invalid := func(w float32) bool { return !(w >= 0 && w <= math.MaxFloat32) }
-	if i := slices.IndexFunc(list.Weights, invalid); i >= 0 {
-		return nil, fault.Errorf("the weight %v at (%d, %d) is negative or not finite: mend it, or pass %v",
-			list.Weights[i], list.Top[i], list.Bottom[i], cell.Unweighted)
+	kept := 0
+	for i, weight := range list.Weights {
+		switch {
+		case math.IsNaN(float64(weight)):
+			c.Missing++
+			continue
+		case !c.Weights:
+			weight = 1
+		case weight < 0 || weight > math.MaxFloat32:
+			err := fmt.Errorf("the weight %v at (%d, %d) is negative or not finite", weight, list.Top[i], list.Bottom[i])
+			return nil, 0, c.AdviseOnWeight(err)
+		}
+		list.Top[kept], list.Bottom[kept], list.Weights[kept] = list.Top[i], list.Bottom[i], weight
+		kept++
 	}
-	return rawgraph.FromEdges(ctx, m.top, m.bottom, collect.Trimmed(list))
+	if list.Weights != nil {
+		list = rawgraph.Slice(list, 0, kept)
+	}
+	g, err := rawgraph.FromEdges(c.Ctx, m.top, m.bottom, collect.Trimmed(list))
+	return g, len(list.Top), err
 }

@@ -52,7 +52,7 @@ func (s *Source) decompress() error {
 		if err != nil {
 			return Damaged(err)
 		}
-		s.closers = append(s.closers, r.Close)
+		s.OnClose(r.Close)
 		s.readUnpacked(r, packed)
 	}
 	return nil

@@ -2,7 +2,6 @@ package source
 
 import (
 	"archive/zip"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -17,15 +16,14 @@ func (s *Source) hasAt(offset int, magic string) bool {
 // BinaryFormat returns the format that the first bytes show: "parquet", "xlsx", "npz", "bigraph",
 // or "" for text. A zip archive of a single file becomes that file.
 func (s *Source) BinaryFormat() (string, error) {
+	for _, format := range foreignFormats {
+		if s.hasAt(format.offset, format.magic) {
+			return "", format.err()
+		}
+	}
 	switch {
 	case s.hasAt(0, "PAR1\x15"):
 		return "parquet", nil
-	case s.hasAt(0, "\xd0\xcf\x11\xe0"):
-		return "", errors.New("it is an old or encrypted Excel workbook: save it as .xlsx or .csv")
-	case s.hasAt(0, "\x93NUMPY"):
-		return "", errors.New("it is a dense NumPy array: save it with scipy.sparse.save_npz")
-	case s.hasAt(257, "ustar\x00"), s.hasAt(257, "ustar  \x00"), s.hasAt(0, "\xfd7zXZ"), s.hasAt(0, "7z\xbc\xaf"):
-		return "", errors.New("it is a tar, xz or 7z archive: unpack it first")
 	case s.hasAt(0, "PK\x03\x04"):
 		return s.zipFormat()
 	}
@@ -44,6 +42,11 @@ func (s *Source) zipFormat() (string, error) {
 	}
 	has := func(test func(name string) bool) bool {
 		return slices.ContainsFunc(archive.File, func(member *zip.File) bool { return test(member.Name) })
+	}
+	for _, format := range foreignMembers {
+		if has(func(name string) bool { return strings.HasPrefix(name, format.magic) }) {
+			return "", format.err()
+		}
 	}
 	switch {
 	case has(func(name string) bool { return name == "graph_metadata.npy" }):

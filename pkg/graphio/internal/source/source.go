@@ -24,6 +24,9 @@ type Source struct {
 	stored  *meter
 	whole   *io.SectionReader // all the bytes, if they can be read in any order
 	closers []func()
+
+	file   *os.File // if it is a regular one
+	opened os.FileInfo
 }
 
 // A Position says how much of an input has been read.
@@ -60,7 +63,7 @@ func Open(ctx context.Context, r io.Reader, report progress.Func) (*Source, erro
 		case info.IsDir():
 			return nil, errors.New("it is a folder: name a file inside it")
 		case info.Mode().IsRegular():
-			s.stored.Size = info.Size()
+			s.file, s.opened, s.stored.Size = file, info, info.Size()
 			s.whole = io.NewSectionReader(file, 0, info.Size())
 		default: // A pipe or a terminal can block for ever, and cancelling must still work.
 			s.stored.r = s.Pipe(func(w io.Writer) error {
@@ -76,6 +79,9 @@ func Open(ctx context.Context, r io.Reader, report progress.Func) (*Source, erro
 	}
 	return s, nil
 }
+
+// OnClose adds to what Close does.
+func (s *Source) OnClose(closer func()) { s.closers = append(s.closers, closer) }
 
 // Close ends the work that the source has in the background.
 func (s *Source) Close() {
@@ -93,7 +99,7 @@ func (s *Source) Pipe(write func(io.Writer) error) io.Reader {
 	r, w := io.Pipe()
 	go func() { w.CloseWithError(write(w)) }()
 	stop := context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })
-	s.closers = append(s.closers, func() {
+	s.OnClose(func() {
 		stop()
 		_ = r.Close()
 	})
@@ -102,21 +108,49 @@ func (s *Source) Pipe(write func(io.Writer) error) io.Reader {
 
 // All returns the whole input for reading in any order. A stream is taken into memory.
 func (s *Source) All() (*io.SectionReader, error) {
+	if s.whole == nil {
+		held, err := ReadAll(s)
+		if err != nil {
+			return nil, err
+		}
+		s.whole = io.NewSectionReader(bytes.NewReader(held), 0, int64(len(held)))
+	}
+	s.stored.Position = Position{}
+	return s.whole, nil
+}
+
+// ReadAll is io.ReadAll that refuses a stream which memory cannot hold.
+func ReadAll(r io.Reader) ([]byte, error) {
 	var held bytes.Buffer
-	for s.whole == nil {
+	for {
 		// The buffer doubles, and the old one lives until the new one is filled.
 		if err := memory.Check("holding the stream", 4*float64(held.Len())); err != nil {
 			return nil, err
 		}
-		_, err := io.CopyN(&held, s, int64(held.Len())+1<<20)
-		if errors.Is(err, io.EOF) {
-			s.whole = io.NewSectionReader(bytes.NewReader(held.Bytes()), 0, int64(held.Len()))
+		if _, err := io.CopyN(&held, r, int64(held.Len())+bufferSize); errors.Is(err, io.EOF) {
+			return held.Bytes(), nil
 		} else if err != nil {
 			return nil, err
 		}
 	}
-	s.stored.Position = Position{}
-	return s.whole, nil
+}
+
+// CheckUnchanged fails if the source is a file that has been written to since it was opened.
+// Whatever was read from it may then be a part, or a mixture, that looks whole.
+func (s *Source) CheckUnchanged() error {
+	if s.file == nil {
+		return nil
+	}
+	now, err := s.file.Stat()
+	switch {
+	case err != nil:
+		return err
+	case now.Size() < s.opened.Size():
+		return fmt.Errorf("the file was cut short while it was being read, from %d bytes to %d", s.opened.Size(), now.Size())
+	case now.Size() > s.opened.Size(), !now.ModTime().Equal(s.opened.ModTime()):
+		return errors.New("the file changed while it was being read: wait until it is written, or read a copy")
+	}
+	return nil
 }
 
 // Damaged says that a file is not as its format requires.

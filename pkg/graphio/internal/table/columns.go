@@ -1,7 +1,6 @@
 package table
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,82 +9,188 @@ import (
 	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/cell"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/phrase"
-	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 )
 
 // Columns are the places of what an edge needs in a row, or -1 for none.
 type Columns struct{ Top, Bottom, Weight, Time int }
 
-// givenColumns looks up the columns that the options name.
-func givenColumns(given, names []string, width int) (Columns, error) {
+func (c Columns) places() []int { return []int{c.Top, c.Bottom, c.Weight, c.Time} }
+
+// findColumn looks up a column that an option gives by its name, or by its number from 1.
+func findColumn(option, name string, names []string, width int) (int, error) {
+	if at := columnNamed(names, name); at >= 0 {
+		return at, nil
+	}
+	if number, err := strconv.Atoi(strings.TrimSpace(name)); err == nil && number >= 1 && number <= width {
+		return number - 1, nil
+	}
+	if names == nil {
+		return 0, fault.Errorf("%v names %s, but the file has no header and its columns are 1 to %d",
+			setting(option, nil), phrase.Quote(name), width)
+	}
+	return 0, fault.Errorf("%v names %s, but the columns are %s",
+		setting(option, nil), phrase.Quote(name), phrase.List(names))
+}
+
+// givenColumns looks up the columns that the options name. A time that they leave out is found by its usual name.
+func (h heading) givenColumns(given []string, width int) (Columns, error) {
 	if len(given) < 2 || len(given) > 4 || given[0] == "" || given[1] == "" {
-		return Columns{}, fault.Errorf("%v takes TOP,BOTTOM or TOP,BOTTOM,WEIGHT",
-			setting("Columns", nil))
+		return Columns{}, fault.Errorf("%v takes TOP,BOTTOM[,WEIGHT[,TIME]]", setting("Columns", nil))
 	}
 	places := []int{-1, -1, -1, -1}
 	for i, name := range given {
 		if name == "" {
 			continue
 		}
-		at := columnNamed(names, name)
-		if number, err := strconv.Atoi(strings.TrimSpace(name)); at < 0 && err == nil && number <= width {
-			at = number - 1
+		at, err := findColumn("Columns", name, h.names, width)
+		if err != nil {
+			return Columns{}, err
 		}
-		switch {
-		case at < 0 && names != nil:
-			return Columns{}, fault.Errorf("%v names %s, but the columns are %s",
-				setting("Columns", nil), phrase.Quote(name), phrase.List(names))
-		case at < 0:
-			return Columns{}, fault.Errorf("%v names %s, but the file has no header and its columns are 1 to %d",
-				setting("Columns", nil), phrase.Quote(name), width)
-		case slices.Contains(places, at):
-			return Columns{}, fault.Errorf("%v names %s twice",
-				setting("Columns", nil), phrase.Quote(name))
+		if slices.Contains(places, at) {
+			return Columns{}, fault.Errorf("%v names %s twice", setting("Columns", nil), phrase.Quote(name))
 		}
 		places[i] = at
 	}
-	return Columns{places[0], places[1], places[2], places[3]}, nil
+	c := Columns{places[0], places[1], places[2], places[3]}
+	if c.Time < 0 {
+		c.Time = h.timeAmong(slices.DeleteFunc(h.dataColumns(width), func(i int) bool { return slices.Contains(places, i) }))
+	}
+	return c, nil
 }
 
-// namedColumns picks the columns by their usual names, and the rest by position.
-func namedColumns(h heading, needsWeights bool) (c Columns, err error) {
-	byRole := h.byRole()
-	tops, bottoms, rest := byRole[topRole], byRole[bottomRole], byRole[unknownRole]
-	c = Columns{Weight: -1, Time: append(byRole[timeRole], -1)[0]}
-	stem := func(i int) string { return usualStem(h.names[i]) }
-	if weights := prefer(byRole[weightRole], func(i int) bool { return stem(i) != "" }); len(weights) > 0 && needsWeights {
-		if c.Weight, err = h.only(prefer(weights, func(i int) bool { return stem(i) == "weight" }), "the weight"); err != nil {
-			return c, err
-		}
+// safeColumns picks the columns if the table can be read in only one way, and reports whether it can.
+func (h heading) safeColumns(width int, wantWeights bool) (Columns, bool) {
+	places := h.dataColumns(width)
+	if tops, bottoms := namedSides(h.names); len(tops) == 1 && len(bottoms) == 1 {
+		rest := slices.DeleteFunc(places, func(i int) bool { return i == tops[0] || i == bottoms[0] })
+		weight, clear := h.namedWeight(rest)
+		return Columns{tops[0], bottoms[0], weight, h.timeAmong(rest)}, clear || !wantWeights
 	}
-	if len(tops) > 0 && len(bottoms) > 0 {
-		c.Top, c.Bottom, err = h.namedSides(tops, bottoms)
-		return c, err
+	if width == 2 {
+		return Columns{0, 1, -1, -1}, true
 	}
-	sides := slices.Concat(tops, bottoms, rest)
-	if len(h.names) == 2 {
-		sides, c.Weight = []int{0, 1}, -1
+	if len(places) < 2 || !h.mayBeSide(places[0]) || !h.mayBeSide(places[1]) {
+		return Columns{}, false
 	}
-	if len(sides) < 2 {
-		return c, h.errSides()
+	c, rest := Columns{places[0], places[1], -1, -1}, places[2:]
+	if len(rest) > 0 && h.numbersRows(c.Top) {
+		return c, false
 	}
-	c.Top, c.Bottom = min(sides[0], sides[1]), max(sides[0], sides[1])
-	return c, h.placeWeight(&c, slices.DeleteFunc(rest, func(i int) bool { return i == c.Top || i == c.Bottom }), needsWeights && c.Weight < 0)
+	switch headless := h.names == nil; {
+	case len(rest) == 0:
+	case len(rest) == 1 && h.isTime(rest[0]):
+		c.Time = rest[0]
+	case len(rest) == 1 && h.isWeight(rest[0]):
+		c.Weight = rest[0]
+	case len(rest) == 1 && headless && h.holdsOnly(rest[0], "{}"): // networkx ends each row in a dictionary.
+	case len(rest) == 2 && headless && h.holdsOnly(rest[0], "{'weight':"):
+		c.Weight = rest[1]
+	case len(rest) == 2 && headless && h.isWeight(rest[0]) && (h.isTime(rest[1]) || h.holdsYears(rest[1])):
+		c.Weight, c.Time = rest[0], rest[1]
+	case len(rest) == 2 && headless && h.isTime(rest[0]) && h.isWeight(rest[1]):
+		c.Time, c.Weight = rest[0], rest[1]
+	default:
+		return c, len(rest) == 1 && !wantWeights && h.holdsYears(rest[0])
+	}
+	return c, true
 }
 
-// byRole sorts the columns, but for an index and empty ones, by what their names say.
-func (h heading) byRole() map[role][]int {
-	byRole := map[role][]int{}
-	for i, name := range h.names {
-		role := roleOf(name)
-		if role == unknownRole && i > 1 && all(h.body.column(i), cell.LooksLikeTime) {
-			role = timeRole
-		}
-		if isIndex := i == 0 && h.hasIndex() || name == "__index_level_0__"; !isIndex && (name != "" || len(h.body.column(i)) > 0) {
-			byRole[role] = append(byRole[role], i)
+// dataColumns lists the columns but for an index and those that have neither a name nor a value.
+func (h heading) dataColumns(width int) (places []int) {
+	for i := range width {
+		if !h.isIndex(i) && (h.name(i) != "" || len(h.body.column(i)) > 0 || h.names == nil && i < 3) {
+			places = append(places, i)
 		}
 	}
-	return byRole
+	return places
+}
+
+func (h heading) name(i int) string {
+	if i < len(h.names) {
+		return h.names[i]
+	}
+	return ""
+}
+
+// isIndex reports whether a column only numbers the rows, as pandas and R have it.
+func (h heading) isIndex(i int) bool {
+	if len(h.names) < 3 || i > 1 {
+		return false
+	}
+	name := strings.Join(words(h.name(i)), "")
+	isUnnamed := name == "unnamed" || i == 0 && (name == "" || name == "index" || name == "row")
+	return isUnnamed && all(h.body.column(i), cell.IsInteger) && distinct(h.body.column(i))
+}
+
+// minNumbered is how many rows must count up by one before that is more than chance.
+const minNumbered = 8
+
+// numbersRows reports whether a column counts up from 0 or 1.
+func (h heading) numbersRows(i int) bool {
+	return len(h.body) >= minNumbered && countsUp(h.body.column(i))
+}
+
+func (h heading) holdsOnly(i int, value string) bool {
+	return all(h.body.column(i), func(text string) bool { return text == value })
+}
+
+func (h heading) holdsYears(i int) bool {
+	return len(h.body) > 1 && all(h.body.values(i), cell.LooksLikeYear)
+}
+
+// mayBeSide reports whether nothing says that a column holds weights or times.
+func (h heading) mayBeSide(i int) bool {
+	if role := roleOf(h.name(i)); role == weightRole || role == timeRole {
+		return false
+	}
+	values := h.body.values(i)
+	return !most(values, cell.IsFraction) && !most(values, cell.LooksLikeDate)
+}
+
+func (h heading) isTime(i int) bool {
+	switch role := roleOf(h.name(i)); {
+	case role == timeRole:
+		return true
+	case role == weightRole, isKeyName(h.name(i)):
+		return false
+	}
+	return most(h.body.values(i), cell.LooksLikeTime)
+}
+
+// isWeight reports whether a column that follows the sides holds weights: numbers, or what should have been.
+func (h heading) isWeight(i int) bool {
+	switch role := roleOf(h.name(i)); {
+	case role == weightRole:
+		return true
+	case role == attributeRole, isKeyName(h.name(i)), h.isTime(i), h.holdsYears(i):
+		return false
+	case role != unknownRole && !strings.HasSuffix(strings.ToLower(h.name(i)), "s"): // "order" is an id, "orders" a count
+		return false
+	}
+	values := slices.DeleteFunc(h.body.column(i), cell.LooksMissing)
+	return 2*countIf(values, cell.LooksLikeAmount) >= len(values)
+}
+
+// namedWeight finds the weight among the columns that are not sides, and reports whether that is clear.
+func (h heading) namedWeight(rest []int) (weight int, clear bool) {
+	if len(rest) == 1 && h.isWeight(rest[0]) && (roleOf(h.name(rest[0])) == weightRole || len(h.body.values(rest[0])) > 0) {
+		return rest[0], true
+	}
+	named := slices.DeleteFunc(slices.Clone(rest), func(i int) bool { return roleOf(h.name(i)) != weightRole })
+	named = prefer(named, func(i int) bool { return usualRole(h.name(i)) == weightRole }) // rating over review_count
+	named = prefer(named, func(i int) bool { return usualStem(h.name(i)) == "weight" })
+	if len(named) == 0 {
+		return -1, true
+	}
+	return named[0], len(named) == 1
+}
+
+// timeAmong picks the time from some columns, or -1. A whole date beats a year or a month.
+func (h heading) timeAmong(places []int) int {
+	times := slices.DeleteFunc(slices.Clone(places), func(i int) bool { return !h.isTime(i) })
+	times = prefer(times, func(i int) bool { return roleOf(h.name(i)) == timeRole })
+	times = prefer(times, func(i int) bool { return most(h.body.values(i), cell.LooksLikeTime) })
+	return append(times, -1)[0]
 }
 
 // prefer keeps the columns that pass a test, if any do.
@@ -96,132 +201,50 @@ func prefer(places []int, test func(int) bool) []int {
 	return slices.DeleteFunc(slices.Clone(places), func(i int) bool { return !test(i) })
 }
 
-// only returns the first of the candidates, unless their usual names differ.
-func (h heading) only(places []int, what string) (int, error) {
-	first := h.names[places[0]]
-	for _, i := range places[1:] {
-		if usualStem(h.names[i]) != usualStem(first) || roleOf(first) == weightRole {
-			return -1, fault.Errorf("both %s and %s could be %s: pass %v",
-				phrase.Quote(first), phrase.Quote(h.names[i]), what, setting("Columns", nil))
-		}
+// label is how a message calls a column.
+func (h heading) label(i int) string {
+	if h.name(i) != "" {
+		return phrase.Quote(h.name(i))
 	}
-	return places[0], nil
+	return fmt.Sprint("column ", i+1)
 }
 
-// namedSides chooses among several usual names: those that go together, and else
-// those that end in id, since user_id tells users apart where user_name may not.
-func (h heading) namedSides(tops, bottoms []int) (top, bottom int, err error) {
-	is := func(stem string) func(int) bool { return func(i int) bool { return usualStem(h.names[i]) == stem } }
-	for _, pair := range [][2]string{{"top", "bottom"}, {"user", "item"}, {"source", "target"}, {"src", "dst"}, {"from", "to"}} {
-		if slices.ContainsFunc(tops, is(pair[0])) && slices.ContainsFunc(bottoms, is(pair[1])) {
-			tops, bottoms = prefer(tops, is(pair[0])), prefer(bottoms, is(pair[1]))
-		}
+// reference is how an option names a column: by its name if that finds it, and else by its number.
+func (h heading) reference(i int) string {
+	name := h.name(i)
+	if columnNamed(h.names, name) == i && !strings.ContainsAny(name, ",=<>!\\\r\n") && !cell.IsInteger(name) {
+		return name
 	}
-	isID := func(i int) bool { return strings.HasSuffix(strings.Join(words(h.names[i]), ""), "id") }
-	top, topErr := h.only(prefer(prefer(tops, is("user")), isID), "the top side")
-	bottom, err = h.only(prefer(prefer(bottoms, is("item")), isID), "the bottom side")
-	return top, bottom, cmp.Or(topErr, err)
+	return strconv.Itoa(i + 1)
 }
 
-func (h heading) errSides() error {
-	return fault.Errorf("it is not clear which two of the columns %s hold the names: pass %v",
-		phrase.List(h.names), setting("Columns", nil))
-}
-
-// placeWeight checks sides that were picked by position, and takes the next of the
-// remaining columns for the weight if one is wanted.
-func (h heading) placeWeight(c *Columns, rest []int, wanted bool) error {
-	numeric := func(i int) bool { return most(h.body.column(i), cell.LooksLikeAmount) }
-	switch {
-	case len(rest) > 0 && len(h.body.column(rest[0])) > 0 && !numeric(rest[0]) && numeric(c.Top) != numeric(c.Bottom):
-		return h.errSides()
-	case !wanted || len(rest) == 0 || !numeric(rest[0]):
-		return nil
-	case all(h.body.column(rest[0]), cell.LooksLikeYear):
-		return fault.Errorf("the column %s may hold weights or years: pass %v, with or without it",
-			phrase.Quote(h.names[rest[0]]), setting("Columns", nil))
-	}
-	c.Weight = rest[0]
-	return nil
-}
-
-// hasIndex reports whether the first column only numbers the rows, as pandas and R have it.
-func (h heading) hasIndex() bool {
-	if len(h.names) < 3 || !all(h.body.column(0), cell.IsInteger) {
-		return false
-	}
-	switch strings.Join(words(h.names[0]), "") {
-	case "", "unnamed", "index", "row":
-		return true
-	case "id", "no", "nr":
-		return distinct(h.body.column(0)) && (!most(h.body.column(2), cell.LooksLikeAmount) || len(h.names) > 3 && countsUp(h.body.column(0)))
-	}
-	return false
-}
-
-// unnamedColumns are top, bottom and weight, unless the cells speak against it.
-func unnamedColumns(body rows, width int, d scan.Dialect, needsWeights bool) (Columns, error) {
-	c := Columns{Top: 0, Bottom: 1, Weight: -1, Time: -1}
-	if width > 4 && (!most(body.column(2), cell.IsNumber) || all(body.column(3), cell.IsNumber) && all(body.column(4), cell.IsNumber)) {
-		return c, fault.Errorf("the rows have %d fields and no header: pass %v, %v or %v",
-			width, setting("Columns", nil), setting("Format", "adjlist"), setting("Format", "matrix"))
-	}
-	// networkx ends each row in a dictionary.
-	if width == 3 && all(body.column(2), func(text string) bool { return text == "{}" }) {
-		return c, nil
-	}
-	if width == 4 && all(body.column(2), func(text string) bool { return text == "{'weight':" }) {
-		c.Weight = 3
-		return c, nil
-	}
-	for i := 2; i < min(width, 4); i++ {
-		switch cells := body.column(i); {
-		case most(cells, cell.LooksLikeTime):
-			if c.Time < 0 {
-				c.Time = i
-			}
-		case c.Weight >= 0:
-			if all(cells, cell.IsNumber) { // KONECT's fourth column
-				c.Time = i
-			}
-		case all(cells, cell.LooksLikeYear) && len(cells) > 1 && needsWeights:
-			return c, fault.Errorf("column %d may hold weights or years: pass %v or %v",
-				i+1, setting("Columns", []string{"1", "2", strconv.Itoa(i + 1)}), setting("Columns", []string{"1", "2"}))
-		case slices.ContainsFunc(cells, cell.LooksLikeAmount) || all(cells, isMissing):
-			c.Weight = i
-		case i == 2 && (d.Delimiter == " " || distinct(body.column(0)) || most(body.column(3), cell.IsNumber) || all(body.column(0), cell.LooksLikeTime)):
-			return c, fault.Errorf("line %d has %s where a weight would be: pass %v to pick the columns, or %v if a row lists a node's neighbors",
-				body[0].line, phrase.Quote(append(cells, "")[0]), setting("Columns", nil), setting("Format", "adjlist"))
-		}
-	}
-	return c, nil
-}
-
-// describe says, for the summary, what is read from each column.
-func (c Columns) describe(names []string, width int) string {
-	name := func(i int) string {
-		if names != nil && names[i] != "" {
-			return phrase.Quote(names[i])
-		}
-		return fmt.Sprint("column ", i+1)
-	}
-	var parts, unused []string
-	places := []int{c.Top, c.Bottom, c.Weight, c.Time}
+// describe says what is read from each column.
+func (h heading) describe(c Columns) string {
+	var parts []string
 	for i, role := range []string{"top", "bottom", "weight", "time"} {
-		if places[i] >= 0 {
-			parts = append(parts, role+" = "+name(places[i]))
+		if place := c.places()[i]; place >= 0 {
+			parts = append(parts, role+" = "+h.label(place))
 		}
-	}
-	for i := range width {
-		if !slices.Contains(places, i) {
-			unused = append(unused, name(i))
-		}
-	}
-	if len(unused) > 4 {
-		unused = []string{phrase.Count(len(unused), "column")}
-	}
-	if len(unused) > 0 {
-		parts = append(parts, "unused: "+strings.Join(unused, ", "))
 	}
 	return strings.Join(parts, ", ")
+}
+
+// maxUnused is the most unused columns that the summary names.
+const maxUnused = 4
+
+// describeUnused lists the other columns after a comma, or is "".
+func (h heading) describeUnused(c Columns, width int) string {
+	var unused []string
+	for i := range width {
+		if !slices.Contains(c.places(), i) {
+			unused = append(unused, h.label(i))
+		}
+	}
+	switch {
+	case len(unused) == 0:
+		return ""
+	case len(unused) > maxUnused:
+		return ", unused: " + phrase.Count(len(unused), "column")
+	}
+	return ", unused: " + strings.Join(unused, ", ")
 }

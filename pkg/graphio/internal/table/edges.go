@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,227 +10,235 @@ import (
 	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/cell"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
-	"github.com/twomode-go/twomode/pkg/graphio/internal/encode"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/nodelink"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/phrase"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 )
 
 // An edgeLayout is what is known about the rows of an edge list.
 type edgeLayout struct {
+	heading
 	Columns
-	Notation    cell.Notation
-	names       []string
-	width, room int   // a row has at least width fields, and none filled past room
-	numeric     []int // the columns that hold only numbers in the sample
-	plain       bool
-	mayRepeat   bool // the header, as where files were joined
-	guarded     bool // names have the apostrophes that disarm formulas
+	options         Options
+	width, maxWidth int   // a row has at least width fields, and none filled past maxWidth
+	numeric         []int // the first columns that hold only numbers in the sample
+
+	conditions []condition
+	sides      [2]nameColumn
+	weights    weightColumn
+	clock      cell.Clock
+
+	weighExample fault.Setting
+	ofKinds      bool // the weights of the sample are a few words
+
+	plain     bool // parsePlain applies
+	mayRepeat bool // the header may, as where files were joined
 }
 
-// ReadEdges reads a table that has an edge a row.
-func ReadEdges(c *collect.Collector, t *Sheet) error {
-	d, err := t.dialect(false)
+// readEdges reads a table that has an edge a row.
+func readEdges(c *collect.Collector, t *Sheet) error {
+	d, sample, err := t.layoutSample(false, maxSample)
 	if err != nil {
 		return err
 	}
-	sample := t.sample(d, maxSample)
-	settleMarks(&d, sample)
-	h := t.heading(d, sample)
-	l := &edgeLayout{names: h.names}
-	if len(h.body) == 0 {
-		if at := slices.IndexFunc(sample, func(r row) bool { return r.marked && r.filled > 1 }); at >= 0 {
-			return t.ErrorAt(sample[at].line, errMarked)
-		}
-		if !t.Ended {
-			return fmt.Errorf("the first %d MiB of the file hold no edge", len(t.Head)>>20)
-		}
-		return collect.ErrNoEdges
+	l := &edgeLayout{heading: t.heading(d, sample), options: t.Options}
+	if len(l.body) == 0 {
+		return t.emptyError(sample)
 	}
-	if errors.Is(h.body[0].fault, scan.ErrManyFields) {
-		return t.ErrorAt(h.body[0].line, scan.ErrManyFields)
-	}
-	if err := l.measure(t, h); err != nil {
+	if err := l.measure(t); err != nil {
 		return err
 	}
-	if err := l.pick(t, d, h); err != nil {
+	if err := l.pickColumns(c.Ctx, t, d); err != nil {
 		return err
 	}
-	// This package's own header vouches for the way that the rest is written.
-	if len(h.names) > 1 && (h.names[0] == "top" && h.names[1] == "bottom" || h.names[0] == "source" && h.names[1] == "target") {
-		d.Quotes, l.guarded = cmp.Or(d.Quotes, scan.Yes), d.Delimiter == ","
+	if err := l.prepare(c, t, d); err != nil {
+		return err
 	}
-	l.plain, l.mayRepeat = l.isPlain(d), h.names != nil && t.Columnar == nil
-	header := "header"
-	if h.names == nil {
-		header = "no header"
+	l.note(c, t, d)
+
+	// A header that twomode writes vouches for the way that the rest is written.
+	written := l.isOwn() || l.name(0) == "source" && l.name(1) == "target"
+	if written {
+		d.Quotes = cmp.Or(d.Quotes, scan.Yes)
 	}
-	c.Note("%s, %s, %s", t.describe(d), header, l.describe(h.names, l.width))
-	c.NoteCount(h.titles, "title row")
-	t.Skip(h.above.last, h.above.end)
-	if t.Columnar != nil {
-		if t.Text, err = t.Columnar.ReadColumns(c, l.Columns, l.Notation); t.Text == nil {
+	escaped := written && d.Delimiter == ","
+	if escaped || t.Options.Sides == nodelink.ByColoring { // The edit that follows concerns this file alone.
+		if err := c.Flush(); err != nil {
 			return err
 		}
 	}
-	return c.ParseNamed(t.Text, d, l.parse)
+	if err := c.ExpectTimes(l.Time >= 0); err != nil {
+		return err
+	}
+	listed := c.Listed()
+	if err := l.parseRows(c, t, d); err != nil {
+		if failure, ok := errors.AsType[*scan.Error](err); ok {
+			failure.Err = fmt.Errorf("%w (reading %s)", failure.Err, l.describe(l.Columns))
+		}
+		return err
+	}
+	if c.Listed() == listed {
+		return nil
+	}
+	if err := l.checkFirstRow(c, t, c.Listed()-listed); err != nil {
+		return err
+	}
+	if escaped {
+		if err := undoEscapes(c); err != nil {
+			return err
+		}
+	}
+	return l.settleSides(c)
 }
 
-func (t *Sheet) describe(d scan.Dialect) string {
-	return cmp.Or(t.Kind, delimiterName(d.Delimiter)+"-separated")
+// emptyError says why a sample has no row of data.
+func (t *Sheet) emptyError(sample rows) error {
+	if at := slices.IndexFunc(sample, func(r row) bool { return r.marked && r.filled > 1 }); at >= 0 {
+		return t.ErrorAt(sample[at].line, errMarked)
+	}
+	if !t.Ended {
+		return fmt.Errorf("the first %d MiB of the file hold no edge", len(t.head)>>20)
+	}
+	return collect.ErrNoEdges
 }
 
 // measure finds how many fields a row has.
-func (l *edgeLayout) measure(t *Sheet, h heading) error {
-	divided := slices.DeleteFunc(slices.Clone(h.body), func(r row) bool { return r.filled < 2 })
-	room, agreeing := divided.width()
-	switch {
-	case h.names != nil:
-		for l.width, l.room = len(h.names), len(h.names); h.names[l.width-1] == "" && l.width > 2; {
+func (l *edgeLayout) measure(t *Sheet) error {
+	first := l.body[0]
+	if errors.Is(first.err, scan.ErrManyFields) {
+		return t.ErrorAt(first.line, first.err)
+	}
+	if err := t.askForLists(l.heading); err != nil {
+		return err
+	}
+	if l.names != nil {
+		l.width, l.maxWidth = len(l.names), len(l.names)
+		for l.width > 2 && l.names[l.width-1] == "" && len(l.body.column(l.width-1)) == 0 {
 			l.width--
 		}
 		return nil
-	case room == 0:
-		return t.ErrorAt(h.body[0].line, fault.Errorf("%s is a single field, and an edge needs two: pass %v if the fields are divided in an unusual way",
-			phrase.Quote(h.body[0].cells[0]), setting("Delimiter", nil)))
-	case 3*agreeing < 2*len(divided) && t.Options.Format == "" && len(divided) > 2:
-		odd := divided[slices.IndexFunc(divided, func(r row) bool { return len(r.cells) != len(divided[0].cells) })]
-		return t.ErrorAt(odd.line, fault.Errorf("it has %d fields where the first row has %d: if a row lists a node and its neighbors, pass %v",
-			len(odd.cells), len(divided[0].cells), setting("Format", "adjlist")))
-	case h.body[0].filled == 1 && !t.Options.SkipBadRows:
-		return t.ErrorAt(h.body[0].line, fault.Errorf("it has 1 field: pass %v if it is a title above a header, %v for an adjacency list, or %v",
-			setting("Header", true), setting("Format", "adjlist"), setting("SkipBadRows", true)))
 	}
-	l.room = room
+	divided := slices.DeleteFunc(slices.Clone(l.body), func(r row) bool { return r.filled < 2 })
+	switch {
+	case len(divided) == 0 && (t.Dialect != nil || t.Options.Delimiter != ""):
+		return t.ErrorAt(first.line, fmt.Errorf("%s is a single field, and an edge needs two", phrase.Quote(first.cells[0])))
+	case len(divided) == 0:
+		return t.ErrorAt(first.line, fault.Errorf("%s is a single field, and an edge needs two: "+
+			"pass %v if the fields are divided in an unusual way", phrase.Quote(first.cells[0]), setting("Delimiter", nil)))
+	case first.filled == 1 && !t.Options.SkipBadRows:
+		return t.ErrorAt(first.line, t.loneCellError(divided[0]))
+	}
+	l.body = divided
+	l.maxWidth, _ = divided.width()
 	for _, row := range divided {
-		if len(row.cells) == room {
+		if len(row.cells) == l.maxWidth {
 			l.width = max(l.width, row.filled)
 		}
 	}
 	return nil
 }
 
-// pick chooses the columns, and the notation of the weights.
-func (l *edgeLayout) pick(t *Sheet, d scan.Dialect, h heading) (err error) {
+// loneCellError is the error of a first row of one cell, above a row of several.
+func (t *Sheet) loneCellError(next row) error {
+	if t.Options.Header != scan.Detect || slices.ContainsFunc(next.cells, cell.IsNumber) {
+		return fault.Errorf("it has 1 field, and the rows below have %d: pass %v to leave it out",
+			next.filled, collect.SkipBadRows)
+	}
+	return fault.Errorf("it has 1 field: pass %v if it is a title above a header, or else %v to leave it out",
+		withHeader, collect.SkipBadRows)
+}
+
+// pickColumns takes the columns from the options, or from the table if that is safe, and otherwise asks.
+func (l *edgeLayout) pickColumns(ctx context.Context, t *Sheet, d scan.Dialect) (err error) {
 	options := t.Options
-	switch {
-	case options.Columns != nil:
-		if l.Columns, err = givenColumns(options.Columns, h.names, l.width); err == nil && l.Time < 0 {
-			l.Time = slices.IndexFunc(h.names, func(name string) bool { return roleOf(name) == timeRole })
+	if options.Columns != nil {
+		l.Columns, err = l.givenColumns(options.Columns, max(l.width, l.maxWidth))
+	} else {
+		if options.Format == "" && l.looksLikeMatrix(l.width) {
+			return fault.Errorf("the file looks like an incidence matrix: pass %v, or %v if each row is an edge",
+				asMatrix, setting("Format", "edges"))
 		}
-	case options.Format != "edges" && h.looksLikeMatrix(l.width):
-		err = fault.Errorf("the file looks like an incidence matrix: pass %v, or %v if each row is an edge",
-			setting("Format", "matrix"), setting("Format", "edges"))
-	case h.names != nil:
-		l.Columns, err = namedColumns(h, options.Weights)
-	default:
-		l.Columns, err = unnamedColumns(h.body, l.width, d, options.Weights)
+		var safe bool
+		if l.Columns, safe = l.safeColumns(l.width, options.Weights && options.Weigh == nil); !safe {
+			return t.askForColumns(ctx, d, l.heading, l.width)
+		}
 	}
-	if err != nil {
-		return err
-	}
-	if !options.Times && !options.TimesIfAny {
-		l.Time = -1
-	} else if l.Time < 0 && options.Times {
-		return collect.ErrNoTimes
+	if err == nil && options.Weigh != nil && (len(options.Columns) < 3 || l.Weight < 0) {
+		l.Weight, err = l.kindsColumn(l.Columns, l.width, options.Weigh)
 	}
 	if !options.Weights {
 		l.Weight = -1
 	}
-	var weights []string
-	if l.Weight >= 0 {
-		weights = h.body.column(l.Weight)
+	if !options.Times && !options.TimesIfAny {
+		l.Time = -1
 	}
-	l.Notation = cell.NotationOf(options.Decimal, d.Delimiter, weights)
-	l.width = max(l.width, l.Top+1, l.Bottom+1, l.Weight+1, l.Time+1)
-	for i := 1; i < min(l.width, 4); i++ {
-		if all(h.body.column(i), cell.IsNumber) {
+	if err == nil && options.Times && l.Time < 0 {
+		return collect.ErrNoTimes
+	}
+	return err
+}
+
+// prepare settles how the cells of each chosen column are read.
+func (l *edgeLayout) prepare(c *collect.Collector, t *Sheet, d scan.Dialect) (err error) {
+	if l.conditions, err = t.conditions(d, l.heading, l.width); err != nil {
+		return err
+	}
+	l.sides = [2]nameColumn{t.nameColumn(l.body.values(l.Top)), t.nameColumn(l.body.values(l.Bottom))}
+	if err := t.setSeparators(l.heading, [2]int{l.Top, l.Bottom}, &l.sides); err != nil {
+		return err
+	}
+	if l.Weight >= 0 {
+		sample := l.body.values(l.Weight)
+		l.weights = t.weightColumn(d, sample)
+		l.weighExample, l.ofKinds = weighExample(sample)
+	}
+	if l.Time >= 0 {
+		sample := l.body.values(l.Time)
+		l.clock = cell.ClockOf(cell.NotationOf(t.Options.Decimal, d.Delimiter, sample), sample)
+	}
+	l.width = max(l.width, slices.Max(l.places())+1)
+	for i := 1; i < min(l.width, len(l.places())); i++ {
+		if all(l.body.column(i), cell.IsNumber) {
 			l.numeric = append(l.numeric, i)
 		}
 	}
+	l.plain = l.isPlain(d)
+	l.mayRepeat = l.names != nil && t.Names == nil && l.name(l.Top) != ""
+	c.SetNouns(nounOf(l.name(l.Top)), nounOf(l.name(l.Bottom)))
 	return nil
 }
 
-var errEmptyName = errors.New("a name is empty")
+// note tells the summary what was chosen.
+func (l *edgeLayout) note(c *collect.Collector, t *Sheet, d scan.Dialect) {
+	header := "header"
+	if l.names == nil {
+		header = "no header"
+	}
+	c.Note("%s, %s, %s%s", t.describe(d), header, l.describe(l.Columns), l.describeUnused(l.Columns, l.width))
+	c.NoteCount(l.titles, "title row")
+	for side, place := range []int{l.Top, l.Bottom} {
+		if separator := string(l.sides[side].separator); separator != "" && separator != ListMark {
+			c.Note("%s cut at %q", l.label(place), separator)
+		}
+	}
+}
 
-// parse is the rowParser of an edge list.
-func (l *edgeLayout) parse(b *collect.Batch) error {
-	if b.Marked || b.Err != nil || len(b.Fields) < l.width || b.Filled > l.room {
-		return l.misfit(b)
+// parseRows adds the edges. A columnar file is read by columns where no rule concerns whole rows.
+func (l *edgeLayout) parseRows(c *collect.Collector, t *Sheet, d scan.Dialect) (err error) {
+	if t.Columnar == nil {
+		t.Skip(l.above.last, l.above.end)
+		return c.ParseNamed(t.Text, d, l.parse)
 	}
-	top, bottom := b.Fields[l.Top], b.Fields[l.Bottom]
-	if uint32(top.Hi-top.Lo-1) >= collect.MaxName || uint32(bottom.Hi-bottom.Lo-1) >= collect.MaxName {
-		if top.Lo == top.Hi || bottom.Lo == bottom.Hi {
-			return errEmptyName
-		}
-		return collect.ErrLongName
-	}
-	if l.mayBeHeader(b.Field(l.Top)) && slices.Equal(b.Strings()[:l.width], l.names[:l.width]) {
-		b.Headers++
-		return nil
-	}
-	var weight float32
-	if l.Weight >= 0 {
-		var err error
-		if weight, err = l.Notation.Weight(b.Field(l.Weight)); err != nil {
-			return l.hint(err, len(b.Field(l.Weight)) == 0)
-		}
-	}
-	if l.Time >= 0 {
-		time, err := l.Notation.Time(string(b.Field(l.Time)))
-		if err != nil {
+	// Reading by columns numbers the names before a bad value, and a row that is skipped must add no name.
+	left := 0
+	if l.conditions == nil && l.weights.kinds == nil && t.Options.Separate == "" && !c.SkipBadRows {
+		if left, err = t.Columnar.ReadColumns(c, l.Columns, l.weights.Notation, l.clock); err != nil || left < 0 {
 			return err
 		}
-		b.Edges.Times = append(b.Edges.Times, time)
 	}
-	if l.Weight >= 0 {
-		b.Edges.Weights = append(b.Edges.Weights, weight)
+	used := l.places()
+	for _, condition := range l.conditions {
+		used = append(used, condition.column)
 	}
-	if l.guarded {
-		top, bottom = unguard(b.Text, top), unguard(b.Text, bottom)
-	}
-	b.AddEdge(top, bottom)
-	if l.plain {
-		l.parsePlain(b)
-	}
-	return nil
-}
-
-func (l *edgeLayout) mayBeHeader(top []byte) bool {
-	if !l.mayRepeat {
-		return false
-	}
-	name := l.names[l.Top]
-	return len(top) == len(name) && top[0] == name[0] && string(top) == name
-}
-
-// misfit explains a row that is not of the table's form, unless it is a comment.
-func (l *edgeLayout) misfit(b *collect.Batch) error {
-	fits := len(b.Fields) >= l.width && b.Filled <= l.room
-	switch {
-	case b.Marked && b.Line > b.RowLine, // as a comment, it would end at its first line
-		b.Marked && fits && !slices.ContainsFunc(l.numeric, func(i int) bool { return !cell.IsNumber(string(b.Field(i))) }):
-		return errMarked
-	case b.Marked:
-		b.Ignored++
-		return nil
-	case b.Err != nil:
-		return b.Err
-	}
-	return l.hint(b.WidthError(l.width), true)
-}
-
-// hint adds that a ragged file with no header may be an adjacency list.
-func (l *edgeLayout) hint(err error, ragged bool) error {
-	if l.names != nil || !ragged {
-		return err
-	}
-	return fault.Errorf("%w; an adjacency list needs %v",
-		err, setting("Format", "adjlist"))
-}
-
-func unguard(text []byte, name scan.Span) scan.Span {
-	if text[name.Lo] == '\'' && encode.IsFormula(string(text[name.Lo:name.Hi])) {
-		name.Lo++
-	}
-	return name
+	return c.ParseNamed(t.Columnar.Rows(left, used), d, l.parse)
 }

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"github.com/twomode-go/twomode/pkg/graphio/internal/cell"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 )
@@ -9,18 +10,21 @@ import (
 // look: no space, quote, comment mark or part of a longer character.
 var plainEnd = func() (plain [256]bool) {
 	for c := byte('!'); c <= '~'; c++ {
-		plain[c] = c != '"' && c != '\'' && !scan.IsCommentMark(c)
+		plain[c] = c != '"' && !scan.IsCommentMark(c)
 	}
 	return plain
 }()
 
-// isPlain reports whether parsePlain applies: the columns are top, bottom and weight, in that order.
+// isPlain reports whether parsePlain applies: a row starts with one top name and one
+// bottom name, any weight is a number that follows them, and no row is left out.
 func (l *edgeLayout) isPlain(d scan.Dialect) bool {
-	return len(d.Delimiter) == 1 && l.Top == 0 && l.Bottom == 1 && (l.Weight < 0 || l.Weight == 2) && l.Time < 0
+	inOrder := l.Top == 0 && l.Bottom == 1 && (l.Weight < 0 || l.Weight == 2)
+	simple := l.sides[0].separator == nil && l.sides[1].separator == nil && l.weights.kinds == nil && l.conditions == nil
+	return len(d.Delimiter) == 1 && d.Split == nil && inOrder && simple
 }
 
-// parsePlain does the work of split and parse in one loop, for as long as the rows
-// hold nothing that needs thought. It leaves the first other row to them.
+// parsePlain does the work of the scanner and of parse in one loop, for as long as the rows
+// have no quotes, spaces around cells or errors. It leaves the first other row to them.
 func (l *edgeLayout) parsePlain(b *collect.Batch) {
 	text, delimiter := b.Text, b.Delimiter[0]
 	pattern := uint64(delimiter) * scan.Ones
@@ -30,28 +34,36 @@ func (l *edgeLayout) parsePlain(b *collect.Batch) {
 			return
 		}
 		bottomEnd := scan.Find(text, topEnd+1, pattern)
-		if bottomEnd == topEnd+1 || !plainEnd[text[bottomEnd-1]] || bottomEnd-at > collect.MaxName || l.mayBeHeader(text[at:topEnd]) {
+		if bottomEnd == topEnd+1 || !plainEnd[text[bottomEnd-1]] || bottomEnd-at > collect.MaxName {
 			return
 		}
-		end, weightEnd := bottomEnd, 0
+		top, bottom := text[at:topEnd], text[topEnd+1:bottomEnd]
+		if cell.MayBeMissing(top) || cell.MayBeMissing(bottom) || l.mayBeHeader(top) {
+			return
+		}
+		var weight float32
+		var time float64
+		var err error
+		end := bottomEnd
 		for column := 2; column < l.width; column++ {
-			if text[end] != delimiter || !plainEnd[text[end+1]] {
+			start := end + 1
+			if text[end] != delimiter || !plainEnd[text[start]] {
 				return
 			}
-			if end = scan.Find(text, end+1, pattern); column == 2 {
-				weightEnd = end
+			end = scan.Find(text, start, pattern)
+			if column == l.Weight {
+				weight, err = l.weights.Weight(text[start:end])
+			} else if column == l.Time {
+				time, err = l.clock.Time(text[start:end])
+			}
+			if err != nil {
+				return
 			}
 		}
 		if text[end] != '\n' && text[end] != '\r' {
 			return
 		}
-		if l.Weight >= 0 {
-			weight, err := l.Notation.Weight(text[bottomEnd+1 : weightEnd])
-			if err != nil {
-				return
-			}
-			b.Edges.Weights = append(b.Edges.Weights, weight)
-		}
+		l.addValues(b, weight, time)
 		b.AddEdge(scan.Span{Lo: int32(at), Hi: int32(topEnd)}, scan.Span{Lo: int32(topEnd + 1), Hi: int32(bottomEnd)})
 		b.EndLine(end)
 	}

@@ -1,0 +1,154 @@
+package jsonfile
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/twomode-go/twomode/pkg/fault"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/encode"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/nodelink"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/phrase"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/source"
+)
+
+// A Document is a file that is one JSON value.
+type Document struct{ root gjson.Result }
+
+// ReadDocument takes a file into memory, and checks it.
+func ReadDocument(r io.Reader) (Document, error) {
+	text, err := source.ReadAll(r)
+	if err != nil {
+		return Document{}, err
+	}
+	if failure := scan.CheckEncoding(text); failure != nil {
+		return Document{}, &scan.Error{Unit: "line", Line: failure.Line, Err: failure.Err}
+	}
+	if err := check(view(text)); scan.IsFatal(err) {
+		return Document{}, err
+	} else if err != nil {
+		return Document{}, source.Damaged(err)
+	}
+	return Document{gjson.Parse(view(text))}, nil
+}
+
+// members returns the values of an object by their keys, in one pass over it.
+func members(object gjson.Result) map[string]gjson.Result {
+	if !object.IsObject() {
+		return nil
+	}
+	return object.Map()
+}
+
+func isBIOM(root gjson.Result) bool { return root.Get("matrix_type").Exists() }
+
+// tablesIn returns the members of an object that are arrays of records.
+func tablesIn(object gjson.Result) map[string]gjson.Result {
+	tables := members(object)
+	maps.DeleteFunc(tables, func(_ string, value gjson.Result) bool { return !isTable(value) })
+	return tables
+}
+
+func isTable(value gjson.Result) bool { return value.IsArray() && value.Get("0").Type == gjson.JSON }
+
+// Format is "biom", "nodelink", or "" for anything else.
+func (d Document) Format() string {
+	switch {
+	case !d.root.IsObject():
+		return ""
+	case isBIOM(d.root):
+		return "biom"
+	case d.root.Get("nodes").IsArray() && (d.root.Get("links").IsArray() || d.root.Get("edges").IsArray()):
+		return "nodelink"
+	}
+	return ""
+}
+
+// Records returns a record a line: those of the document if it is an array, or of the one that it holds.
+// Where it holds several, name picks one.
+func (d Document) Records(s *source.Source, name string) (*scan.Text, error) {
+	records := d.root
+	if tables := tablesIn(d.root); len(tables) > 0 {
+		names := slices.Sorted(maps.Keys(tables))
+		if len(names) == 1 {
+			name = names[0]
+		}
+		if records = tables[name]; !records.Exists() {
+			return nil, fault.Errorf("the file has the tables %s: pass one, as in %v",
+				phrase.List(names), fault.Setting{Option: "Sheet", Value: names[0]})
+		}
+	}
+	if !isTable(records) {
+		return nil, errors.New("the JSON is not records, a BIOM table, or nodes and links: " +
+			"save a record for each edge, as pandas does with to_json(orient=\"records\")")
+	}
+	t := scan.NewRows(s.Pipe(func(w io.Writer) (err error) {
+		lines, oneLine := bufio.NewWriterSize(w, encode.BufferSize), strings.NewReplacer("\n", " ", "\r", " ")
+		records.ForEach(func(_, record gjson.Result) bool {
+			_, _ = oneLine.WriteString(lines, record.Raw) // The next write has any error too.
+			err = lines.WriteByte('\n')
+			return err == nil
+		})
+		return lines.Flush()
+	}), 0)
+	t.Unit = "record"
+	return t, nil
+}
+
+// ReadNodeLink reads an object of nodes and links. Nodes that have no id are known by their name or their place.
+func (d Document) ReadNodeLink(c *collect.Collector, sides string) (err error) {
+	var network nodelink.Network
+	parts := members(d.root)
+	links := parts["links"]
+	if !links.IsArray() {
+		links = parts["edges"]
+	}
+	byName := links.Get("0.source").Type == gjson.String
+	parts["nodes"].ForEach(func(place, record gjson.Result) bool {
+		id := textOf(record.Get("id"))
+		if id == "" && byName {
+			id = textOf(record.Get("name"))
+		}
+		var node int32
+		node, err = network.Node(cmp.Or(id, strconv.Itoa(int(place.Int()))))
+		flatten("", record, func(key string, value gjson.Result) {
+			if key != "id" && err == nil {
+				err = network.Set(node, key, joined(value, "|"))
+			}
+		})
+		return err == nil
+	})
+	if err != nil {
+		return err
+	}
+	links.ForEach(func(place, link gjson.Result) bool {
+		var from, to, weight string
+		flatten("", link, func(key string, value gjson.Result) {
+			switch {
+			case key == "source":
+				from = textOf(value)
+			case key == "target":
+				to = textOf(value)
+			case nodelink.IsWeight(key) && (weight == "" || key != "value"):
+				weight = textOf(value)
+			}
+		})
+		if err = cmp.Or(c.BadRow(network.AddEdge(c, from, to, weight)), c.Ctx.Err()); err != nil {
+			err = &scan.Error{Unit: "link", Line: int(place.Int()) + 1, Err: err}
+		}
+		return err == nil
+	})
+	if err != nil {
+		return err
+	}
+	return network.AddTo(c, "JSON nodes and links", sides)
+}

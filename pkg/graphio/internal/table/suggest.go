@@ -1,0 +1,243 @@
+package table
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/twomode-go/twomode/pkg/fault"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/cell"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/phrase"
+	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
+)
+
+// askForColumns is the error of a table whose columns are not clear. It shows them, and
+// suggests all the options that the likeliest choice needs. It uses up the sheet.
+func (t *Sheet) askForColumns(ctx context.Context, d scan.Dialect, h heading, width int) error {
+	if h.names == nil && t.Options.Header == scan.Detect && h.startsWithOddRow() {
+		h = heading{names: h.body[0].cells, above: h.body[0], body: h.body[1:]}
+	}
+	profiles, whole := t.profile(ctx, d, h, width)
+	if len(profiles) < 2 {
+		return errors.New("the table has fewer than two columns that hold anything")
+	}
+	top, bottom := h.likelySides(profiles)
+	weight := h.likelyWeight(profiles, top, bottom)
+
+	columns := []string{h.reference(top.place), h.reference(bottom.place)}
+	if weight != nil && t.Options.Weights {
+		columns = append(columns, h.reference(weight.place))
+	} else {
+		weight = &profile{}
+	}
+	format, args := "it is not clear which columns hold the two sides and the weight. A likely choice is %v", []any{
+		setting("Columns", columns),
+	}
+	add := func(wanted bool, s fault.Setting) {
+		if wanted {
+			format, args = format+" %v", append(args, s)
+		}
+	}
+	separator := cmp.Or(top.lists, bottom.lists)
+	add(separator != "" && t.Options.Separate == "", setting("Separate", separator))
+	add(weight.negative && !t.Options.Net && t.Options.Where == nil, h.forNegatives(weight.place)[0])
+	missing := max(top.missing, bottom.missing, weight.missing)
+	add(missing > 0 && !t.Options.SkipBadRows, collect.SkipBadRows)
+	if missing > 0 && !t.Options.SkipBadRows {
+		format += " (some rows lack a value)"
+	}
+	if t.Options.Format == "" && h.names == nil {
+		format, args = format+"; if a row is a list, pass %v or %v", append(args, asAdjacency, asBaskets)
+	}
+	return fault.Errorf(format+"%s", append(args, show(profiles, whole))...)
+}
+
+// startsWithOddRow reports whether the first row is likely a header of unusual names: it is all
+// text that occurs nowhere below, though in some column most values occur several times.
+func (h heading) startsWithOddRow() bool {
+	first, below := h.body[0], h.body[1:]
+	repeats := false
+	for i, name := range first.cells[:first.filled] {
+		column := below.column(i)
+		if cell.IsNumber(name) || slices.Contains(column, name) || sharesNumbering(name, column) {
+			return false
+		}
+		repeats = repeats || 2*len(unique(column)) <= len(column) && len(column) > 0
+	}
+	return repeats
+}
+
+// Points for the likeliest sides. They only order the suggestions, and were set so that a name
+// counts for more than the values, and the values for more than a column's place.
+var rolePoints = map[role]float64{
+	topRole: 5, bottomRole: 5, nodeRole: 4, occasionRole: 1.5, attributeRole: -3, weightRole: -8, timeRole: -8,
+}
+
+const (
+	partPoints      = 0.75 // of a role's points, where it is one word of the name
+	keyPoints       = 1.5  // the name ends in id, name or the like
+	numberPoints    = -2   // numbers under any other name
+	listPoints      = 2    // cells hold several names
+	unfitPoints     = -8   // one value alone, fractions, dates or prose
+	missingPoints   = -1   // some rows lack a value, and up to as much again by their share
+	placePoints     = -0.02
+	dependentPoints = -3 // for each column of a pair that determines the other
+	proseLength     = 100
+	// shortlist is how many of the best columns are tried in pairs.
+	shortlist = 8
+)
+
+// sidePoints says how much a column looks like a side.
+func (h heading) sidePoints(p *profile) float64 {
+	points := rolePoints[roleOf(p.name)]
+	if roleOf(p.name) == unknownRole {
+		for _, word := range words(p.name) {
+			points = max(points, partPoints*rolePoints[usualRole(word)])
+		}
+	}
+	switch {
+	case isKeyName(p.name) && points >= 0:
+		points += keyPoints
+	case p.numeric && points <= 0 && (h.names != nil || p.place > 1):
+		points += numberPoints
+	}
+	some := p.values[:min(len(p.values), maxSample)]
+	isProse := func(text string) bool { return len(text) > proseLength }
+	switch {
+	case p.lists != "":
+		points += listPoints
+	case len(some) < 2 && len(p.codes) > 2, most(some, cell.IsFraction), most(some, isProse), h.isTime(p.place):
+		points += unfitPoints
+	}
+	if p.missing > 0 {
+		points += missingPoints * (1 + float64(p.missing)/float64(len(p.codes)))
+	}
+	return points + math.Log10(float64(1+len(p.values))) + placePoints*float64(p.place)
+}
+
+// likelySides picks the pair of columns that looks most like a network.
+func (h heading) likelySides(profiles []*profile) (top, bottom *profile) {
+	points := map[*profile]float64{}
+	for _, p := range profiles {
+		points[p] = h.sidePoints(p)
+	}
+	ranked := slices.SortedStableFunc(slices.Values(profiles), func(a, b *profile) int {
+		return cmp.Compare(points[b], points[a])
+	})
+	ranked = ranked[:min(len(ranked), shortlist)]
+	best := math.Inf(-1)
+	for i, a := range ranked {
+		for _, b := range ranked[:i] {
+			if total := points[a] + points[b] + dependentPoints*dependence(a, b); total > best {
+				best, top, bottom = total, a, b
+			}
+		}
+	}
+	if top.place > bottom.place {
+		top, bottom = bottom, top
+	}
+	if usualRole(bottom.name) == topRole && usualRole(top.name) != topRole {
+		top, bottom = bottom, top
+	}
+	return top, bottom
+}
+
+// nearlyDetermined is the most partners that a column's values have on average where it
+// determines another column but for misspellings, as a product's code does its description.
+const nearlyDetermined = 1.1
+
+// dependence is 0 for columns that make a network, 1 if one determines the other so that it
+// is a set of stars, and 3 if each is only another name for the other.
+func dependence(a, b *profile) float64 {
+	if a.lists != "" || b.lists != "" {
+		return 0
+	}
+	joined := float64(pairs(a, b))
+	switch {
+	case joined <= nearlyDetermined*float64(min(len(a.values), len(b.values))):
+		return 3
+	case joined <= nearlyDetermined*float64(max(len(a.values), len(b.values))):
+		return 1
+	}
+	return 0
+}
+
+// likelyWeight picks a column of numbers that is named as a weight or a count, or nil.
+// Without a header, it takes one that follows both sides.
+func (h heading) likelyWeight(profiles []*profile, top, bottom *profile) *profile {
+	var numeric []int
+	byPlace := map[int]*profile{}
+	for _, p := range profiles {
+		if p != top && p != bottom && p.numeric && !h.isTime(p.place) {
+			numeric, byPlace[p.place] = append(numeric, p.place), p
+		}
+	}
+	named := slices.DeleteFunc(slices.Clone(numeric), func(i int) bool { return roleOf(h.name(i)) != weightRole })
+	if weight, _ := h.namedWeight(named); weight >= 0 {
+		return byPlace[weight]
+	}
+	for _, i := range numeric {
+		parts := words(h.name(i))
+		isCount := len(parts) > 0 && slices.Contains([]string{"n", "no", "num", "number", "total"}, parts[0])
+		if isCount || h.names == nil && i == max(top.place, bottom.place)+1 && h.isWeight(i) {
+			return byPlace[i]
+		}
+	}
+	return nil
+}
+
+// forNegatives lists the settings that deal with negative weights in a column, the likelier first.
+func (h heading) forNegatives(weight int) []fault.Setting {
+	positive := setting("Where", []string{h.reference(weight) + ">0"})
+	isGoods := func(word string) bool { return slices.Contains([]string{"quantity", "qty", "amount", "units"}, word) }
+	if slices.ContainsFunc(words(h.name(weight)), isGoods) {
+		return []fault.Setting{netReturns, positive}
+	}
+	return []fault.Setting{positive, netReturns}
+}
+
+// askForLists is the error of rows that differ in length, or nil if they do not.
+func (t *Sheet) askForLists(h heading) error {
+	divided := slices.DeleteFunc(slices.Clone(h.body), func(r row) bool { return r.filled < 2 })
+	_, agreeing := divided.width()
+	uneven := h.names == nil && len(divided) > 2 && 3*agreeing < 2*len(divided)
+	if t.Options.Format != "" || t.Options.Columns != nil || !uneven && !h.isPadded() {
+		return nil
+	}
+	const (
+		asNeighbors = "%v if a row is a node and then its neighbors"
+		asGroups    = "%v if a row is a set of items with no name"
+	)
+	var advice error
+	switch isDescription := func(text string) bool { return strings.Contains(text, "://") }; {
+	case most(h.body.column(1), isDescription):
+		advice = fault.Errorf("%v if a row is a set's name, its description and its members", setting("Format", "gmt"))
+	case distinct(h.body.column(0)):
+		advice = fault.Errorf(asNeighbors+", or "+asGroups, asAdjacency, asBaskets)
+	default:
+		advice = fault.Errorf(asGroups+", or "+asNeighbors, asBaskets, asAdjacency)
+	}
+	first := h.body[0]
+	odd := h.body[max(0, slices.IndexFunc(h.body, func(r row) bool { return r.filled != first.filled }))]
+	return t.ErrorAt(odd.line, fault.Errorf("it has %s where the first row has %d: pass %w",
+		phrase.Count(odd.filled, "field"), first.filled, advice))
+}
+
+// isPadded reports whether the rows are lists that a spreadsheet has made equally long: they end at three
+// or more places, have no gap before that, and the third column has values of the second.
+func (h heading) isPadded() bool {
+	ends := map[int]bool{}
+	for _, r := range h.body {
+		if slices.Contains(r.cells[:r.filled], "") {
+			return false
+		}
+		ends[r.filled] = true
+	}
+	seconds := h.body.column(1)
+	isShared := func(text string) bool { return !cell.IsNumber(text) && slices.Contains(seconds, text) }
+	return len(ends) >= 3 && slices.ContainsFunc(h.body.column(2), isShared)
+}
