@@ -35,34 +35,95 @@ const minParallelEdges = 1 << 14
 // divide them again at random. So that hubs mix as fast as the rest, a node trades in
 // each round with enough partners to match its degree, and the two sides take turns.
 func Randomize(ctx context.Context, g *bigraph.Graph, options RandomizeOptions) (*bigraph.Graph, error) {
-	if options.Sweeps < 0 {
-		return nil, fault.Errorf("%v is %d: give a positive number, or 0 for the default",
-			fault.Setting{Option: "Sweeps"}, options.Sweeps)
+	sweeps, err := checkSweeps(options.Sweeps)
+	if err != nil {
+		return nil, err
 	}
-	turns := 2 * cmp.Or(options.Sweeps, defaultSweeps)
-	sides := [2]*tradingSide{newTradingSide(g), newTradingSide(g.Transpose())}
-	random := stream(options.Seed, scheduling, 0)
-	sides[0].schedule.draw(random)
-	for turn := range turns {
-		options.Progress.Report("randomizing", turn, turns)
-		side, other := sides[turn%2], sides[1-turn%2]
+	c := newChain(g, options.Seed)
+	if err := c.mix(ctx, sweeps, options.Progress); err != nil {
+		return nil, err
+	}
+	return c.graph(c.sides[0].neighbors)
+}
+
+func checkSweeps(sweeps int) (int, error) {
+	if sweeps < 0 {
+		return 0, fault.Errorf("%v is %d: give a positive number, or 0 for the default",
+			fault.Setting{Option: "Sweeps"}, sweeps)
+	}
+	return cmp.Or(sweeps, defaultSweeps), nil
+}
+
+// Curveball is the null model that keeps every node's degree exactly, and drops the
+// weights. Ecologists call it the fixed-fixed model. [Randomize] draws one network from it.
+type Curveball struct {
+	// Sweeps is how long a chain mixes before its first network; 0 for 8.
+	// It mixes 3/8 as long before each further one.
+	Sweeps int
+}
+
+func (Curveball) String() string { return "curveball" }
+
+// Fit prepares to draw networks with the degrees of g.
+func (c Curveball) Fit(_ context.Context, g *bigraph.Graph) (Sampler, error) {
+	first, err := checkSweeps(c.Sweeps)
+	if err != nil {
+		return nil, err
+	}
+	// The first network must forget g, or a test would be biased. A trace of the one before
+	// only costs precision, and after three sweeps it is slight (docs/ecology.md).
+	further := (3*first + 7) / 8
+	return func(seed uint64) Draw {
+		chain, sweeps := newChain(g, seed), first
+		return func(ctx context.Context) (*bigraph.Graph, error) {
+			if err := chain.mix(ctx, sweeps, nil); err != nil {
+				return nil, err
+			}
+			sweeps = further
+			return chain.graph(slices.Clone(chain.sides[0].neighbors))
+		}
+	}, nil
+}
+
+// A chain is the state of the Curveball chain. Between sweeps, the top side's rows are sorted.
+type chain struct {
+	original *bigraph.Graph
+	sides    [2]*tradingSide
+	random   *source
+}
+
+func newChain(g *bigraph.Graph, seed uint64) *chain {
+	c := &chain{g, [2]*tradingSide{newTradingSide(g), newTradingSide(g.Transpose())}, stream(seed, scheduling, 0)}
+	c.sides[0].schedule.draw(c.random)
+	return c
+}
+
+// mix makes some sweeps, in each of which both sides have a turn of two rounds.
+func (c *chain) mix(ctx context.Context, sweeps int, report progress.Func) error {
+	var next sync.WaitGroup
+	for turn := range 2 * sweeps {
+		report.Report("randomizing", turn, 2*sweeps)
+		side, other := c.sides[turn%2], c.sides[1-turn%2]
 
 		// A schedule does not depend on the edges, so the next one is drawn during this turn's trades.
-		var next sync.WaitGroup
-		if g.NumEdges() < minParallelEdges {
-			other.schedule.draw(random)
+		if side.isSmall() {
+			other.schedule.draw(c.random)
 		} else {
-			next.Go(func() { other.schedule.draw(random) })
+			next.Go(func() { other.schedule.draw(c.random) })
 		}
 		rounds := &side.schedule.rounds
 		err := cmp.Or(side.run(ctx, &rounds[0]), side.run(ctx, &rounds[1]), side.transposeInto(ctx, other))
 		next.Wait()
 		if err != nil {
-			return nil, err
+			return err
 		}
 	}
-	rows := bigraph.Rows{Offsets: sides[0].offsets, Neighbors: sides[0].neighbors}
-	return bigraph.FromRows(g.TopNames(), g.BottomNames(), rows)
+	return nil
+}
+
+func (c *chain) graph(neighbors []int32) (*bigraph.Graph, error) {
+	rows := bigraph.Rows{Offsets: c.sides[0].offsets, Neighbors: neighbors}
+	return bigraph.FromRows(c.original.TopNames(), c.original.BottomNames(), rows)
 }
 
 // A tradingSide holds the rows of one side while they trade, each row in no particular order.
@@ -89,13 +150,15 @@ func newTradingSide(g *bigraph.Graph) *tradingSide {
 	return s
 }
 
+func (s *tradingSide) isSmall() bool { return len(s.neighbors) < minParallelEdges }
+
 func (s *tradingSide) row(node int32) []int32 { return s.neighbors[s.offsets[node]:s.offsets[node+1]] }
 
 // run makes the trades of one round. Its groups share no node, so they run in parallel.
 func (s *tradingSide) run(ctx context.Context, r *round) error {
 	const groupsPerStream = 64
 	groups, grain := len(r.starts)-1, groupsPerStream
-	if len(s.neighbors) < minParallelEdges {
+	if s.isSmall() {
 		grain = max(groups, 1)
 	}
 	return parallel.For(ctx, groups, grain, func(worker, lo, hi int) {
@@ -190,7 +253,7 @@ func (s *tradingSide) transposeInto(ctx context.Context, other *tradingSide) err
 		}
 	}
 	grain := 1
-	if len(s.neighbors) < minParallelEdges {
+	if s.isSmall() {
 		grain = 2
 	}
 	return parallel.For(ctx, 2, grain, func(_, lo, hi int) {

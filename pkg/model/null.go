@@ -23,8 +23,11 @@ type Null interface {
 	fmt.Stringer
 }
 
-// A Sampler draws one network, the same for the same seed. It is safe for concurrent use.
-type Sampler func(ctx context.Context, seed uint64) (*bigraph.Graph, error)
+// A Sampler starts a series of networks, the same for the same seed. It is safe for concurrent use.
+type Sampler func(seed uint64) Draw
+
+// A Draw returns the next network of a series.
+type Draw func(ctx context.Context) (*bigraph.Graph, error)
 
 // NullNamed returns the null model called curveball, bicm or patefield.
 func NullNamed(name string) (Null, error) {
@@ -35,21 +38,6 @@ func NullNamed(name string) (Null, error) {
 	}
 	return nil, fmt.Errorf("there is no null model %q: use %v, %v or %v",
 		name, Curveball{}, Configuration{}, Patefield{})
-}
-
-// Curveball is the null model that keeps every node's degree exactly, and drops the
-// weights. Ecologists call it the fixed-fixed model. [Randomize] draws from it.
-type Curveball struct {
-	Sweeps int // how long to mix; 0 for 8
-}
-
-func (Curveball) String() string { return "curveball" }
-
-// Fit prepares to draw networks with the degrees of g.
-func (c Curveball) Fit(_ context.Context, g *bigraph.Graph) (Sampler, error) {
-	return func(ctx context.Context, seed uint64) (*bigraph.Graph, error) {
-		return Randomize(ctx, g, RandomizeOptions{Seed: seed, Sweeps: c.Sweeps})
-	}, nil
 }
 
 // An Ensemble is a number of networks drawn from a null model.
@@ -78,17 +66,22 @@ func (e Ensemble) Each(ctx context.Context, g *bigraph.Graph, visit func(i int, 
 	if err := e.Validate(); err != nil {
 		return err
 	}
-	draw, err := cmp.Or[Null](e.Null, Curveball{}).Fit(ctx, g)
+	sampler, err := cmp.Or[Null](e.Null, Curveball{}).Fit(ctx, g)
 	if err != nil {
 		return err
 	}
 	done := e.Progress.Counter("comparing with randomized networks", e.Samples)
 	workers, running := errgroup.WithContext(ctx)
-	stride := samplesAtOnce(g)
-	for first := range stride {
+	workers.SetLimit(samplesAtOnce(g))
+
+	// A series spreads the cost of starting a chain, and several series keep the cores busy.
+	const minSeries, maxLength = 8, 32
+	length := min(parallel.Chunks(e.Samples, minSeries), maxLength)
+	for first := 0; first < e.Samples && running.Err() == nil; first += length {
 		workers.Go(func() error {
-			for i := first; i < e.Samples && running.Err() == nil; i += stride {
-				sample, err := draw(running, rand.NewPCG(e.Seed, uint64(i)).Uint64())
+			draw := sampler(rand.NewPCG(e.Seed, uint64(first)).Uint64())
+			for i := first; i < min(first+length, e.Samples) && running.Err() == nil; i++ {
+				sample, err := draw(running)
 				if err != nil {
 					return err
 				}
@@ -107,7 +100,7 @@ func (e Ensemble) Each(ctx context.Context, g *bigraph.Graph, visit func(i int, 
 func samplesAtOnce(g *bigraph.Graph) int {
 	const (
 		spareBytes   = 1e9
-		bytesPerEdge = 32 // both sides' rows while they trade, and a measure's own copy
+		bytesPerEdge = 36 // both sides' rows while they trade, the sample, and a measure's own copy
 		bytesPerNode = 32 // of scratch space, on each thread
 	)
 	nodes := float64(g.NumTop() + g.NumBottom())

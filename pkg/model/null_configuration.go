@@ -28,7 +28,10 @@ func (Configuration) Fit(ctx context.Context, g *bigraph.Graph) (Sampler, error)
 	if s.Model, err = bicm.Fit(ctx, s.top, s.bottom); err != nil {
 		return nil, err
 	}
-	return s.draw, nil
+	return func(seed uint64) Draw {
+		rng := rand.New(stream(seed, connecting, 0))
+		return func(ctx context.Context) (*bigraph.Graph, error) { return s.draw(ctx, rng) }
+	}, nil
 }
 
 type configurationSampler struct {
@@ -38,8 +41,8 @@ type configurationSampler struct {
 	bottoms     []int32 // those with an edge, by falling degree and so by falling probability
 }
 
-func (s *configurationSampler) draw(ctx context.Context, seed uint64) (*bigraph.Graph, error) {
-	g, rng := s.graph, rand.New(stream(seed, connecting, 0))
+func (s *configurationSampler) draw(ctx context.Context, rng *rand.Rand) (*bigraph.Graph, error) {
+	g := s.graph
 	rows := bigraph.Rows{Offsets: make([]int64, g.NumTop()+1), Neighbors: make([]int32, 0, g.NumEdges())}
 	for top := range g.NumTop() {
 		if err := ctx.Err(); err != nil {

@@ -43,8 +43,8 @@ func (Patefield) Fit(_ context.Context, g *bigraph.Graph) (Sampler, error) {
 	for at := leaves - 1; at > 0; at-- {
 		tree[at] = tree[2*at] + tree[2*at+1]
 	}
-	return func(ctx context.Context, seed uint64) (*bigraph.Graph, error) {
-		u := urn{tree: slices.Clone(tree), random: *stream(seed, connecting, 0)}
+	draw := func(ctx context.Context, random *source) (*bigraph.Graph, error) {
+		u := urn{tree: slices.Clone(tree), random: random}
 		u.rows.Offsets = make([]int64, len(totals)+1)
 		u.rows.Neighbors = make([]int32, 0, 2*g.NumEdges()) // random pairing spreads counts over more edges
 		u.rows.Weights = make([]float32, 0, 2*g.NumEdges())
@@ -56,13 +56,17 @@ func (Patefield) Fit(_ context.Context, g *bigraph.Graph) (Sampler, error) {
 			u.rows.Offsets[top+1] = int64(len(u.rows.Neighbors))
 		}
 		return bigraph.FromRows(g.TopNames(), g.BottomNames(), u.rows)
+	}
+	return func(seed uint64) Draw {
+		random := stream(seed, connecting, 0)
+		return func(ctx context.Context) (*bigraph.Graph, error) { return draw(ctx, random) }
 	}, nil
 }
 
 // An urn holds the bottom ends of the events that no top node has taken yet.
 type urn struct {
 	tree   []int // a binary tree of sums: entry i has children 2i and 2i + 1, and the leaves are bottom nodes
-	random source
+	random *source
 	rows   bigraph.Rows
 }
 

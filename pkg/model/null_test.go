@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/combin"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -149,5 +150,17 @@ func TestEnsembleErrors(t *testing.T) {
 	cancel()
 	if err := (model.Ensemble{Samples: 5}).Each(ctx, fixture.Parse("a x"), visit); !errors.Is(err, context.Canceled) {
 		t.Errorf("got error %v after cancelling", err)
+	}
+}
+
+func TestSuccessiveCurveballNetworksAreUncorrelated(t *testing.T) {
+	const samples = 1500
+	draw := fixture.Must(model.Curveball{}.Fit(t.Context(), fixture.Skewed(30, 80, 700, 1)))(1)
+	cycles := make([]float64, samples)
+	for i := range cycles {
+		cycles[i] = fourCycles(fixture.Must(draw(t.Context())))
+	}
+	if r := stat.Correlation(cycles[1:], cycles[:samples-1], nil); !(math.Abs(r) < 0.1) {
+		t.Errorf("the 4-cycles of successive networks have a correlation of %.2f", r)
 	}
 }
