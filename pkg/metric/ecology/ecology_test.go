@@ -181,3 +181,12 @@ func TestIndicesRefuseBadInput(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyPlantedModulesAreSignificant(t *testing.T) {
+	options := ecology.Options{Index: []string{"modularity"}, Samples: 99}
+	planted := fixture.Must(ecology.Indices(t.Context(), fixture.Blocks(30, 60, 3, 6, 1), options))[0]
+	plain := fixture.Must(ecology.Indices(t.Context(), fixture.Blocks(30, 60, 1, 6, 1), options))[0]
+	if planted.Z < 5 || planted.Observed < 0.5 || math.Abs(plain.Z) > 3 || plain.Observed < 0.3 {
+		t.Errorf("got %+v with modules and %+v without", planted, plain)
+	}
+}

@@ -10,7 +10,9 @@ import (
 	"strings"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/community"
 	"github.com/twomode-go/twomode/pkg/fault"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
 	"github.com/twomode-go/twomode/pkg/model"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
@@ -52,8 +54,17 @@ type Index struct {
 	Note               string // why a value or a test is missing
 }
 
-// A measure computes an index of the web, or of one of its randomized webs.
-type measure func(g *bigraph.Graph) (float64, error)
+// A measure computes an index of a web, and of its randomized webs.
+type measure struct {
+	value    float64 // of the web
+	compared float64 // what the randomized webs are compared with: the value, unless a search finds it
+	of       func(randomized *bigraph.Graph) (float64, error)
+}
+
+func exactMeasure(web *bigraph.Graph, index func(*bigraph.Graph) float64) measure {
+	value := index(web)
+	return measure{value, value, func(g *bigraph.Graph) (float64, error) { return index(g), nil }}
+}
 
 // A definition says how to compute an index.
 type definition struct {
@@ -75,6 +86,7 @@ var definitions = []definition{
 	{"nodf", ignoresWeights, direct(NODF)},
 	{"weighted_nodf", needsWeights, direct(WeightedNODF)},
 	{"h2", needsWeights, prepareH2},
+	{"modularity", takesWeights, prepareModularity},
 	{"robustness_top", ignoresWeights, direct(Robustness)},
 	{"robustness_bottom", ignoresWeights, direct(ofBottom(Robustness))},
 	{"targeted_robustness_top", ignoresWeights, direct(TargetedRobustness)},
@@ -82,8 +94,8 @@ var definitions = []definition{
 }
 
 func direct(index func(*bigraph.Graph) float64) func(context.Context, *bigraph.Graph, Options) (measure, error) {
-	return func(context.Context, *bigraph.Graph, Options) (measure, error) {
-		return func(g *bigraph.Graph) (float64, error) { return index(g), nil }, nil
+	return func(_ context.Context, web *bigraph.Graph, _ Options) (measure, error) {
+		return exactMeasure(web, index), nil
 	}
 }
 
@@ -94,7 +106,37 @@ func ofBottom(index func(*bigraph.Graph) float64) func(*bigraph.Graph) float64 {
 // prepareH2 finds the bounds once, since Patefield's webs have the same totals.
 func prepareH2(_ context.Context, web *bigraph.Graph, _ Options) (measure, error) {
 	bounds, err := newEntropyBounds(web)
-	return func(g *bigraph.Graph) (float64, error) { return bounds.h2(g), nil }, err
+	return exactMeasure(web, bounds.h2), err
+}
+
+// prepareModularity gives the web the full search, and each randomized web a single run of it. A longer search
+// finds a higher Q in any web, so the test compares them with what single runs find in the web on average.
+func prepareModularity(ctx context.Context, web *bigraph.Graph, options Options) (measure, error) {
+	search := func(g *bigraph.Graph, restarts int, seed uint64) (float64, error) {
+		if !web.Weighted() {
+			g = g.Unweighted() // Patefield's model would add weights
+		}
+		p, err := community.Leiden(ctx, g, community.LeidenOptions{Restarts: restarts, Seed: seed})
+		if err != nil {
+			return 0, err
+		}
+		return p.Modularity, nil
+	}
+	m := measure{of: func(g *bigraph.Graph) (float64, error) { return search(g, 1, options.Seed) }}
+	var err error
+	if m.value, err = search(web, 0, options.Seed); err != nil || options.NoNull {
+		return m, err
+	}
+	const samplesPerRun = 32 // so the mean costs 3% more
+	runs := parallel.Chunks(options.Samples, samplesPerRun)
+	for run := range runs {
+		q, err := search(web, 1, options.Seed+uint64(run))
+		if err != nil {
+			return m, err
+		}
+		m.compared += q / float64(runs)
+	}
+	return m, nil
 }
 
 // IndexNames lists the indices that [Indices] knows, in the order of its results.
@@ -138,11 +180,11 @@ func Indices(ctx context.Context, g *bigraph.Graph, options Options) ([]Index, e
 		if len(options.Index) > 0 && !slices.Contains(options.Index, d.name) {
 			continue
 		}
-		index, measure, err := d.observe(ctx, web, options)
+		index, m, err := d.observe(ctx, web, options)
 		if err != nil {
 			return nil, err
 		}
-		indices, measures = append(indices, index), append(measures, measure)
+		indices, measures = append(indices, index), append(measures, m)
 	}
 	if err := test(ctx, web, options.ensemble(options.linkNull()), indices, measures); err != nil {
 		return nil, err
@@ -162,18 +204,16 @@ func (d definition) observe(ctx context.Context, web *bigraph.Graph, options Opt
 	index := Index{Name: d.name, Significance: model.Compare(math.NaN(), nil)}
 	if d.weights == needsWeights && !web.Weighted() {
 		index.Note = "the web has no weights"
-		return index, nil, nil
+		return index, measure{}, nil
 	}
-	measure, err := d.prepare(ctx, web, options)
-	if err == nil {
-		index.Observed, err = measure(web)
-	}
+	m, err := d.prepare(ctx, web, options)
 	if _, large := errors.AsType[*fault.TooLargeError](err); large {
 		index.Note = err.Error()
-		return index, nil, nil
+		return index, measure{}, nil
 	} else if err != nil {
-		return index, nil, err
+		return index, measure{}, err
 	}
+	index.Observed = m.value
 
 	null := options.linkNull()
 	if d.weights != ignoresWeights && web.Weighted() {
@@ -189,7 +229,7 @@ func (d definition) observe(ctx context.Context, web *bigraph.Graph, options Opt
 	default:
 		index.Null, index.Samples = null.String(), options.Samples
 	}
-	return index, measure, nil
+	return index, m, nil
 }
 
 // test fills in the significance of the indices that name the ensemble's null model. They share its webs.
@@ -206,14 +246,15 @@ func test(ctx context.Context, web *bigraph.Graph, ensemble model.Ensemble, indi
 	}
 	err := ensemble.Each(ctx, web, func(sample int, g *bigraph.Graph) (err error) {
 		for at, i := range tested {
-			if values[at][sample], err = measures[i](g); err != nil {
+			if values[at][sample], err = measures[i].of(g); err != nil {
 				return err
 			}
 		}
 		return nil
 	})
 	for at, i := range tested {
-		indices[i].Significance = model.Compare(indices[i].Observed, values[at])
+		indices[i].Significance = model.Compare(measures[i].compared, values[at])
+		indices[i].Observed = measures[i].value
 	}
 	return err
 }
