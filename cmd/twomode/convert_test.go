@@ -49,3 +49,21 @@ func TestReorderKeepsEveryEdge(t *testing.T) {
 		t.Error("want the same lines in another order")
 	}
 }
+
+func TestCSVSaysWhenItChangesAName(t *testing.T) {
+	for name, want := range map[string]bool{"g.csv": true, "g.csv.gz": true, "g.tsv": false} {
+		_, stderr, _ := twomode(t, "a,=x\n", "convert", "-", "-o", filepath.Join(t.TempDir(), name))
+		if strings.Contains(stderr, `"=x" gain an apostrophe`) != want {
+			t.Errorf("%s: got %q", name, stderr)
+		}
+	}
+}
+
+func TestEventFlagsReachTheReader(t *testing.T) {
+	const log = "user,item,event,note\na,x;y,buy,\"p,q\"\na,y,refund,\"p,q\"\nNA,x,buy,\"p,q\"\nb,x,buy,r\n"
+	stdout, stderr, _ := twomode(t, log, "convert", "-",
+		"--where", "note=p,q", "--weigh", "buy=2,refund=-2", "--net", "--separate", ";", "--keep-na")
+	if stdout != "top\tbottom\tweight\na\tx\t2\n\"NA\"\tx\t2\n" {
+		t.Errorf("got %q and %q", stdout, stderr)
+	}
+}

@@ -18,10 +18,27 @@ func (out outputFlags) write(con *console, write func(io.Writer, graphio.Format)
 	if out.Output == "" || out.Output == "-" {
 		return con.write(func(w io.Writer) error { return write(w, graphio.TSV) })
 	}
-	return graphio.Save(out.Output, func(w io.Writer, format graphio.Format) error {
-		return writeVisibly(w, func(w io.Writer) error { return write(w, format) }) // it may be /dev/tty
+	var watcher escapeWatcher
+	err := graphio.Save(out.Output, func(w io.Writer, format graphio.Format) error {
+		return writeVisibly(w, func(w io.Writer) error { // it may be /dev/tty
+			watcher.Writer = w
+			return write(&watcher, format)
+		})
 	})
+	if err == nil && watcher.first != "" {
+		con.note("in CSV, names such as %.40q gain an apostrophe, so that no spreadsheet computes them: "+
+			".tsv and .parquet keep names exact", watcher.first)
+	}
+	return err
 }
+
+// An escapeWatcher is told by graphio's writers when a name is changed on its way into CSV.
+type escapeWatcher struct {
+	io.Writer
+	first string
+}
+
+func (w *escapeWatcher) Escaped(name string) { w.first = name }
 
 // table writes the rows that fill adds.
 func (out outputFlags) table(

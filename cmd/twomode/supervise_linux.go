@@ -28,14 +28,14 @@ var failedAllocation = regexp.MustCompile(
 	`out of memory|cannot allocate memory|cannot map pages|failed to (allocate|reserve|create new OS thread)|` +
 		`pthread_create failed`)
 
-// supervise calls work, or under a resource limit on memory runs the program again as a
-// child that does. It returns the exit status.
+// supervise calls work, or runs the program again as a child that does, where the runtime might end it with
+// a dump: under a resource limit on memory, or with a mapped file. It returns the exit status.
 func supervise(work func(stderr *os.File) int) int {
 	if descriptor, err := strconv.Atoi(os.Getenv(stderrVariable)); err == nil {
 		return work(os.NewFile(uintptr(descriptor), "stderr"))
 	}
-	available := sysmem.FreeAddresses()
-	if math.IsInf(available, 1) {
+	available, mapped := sysmem.FreeAddresses(), watchMappedFiles(os.Args[1:])
+	if math.IsInf(available, 1) && mapped == nil {
 		return work(os.Stderr)
 	}
 
@@ -59,6 +59,10 @@ func supervise(work func(stderr *os.File) int) int {
 	}()
 	if child.Wait() != nil {
 		removeDrafts(child.Process.Pid)
+	}
+	if err := mapped.checkUnchanged(); err != nil {
+		reportAbruptEnd(os.Stderr, err)
+		return exitFailed
 	}
 	ending := child.ProcessState.Sys().(syscall.WaitStatus)
 	if ending.ExitStatus() != 0 && failedAllocation.Match(dump.Bytes()) {

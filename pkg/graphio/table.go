@@ -47,6 +47,9 @@ func (t *Table) End() error { return t.rows.End() }
 
 // WriteTable writes a header of columns and then the rows that fill adds, as TSV,
 // CSV, Parquet or XLSX.
+//
+// In CSV, which spreadsheets open, text that one would compute gains a leading apostrophe. Every
+// writer of this package tells w of the first such text, if w has the method Escaped(text string).
 func WriteTable(ctx context.Context, w io.Writer, format Format, columns []string, fill func(*Table) error) error {
 	return writeTable(ctx, w, format, columns, nil, func(rows *encode.Table) error { return fill(&Table{rows}) })
 }

@@ -22,7 +22,11 @@ type textEncoder struct {
 	delimiter byte
 	columns   int
 	names     []fields
+	watcher   escapeWatcher // until it has been told
 }
+
+// An escapeWatcher is a writer that wants to know of the first text that is escaped.
+type escapeWatcher interface{ Escaped(text string) }
 
 // fields are one side's names as they are written, each with its delimiter.
 type fields struct {
@@ -33,7 +37,13 @@ type fields struct {
 // Delimited writes a header and rows of TSV or CSV. The first columns hold nodes of the given names.
 func Delimited(w io.Writer, delimiter byte, columns []string, names []*bigraph.Names) Encoder {
 	e := &textEncoder{w: w, head: AppendRow(nil, columns, delimiter), delimiter: delimiter, columns: len(columns)}
+	if delimiter == ',' {
+		e.watcher, _ = w.(escapeWatcher)
+	}
 	for i, side := range names {
+		for node := 0; node < side.Len() && e.watcher != nil; node++ {
+			e.watch(side.Name(node))
+		}
 		if i > 0 && side == names[0] {
 			e.names = append(e.names, e.names[0])
 		} else {
@@ -59,6 +69,13 @@ func fieldsOf(names *bigraph.Names, delimiter byte) fields {
 	return fields{append(text, make([]byte, shortField)...), starts}
 }
 
+func (e *textEncoder) watch(text string) {
+	if IsFormula(text) {
+		e.watcher.Escaped(text)
+		e.watcher = nil
+	}
+}
+
 func (e *textEncoder) BlockSize() int { return SmallBlock }
 
 func (e *textEncoder) Worker() BlockFunc {
@@ -66,7 +83,12 @@ func (e *textEncoder) Worker() BlockFunc {
 	numbers := new(numberCache)
 	return func(b *Block) func() error {
 		text = e.appendRows(text[:0], b, numbers)
-		return func() error { return e.write(text) }
+		return func() error {
+			for i := 0; i < len(b.Texts) && e.watcher != nil; i++ {
+				e.watch(b.Texts[i])
+			}
+			return e.write(text)
+		}
 	}
 }
 

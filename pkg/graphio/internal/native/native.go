@@ -15,6 +15,7 @@ import (
 	"os"
 	"sync/atomic"
 
+	"github.com/twomode-go/twomode/internal/sysmem"
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/cluster"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/source"
@@ -35,9 +36,8 @@ const (
 	metadataArray = "graph_metadata"
 )
 
-// MappedSize is the least size of a file that is mapped. A smaller one is copied in a few milliseconds.
-// Tests lower it.
-var MappedSize int64 = 16 << 20
+// MappedSize is the least size of a file that is mapped. Tests lower it.
+var MappedSize int64 = sysmem.MappedSize
 
 type metadata struct {
 	Format     string              `json:"format"`
