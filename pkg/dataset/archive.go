@@ -3,7 +3,7 @@ package dataset
 import (
 	"archive/tar"
 	"archive/zip"
-	"compress/bzip2"
+
 	"context"
 	"errors"
 	"io"
@@ -20,7 +20,6 @@ const (
 	notArchive archiveKind = iota
 	zipArchive
 	tarGzip
-	tarBzip2
 )
 
 // A visitor is given each file of an archive, named without its folders.
@@ -28,7 +27,7 @@ type visitor func(name string, member io.Reader) error
 
 func walk(ctx context.Context, archive *os.File, kind archiveKind, visit visitor) error {
 	if kind != zipArchive {
-		return walkTar(ctx, fromStart(archive), kind, visit)
+		return walkTar(ctx, fromStart(archive), visit)
 	}
 	members, err := zip.OpenReader(archive.Name())
 	if err != nil {
@@ -47,14 +46,12 @@ func walk(ctx context.Context, archive *os.File, kind archiveKind, visit visitor
 	return nil
 }
 
-func walkTar(ctx context.Context, packed io.Reader, kind archiveKind, visit visitor) (err error) {
-	var stream io.Reader
-	if kind == tarBzip2 {
-		stream = bzip2.NewReader(packed)
-	} else if stream, err = gzip.NewReader(packed); err != nil {
+func walkTar(ctx context.Context, packed io.Reader, visit visitor) error {
+	unpacked, err := gzip.NewReader(packed)
+	if err != nil {
 		return err
 	}
-	stream = cancellable(ctx, stream)
+	stream := cancellable(ctx, unpacked)
 	for members := tar.NewReader(stream); ; {
 		header, err := members.Next()
 		if errors.Is(err, io.EOF) {

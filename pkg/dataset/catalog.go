@@ -141,12 +141,11 @@ var catalog = []entry{
 		Format: graphio.Edges, Delimiter: "\t", Header: graphio.No, Quotes: graphio.No,
 		Columns: []string{"1", "2", "4"}, SkipBadRows: true, Separate: "none", Sides: "listed",
 	}},
-	{Info: Info{
+	byHand(Info{
 		Name: "orkut", nouns: [2]string{"users", "groups"},
-		About: "users and their groups",
-		Top:   2_783_196, Bottom: 8_730_857, Edges: 327_037_487, Credit: "Mislove et al.; KONECT", Terms: "see KONECT",
-		sources: orkutSources, train: []string{orkutFile},
-	}, layout: columns(" ", graphio.No, "1", "2")},
+		About: "users and their groups, collected by Mislove et al.",
+		Top:   2_783_196, Bottom: 8_730_857, Edges: 327_037_487,
+	}, "1", "2"),
 	byHand(Info{
 		Name: "mind", nouns: [2]string{"readers", "articles"},
 		About: "readers and the news they clicked",

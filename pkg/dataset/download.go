@@ -17,9 +17,9 @@ import (
 // idleTimeout is how long a server may stay silent. Tests shorten it.
 var idleTimeout = 30 * time.Second
 
-// download puts the source's files in dir. Each is checked as a draft and then
+// downloadOnce puts the source's files in dir. Each is checked as a draft and then
 // renamed, so two processes that race both write the same whole file.
-func (src source) download(ctx context.Context, dir string, report progress.Func) error {
+func (src source) downloadOnce(ctx context.Context, dir string, report progress.Func) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
@@ -29,7 +29,7 @@ func (src source) download(ctx context.Context, dir string, report progress.Func
 			if f.sum == "" && strings.HasSuffix(f.name, ".tar.gz") { // gzip has a checksum of its own
 				return src.fetchArchive(ctx, dir, report, func(archive *os.File) error {
 					skip := func(string, io.Reader) error { return nil }
-					return walkTar(ctx, io.TeeReader(fromStart(archive), w), tarGzip, skip)
+					return walkTar(ctx, io.TeeReader(fromStart(archive), w), skip)
 				})
 			}
 			return fetch(ctx, w, src.url, f.sum, report)
@@ -85,7 +85,7 @@ func (src source) fetchArchive(ctx context.Context, dir string, report progress.
 func fetch(ctx context.Context, w io.Writer, url string, sum checksum, report progress.Func) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	silence := fmt.Errorf("the server was silent for %v", idleTimeout)
+	silence := fmt.Errorf("%w for %v", errSilent, idleTimeout)
 	watchdog := time.AfterFunc(idleTimeout, func() { cancel(silence) })
 	defer watchdog.Stop()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
@@ -99,7 +99,7 @@ func fetch(ctx context.Context, w io.Writer, url string, sum checksum, report pr
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK {
-		return fmt.Errorf("%s answered %s", url, response.Status)
+		return newStatusError(url, response)
 	}
 	received := report.Counter("downloading", int(max(response.ContentLength, 0)))
 	return sum.copy(w, readerFunc(func(p []byte) (int, error) {

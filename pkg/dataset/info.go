@@ -55,6 +55,7 @@ type source struct {
 	archive    archiveKind
 	archiveSum checksum
 	files      []file
+	mirror     []source // a plain download of each of files from another host, with its own checksum
 }
 
 type file struct {

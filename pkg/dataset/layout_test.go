@@ -15,7 +15,7 @@ func TestLayoutsOfTheFullNetworks(t *testing.T) {
 	}{
 		"movielens-10m": {map[string]string{"ratings.dat": "1::122::5::838985046\n1::185::4.5::838983525\n", "movies.dat": "122::A: Film (1992)::Comedy\n"}, 2, 9.5},
 		"lastfm-360k":   {map[string]string{playsFile: "u1\tm1\t\"weird\" al\t20\nu1\t\tno id\t7\nu2\tm1\tal\t3\n"}, 2, 23},
-		"orkut":         {map[string]string{orkutFile: "% bip unweighted\n1 1 \n1 2 \n2 1 \n"}, 3, 3},
+		"orkut":         {map[string]string{"edges.dat": "% bip unweighted\n1 1 \n1 2 \n2 1 \n"}, 3, 3},
 		"pinterest":     {map[string]string{"pinterest-20.train.rating": "0\t2\t1\t0\n0\t2\t1\t0\n", "pinterest-20.test.rating": "0\t1\t1\t0\n"}, 2, 2},
 		"netflix":       {map[string]string{"edges.dat": "1 2 3\n1 3 5\n"}, 2, 8},
 	} {

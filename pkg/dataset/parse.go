@@ -87,7 +87,7 @@ func parseHepTh(ctx context.Context, dir fs.FS) (*bigraph.Graph, error) {
 	defer func() { _ = archive.Close() }()
 	var b bigraph.Builder
 	var labels [][]string
-	err = walkTar(ctx, archive, tarGzip, func(name string, member io.Reader) error {
+	err = walkTar(ctx, archive, func(name string, member io.Reader) error {
 		paper, isRecord := strings.CutSuffix(name, ".abs")
 		if !isRecord || strings.HasPrefix(name, ".") {
 			return nil

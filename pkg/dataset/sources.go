@@ -12,6 +12,16 @@ func github(repository, commit, folder string, files ...file) []source {
 	return sources
 }
 
+// mirrored is github for data whose terms allow copies. jsDelivr serves the same commit.
+func mirrored(repository, commit, folder string, files ...file) []source {
+	sources := github(repository, commit, folder, files...)
+	for i, f := range files {
+		url := "https://cdn.jsdelivr.net/gh/" + path.Join(repository+"@"+commit, folder, f.name)
+		sources[i].mirror = []source{{url: url, files: []file{f}}}
+	}
+	return sources
+}
+
 var (
 	dblpSources = github("clhchtcjj/BiNE", "c8a9827827002a4175a86ce0e95bdb15426abfec", "data/dblp",
 		file{"rating_train.dat", "fc7277a0e4092bf113157353716bba859588329e121eb720a16f9e5618542a76"},
@@ -32,7 +42,7 @@ var (
 		file{"train.txt", "28762ee724adc53f431e7c8f82e2c7617379025b880308d527d8d90308482c19"},
 		file{"test.txt", "961c77ce6014109921a46a819ef99dd1ee3471aed970e88fd0bf8ba394c10de3"},
 	)
-	movieTweetingsSources = github("RodolfoViana/MovieTweetings", "004a80f1b271e900eea5a5e4b8b7ac6111db8095",
+	movieTweetingsSources = mirrored("RodolfoViana/MovieTweetings", "004a80f1b271e900eea5a5e4b8b7ac6111db8095",
 		"snapshots/50K",
 		file{"ratings.dat", "efa8e2f6535088630acf4ddb7a674fc13b952aaaac658df4acf73cb66f16c73a"},
 		file{"movies.dat", "a37ce5e680f17cd0ca9e99c6b32aed70912b4f8cd2d64a5b3eba67ec1de026b6"},
@@ -42,19 +52,19 @@ var (
 		file{"user_artists.dat", "edbb24b56424eadec8fbe60f05037749360ea4bef7e51821ca96fb4b1c5b38dc"},
 		file{"artists.dat", "08284fa8ec3914ed97500ca389316fb964a25c886225b5f65b3ff36ba17c22ba"},
 	)
-	condmatSources = github("davebshow/projx", "22e1aebbe8b502efb4839dcc49f94fe542bf6b67",
+	condmatSources = mirrored("davebshow/projx", "22e1aebbe8b502efb4839dcc49f94fe542bf6b67",
 		"data/opsahl-collaboration",
 		file{"out.opsahl-collaboration", "82bd3ec7ca6c63729584cebe6f386555cab6e0595e180fd4d595b0a0106f1506"},
 	)
-	humanGEMSources = github("SysBioChalmers/Human-GEM", "022ed5c2c971e27f739e149c4bbe1328de38337f", "model",
+	humanGEMSources = mirrored("SysBioChalmers/Human-GEM", "022ed5c2c971e27f739e149c4bbe1328de38337f", "model",
 		file{"Human-GEM.txt", "921f87377b323556ef7ecfcdbbc5b986bc854b3be6a44e92738ba2379deef04d"},
 	)
-	openFlightsSources = github("jpatokal/openflights", "5a0360255a5a2ff2b9f1e9cb199716da68a8a33f", "data",
+	openFlightsSources = mirrored("jpatokal/openflights", "5a0360255a5a2ff2b9f1e9cb199716da68a8a33f", "data",
 		file{"routes.dat", "bd373706238134f619c624c606dccc74c05c2582a977c489c81de501735f2390"},
 		file{"airlines.dat", "39be1a432e8b04ebc12860c29281c974a9cb52169c82b2456a835d66ab1548a1"},
 		file{"airports.dat", "9387cdb38df5bd664da823f8ccb69fdd9b33a1888f5b7cca09c34a3cd9ff59f9"},
 	)
-	filmSources = github("prust/wikipedia-movie-data", "91ae721d3672e8ef4f15b213c763a634250ef61a", "", filmDecades...)
+	filmSources = mirrored("prust/wikipedia-movie-data", "91ae721d3672e8ef4f15b213c763a634250ef61a", "", filmDecades...)
 	filmDecades = []file{
 		{"movies-1900s.json", "5a42dfc3ff83ab30e3982f93f1164114b41e99e73c632c2321a87772959793e5"},
 		{"movies-1910s.json", "4672fe20aeddfe1c52464efc804ee3091f9e4b5fd385401ff0ce48cf8d367573"},
@@ -77,6 +87,11 @@ var (
 			{"ratings.csv", "aa289ca83157595d0df6aea1be6a4ded676ddc4385472e8313a8ed9805352646"},
 			{"movies.csv", "5a5f32dd9bb3797b8e728a1b98958789d2b13f294a69fdfbc5727f8a9611aa07"},
 		},
+		// The same files with LF line ends, beside GroupLens's README, whose terms allow the copy.
+		mirror: github("smanihwr/ml-latest-small", "ba3cd91761e54faa64483456b619d1a1f4d70971", "",
+			file{"ratings.csv", "80da8b3393dae325bbba5a31f291a6ba55d8d4f4396de3c456f2c1635b1b70e8"},
+			file{"movies.csv", "c47b783f23eb304413307e1bb05335e427737da20ec8d3c0e96335567dd5f3dc"},
+		),
 	}}
 	hepThSources = []source{{
 		url:   "https://snap.stanford.edu/data/" + abstractsFile,
@@ -102,13 +117,6 @@ var (
 		archive: tarGzip, archiveSum: "635e6ed3fc873aa4ba33aba0ebce02b1",
 		files: []file{{name: playsFile}},
 	}}
-	orkutSources = []source{{
-		url:     "http://konect.cc/files/download.tsv.orkut-groupmemberships.tar.bz2",
-		archive: tarBzip2, files: []file{{name: orkutFile}},
-	}}
 )
 
-const (
-	playsFile = "usersha1-artmbid-artname-plays.tsv"
-	orkutFile = "out.orkut-groupmemberships"
-)
+const playsFile = "usersha1-artmbid-artname-plays.tsv"
