@@ -25,6 +25,7 @@ import (
 // adds edges, where the paper's flips would also remove one edge in 1/β, and four
 // corrupted graphs are used in turn. The authors have 128 dimensions, one or two
 // layers, a margin of 0.3 on the sigmoid of the score, and dropout for a penalty.
+// Their program also puts a ReLU after each layer, where a layer here ends in its linear join.
 //
 // Defaults: Dim 32, Rate 0.01, Penalty 0.01, Patience 50, Batch a quarter of the edges.
 type BiGI struct {

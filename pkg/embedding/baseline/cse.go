@@ -19,7 +19,9 @@ import (
 // Source: Chen, Wang, Tsai and Yang, Collaborative Similarity Embedding for
 // Recommender Systems, WWW 2019.
 //
-// Departures: the ranking-based form is not offered.
+// Departures: the ranking-based form is not offered. The edges' loss is logistic, where
+// the authors' program (NEMF in SMORe) takes the squared error. That program also draws
+// its negative samples by degree, as only the walks do here.
 type CSE struct {
 	Options
 	Order        int     // k; 0 means 2

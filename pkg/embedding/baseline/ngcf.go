@@ -17,10 +17,11 @@ import (
 // layer, end to end, and the loss is that of [BPR].
 //
 // Source: Wang, He, Wang, Feng and Chua, Neural Graph Collaborative Filtering,
-// SIGIR 2019. As in the authors' program, a layer's output is scaled to length 1,
-// and every top node is sampled equally often.
+// SIGIR 2019. As in the authors' program, every top node is sampled equally often.
 //
-// Departures: there is no node dropout, and the table is not trained beforehand.
+// Departures: a layer's output is scaled to length 1 before the next layer too, where the
+// authors' program scales only the copy that goes into the node's vector. There is no
+// node dropout, and the table is not trained beforehand.
 //
 // Defaults: Rate 0.02, Penalty 0.0001, Patience 40, Batch half of the edges.
 type NGCF struct {

@@ -17,7 +17,8 @@ import (
 // RecSys 2018.
 //
 // Departures: the filter is applied as I + L, which it equals when U⁻¹ is read for
-// Uᵀ, so that no eigenvectors are needed. Adam stands in for RMSprop.
+// Uᵀ, so that no eigenvectors are needed. A has no self-loops, where the authors'
+// program adds them. Adam stands in for RMSprop.
 //
 // Defaults: Rate 0.03, Penalty 0.002, Patience 150, Batch half of the edges.
 type SCF struct {
