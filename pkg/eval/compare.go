@@ -32,8 +32,11 @@ type Options struct {
 	MaxWork float64
 	// Cache is a folder that keeps the figures of each finished fit, so that an
 	// interrupted comparison resumes; "" for none. They are found by the split's
-	// content and the method's name and options, so empty it when a method changes.
-	Cache    string
+	// content, the method's name and options, and Version.
+	Cache string
+	// Version names the code that makes the figures, so that the cache never gives those
+	// of other code; "" for a digest of the running program.
+	Version  string
 	Progress progress.Func
 }
 

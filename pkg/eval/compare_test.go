@@ -82,12 +82,14 @@ func TestCacheIsKeyedOnContentAndOptions(t *testing.T) {
 	if fits, results := compare(1, 5, limited); fits != 0 || !results[0].Skipped() {
 		t.Errorf("a half-finished method made %d fits, and gave %+v", fits, results[0])
 	}
-	otherSeed, otherN := options, options
+	otherSeed, otherN, otherCode := options, options, options
+	otherCode.Version = "a later one"
 	otherSeed.Split.Seed, otherN.N = 9, 3
 	for change, run := range map[string]func() (int, []eval.Result){
 		"graph":  func() (int, []eval.Result) { return compare(2, 5, options) },
 		"method": func() (int, []eval.Result) { return compare(1, 4, options) },
 		"split":  func() (int, []eval.Result) { return compare(1, 5, otherSeed) },
+		"code":   func() (int, []eval.Result) { return compare(1, 5, otherCode) },
 		"length": func() (int, []eval.Result) { return compare(1, 5, otherN) },
 	} {
 		if fits, _ := run(); fits != 1 {

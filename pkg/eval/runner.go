@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/twomode-go/twomode/internal/version"
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/safefile"
@@ -21,7 +22,7 @@ type runner struct {
 	train  *bigraph.Graph
 	trials []trial
 	cache  string
-	digest []byte // of the split
+	digest []byte // of the split and the code
 }
 
 // A run is one fit, scored in one trial.
@@ -43,7 +44,14 @@ func newRunner(ctx context.Context, split Split, options Options) (*runner, erro
 	if r.cache == "" {
 		return r, nil
 	}
-	r.digest = split.digest()
+	code := options.Version
+	if code == "" {
+		var err error
+		if code, err = version.Program(); err != nil {
+			return nil, fmt.Errorf("the cache cannot tell this program from others: %w", err)
+		}
+	}
+	r.digest = append(split.digest(), code...)
 	return r, os.MkdirAll(r.cache, 0o755)
 }
 

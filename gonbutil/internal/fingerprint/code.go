@@ -1,24 +1,19 @@
 package fingerprint
 
 import (
-	"cmp"
-	"crypto/sha256"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
-	"path/filepath"
 	"reflect"
 	"regexp"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strconv"
-	"strings"
-	"sync"
+
+	"github.com/twomode-go/twomode/internal/version"
 )
 
 // putCode writes the declaration around a line of a file, the one that holds
@@ -29,7 +24,9 @@ func putCode(digest io.Writer, path string, line int, compute any) error {
 	source, err := os.ReadFile(path)
 	if err != nil {
 		put(digest, path, line)
-		return putExecutable(digest)
+		program, err := version.Program()
+		put(digest, program)
+		return err
 	}
 	positions := token.NewFileSet()
 	file, err := parser.ParseFile(positions, path, source, parser.SkipObjectResolution)
@@ -133,48 +130,4 @@ func importName(spec *ast.ImportSpec) string {
 		return match[1]
 	}
 	return "init"
-}
-
-// libraryDigest covers Go's version and twomode's source with its go.mod, which
-// pins the rest. Without the source at hand, the program itself stands in.
-var libraryDigest = sync.OnceValues(func() (string, error) {
-	digest := sha256.New()
-	put(digest, runtime.Version())
-	_, here, _, _ := runtime.Caller(0)
-	root := filepath.Join(here, "../../../..")
-	err := putFile(digest, filepath.Join(root, "go.mod"))
-	putSource := func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasSuffix(path, "_test.go") {
-			return err
-		}
-		return putFile(digest, path)
-	}
-	for _, folder := range []string{"pkg", "gonbutil"} {
-		err = cmp.Or(err, filepath.WalkDir(filepath.Join(root, folder), putSource))
-	}
-	experiments, _ := filepath.Glob(filepath.Join(root, "notebooks", "*", "*", "*.go")) // the pattern is valid
-	for _, path := range experiments {
-		err = cmp.Or(err, putFile(digest, path))
-	}
-	if err != nil || hasLocalModule() {
-		err = putExecutable(digest)
-	}
-	return string(digest.Sum(nil)), err
-})
-
-// hasLocalModule reports whether the program uses a module other than twomode
-// from a folder, where it may be edited.
-func hasLocalModule() bool {
-	info, ok := debug.ReadBuildInfo()
-	return !ok || slices.ContainsFunc(info.Deps, func(module *debug.Module) bool {
-		return cmp.Or(module.Replace, module).Version == "(devel)" && module.Path != "github.com/twomode-go/twomode"
-	})
-}
-
-func putExecutable(digest io.Writer) error {
-	path, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	return putFile(digest, path)
 }

@@ -18,6 +18,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/twomode-go/twomode/internal/version"
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
@@ -25,7 +26,7 @@ import (
 // Of digests the call at a line of a source file, which runs compute on inputs.
 func Of(file string, line int, compute any, inputs []any) (string, error) {
 	digest := sha256.New()
-	library, err := libraryDigest()
+	library, err := version.Library()
 	if err != nil {
 		return "", err
 	}

@@ -14,10 +14,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 
+	"github.com/twomode-go/twomode/internal/version"
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/dataset"
 	"github.com/twomode-go/twomode/pkg/embedding"
@@ -38,7 +40,7 @@ type Study struct {
 	MaxWork float64
 	// Missing is told of a dataset that cannot be had, and says whether to go on without it.
 	Missing func(name string, err error) bool
-	// Cache is the folder of finished runs; "" for runs in dataset.CacheDir.
+	// Cache is the folder of finished runs; "" for runs in $TWOMODE_CELL_CACHE, or else in dataset.CacheDir.
 	Cache    string
 	Progress progress.Func
 }
@@ -197,12 +199,15 @@ func (s Study) Compare(ctx context.Context, g *bigraph.Graph, methods []embeddin
 func (s Study) options() (eval.Options, error) {
 	if s.Cache == "" {
 		dir, err := dataset.CacheDir()
-		if err != nil {
+		if cells := os.Getenv("TWOMODE_CELL_CACHE"); cells != "" {
+			dir = cells
+		} else if err != nil {
 			return eval.Options{}, err
 		}
 		s.Cache = filepath.Join(dir, "runs")
 	}
-	return eval.Options{MaxWork: cmp.Or(s.MaxWork, 600), Cache: s.Cache, Progress: s.Progress}, nil
+	code, err := version.Library()
+	return eval.Options{MaxWork: cmp.Or(s.MaxWork, 600), Cache: s.Cache, Version: code, Progress: s.Progress}, err
 }
 
 func (s Study) methods(names []string) ([]embedding.Method, error) {
