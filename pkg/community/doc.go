@@ -1,8 +1,9 @@
 // Package community groups the nodes of both sides of a network at once.
 //
 // [Leiden] finds modules: groups with more edges inside than their degrees explain.
-// It returns a [Partition], whose [Partition.Annotate] makes the community an attribute of each node.
-// [Modularity] scores any grouping.
+// [FitBlocks] finds blocks: groups of nodes that link alike. It chooses their number, and predicts links.
+// Each returns a [Partition], whose [Partition.Annotate] makes the community an attribute of each node.
+// [Modularity] scores any grouping, and [NMI] compares two.
 //
 // # Conventions
 //

@@ -18,7 +18,7 @@ type Partition struct {
 
 // newPartition takes a label for each top node and then for each bottom node, and numbers them by size.
 func newPartition(g *bigraph.Graph, labels []int32) *Partition {
-	count := numberBySize(labels)
+	count := numberByWeight(labels, func(int) int { return 1 })
 	tops := g.NumTop()
 	p := &Partition{Top: labels[:tops:tops], Bottom: labels[tops:], Count: count}
 	p.Modularity = modularity(g, p.Top, p.Bottom, count)
@@ -41,12 +41,12 @@ func numberByAppearance(labels []int32) (count int) {
 	return count
 }
 
-// numberBySize renumbers labels from 0 for the most frequent, and counts them.
-func numberBySize(labels []int32) (count int) {
+// numberByWeight renumbers labels from 0 for the one whose nodes weigh the most, and counts them.
+func numberByWeight(labels []int32, weight func(node int) int) (count int) {
 	count = numberByAppearance(labels)
 	sizes, bySize := make([]int, count), identity(count)
-	for _, label := range labels {
-		sizes[label]++
+	for node, label := range labels {
+		sizes[label] += weight(node)
 	}
 	slices.SortStableFunc(bySize, func(a, b int32) int { return cmp.Compare(sizes[b], sizes[a]) })
 	numbers := make([]int32, count)
