@@ -53,9 +53,15 @@ func TestTables(t *testing.T) {
 func TestVerdicts(t *testing.T) {
 	claim := func() *Finding { return Claim("Fig. 1", "It holds") }
 	for want, findings := range map[string][]*Finding{
-		"reproduced":     {claim().Near(3, 3.1, 0.2), claim().Within(-10, -10.4, 0.05), claim().AtLeast(2, 2), claim().AtMost(2, 1), claim().Between(1, 2, 1.5)},
-		"not reproduced": {claim().Near(3, 2.7, 0.2), claim().Within(10, 10.6, 0.05), claim().AtLeast(2, 1), claim().AtMost(2, 3), claim().Between(1, 2, 3)},
-		"not measured":   {claim().AtMost(2, math.NaN())},
+		"reproduced":     {claim().Near(3, 3.1, 0.2), claim().Within(-10, -10.4, 0.05), claim().AtLeast(2, 2).PapersBound()},
+		"not reproduced": {claim().Near(3, 2.7, 0.2), claim().Within(10, 10.6, 0.05)},
+		"consistent":     {claim().AtLeast(2, 3), claim().AtMost(2, 1), claim().Between(1, 2, 1.5), claim().AtMost(0, 0)},
+		"inconsistent":   {claim().AtLeast(2, 1), claim().AtMost(2, 3), claim().Between(1, 2, 3), claim().AtLeast(0, -0.1)},
+		"inconclusive": {
+			claim().AtLeast(10, 8.6), claim().AtMost(2, 2.2), claim().AtMost(0.1, 0.09), claim().Between(1, 2, 1.05),
+			claim().Near(3, 3, 0.2).Reading("κ₀ = 1"),
+		},
+		"not measured": {claim().AtMost(2, math.NaN())},
 	} {
 		for _, finding := range findings {
 			if record := shown(t, finding.Show)[0].Data[claimMIME].(map[string]any); record["verdict"] != want {
@@ -65,6 +71,16 @@ func TestVerdicts(t *testing.T) {
 	}
 	if failure(claim().Show) == "" {
 		t.Error("a claim with no test got a verdict")
+	}
+}
+
+func TestAStrictRunFailsOnASeriesWithNoPoint(t *testing.T) {
+	chart := func(ys ...float64) func() { return LogLog("", "", "").Points("exact", XY([]int{1, 2}, ys)).Show }
+	shown(t, chart(0, 0))
+	t.Setenv("TWOMODE_STRICT_CHARTS", "1")
+	shown(t, chart(0, 1))
+	if message := failure(chart(0, 0)); !strings.Contains(message, `"exact"`) {
+		t.Errorf("got %q", message)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"image/color"
 	"math"
+	"os"
 	"slices"
 
 	"github.com/twomode-go/twomode/gonbutil/internal/scene"
@@ -80,7 +81,12 @@ func (c *Chart) resolve(width, height float64, styles *styleTable) (scene.Panel,
 		case l.bars:
 			addBars(&p, l, styles)
 		default:
-			lost += addSeries(&p, l, styles, size)
+			lostHere := addSeries(&p, l, styles, size)
+			// In a user's own data that may be the truth. In a reproduction it is a claim with no picture.
+			if lostHere > 0 && lostHere == l.data.Len() && os.Getenv("TWOMODE_STRICT_CHARTS") != "" {
+				return p, fmt.Errorf("no point of the series %q can be drawn on these axes", l.name)
+			}
+			lost += lostHere
 		}
 	}
 	if lost > 0 {

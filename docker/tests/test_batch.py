@@ -24,7 +24,7 @@ class BatchTest(FolderTest):
         self.fail_with("failed: a/broken\n", "twomode-batch", "reproduce", "books", "--scale", "quick", "-o", "all")
 
         index = (self.folder / "all/index.html").read_text()
-        for want in ["&lt;b&gt;quick", "2.01", "1 reproduced", "1 not reproduced", "noSuchName", "b/%7Bgood%7D.html"]:
+        for want in ["&lt;b&gt;quick", "2.01", "1 reproduced", "1 inconsistent", "noSuchName", "b/%7Bgood%7D.html"]:
             self.assertIn(want, index)
         self.assertTrue((self.folder / "all/b/{good}.html").exists())
         untimed = json.loads((self.folder / "all/claims.jsonl").read_text())

@@ -1,5 +1,6 @@
 """The twomode-batch command."""
 
+import os
 import sys
 import tempfile
 import time
@@ -10,11 +11,13 @@ import nbformat
 import papermill
 from nbformat import NotebookNode
 
-from . import claims, report
+from . import claims, links, report
 from .tidy import tidy
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
+# Under this variable gonbutil fails a chart in which a series loses all its points.
+STRICT_CHARTS = "TWOMODE_STRICT_CHARTS"
 
 
 class CellError(click.ClickException):
@@ -55,6 +58,7 @@ def report_command(notebook: Path, page: Path | None) -> None:
 @click.argument("notebooks", type=FILE, nargs=-1, required=True)
 def refresh(notebooks: list[Path]) -> None:
     """Execute NOTEBOOKS with their defaults, and save each in place, ready to commit."""
+    os.environ[STRICT_CHARTS] = "1"
     for notebook in notebooks:
         executed, failure = _execute(notebook, {})
         if failure:
@@ -72,18 +76,21 @@ def refresh(notebooks: list[Path]) -> None:
 def reproduce(source: Path, scale: str, data: str, folder: Path) -> None:
     """Execute the notebooks that SOURCE/contents.txt lists, and gather their claims in one table."""
     settings = {"scale": scale, "data": data}
+    os.environ[STRICT_CHARTS] = "1"
     runs = []
     for notebook in _contents(source):
         start, name = time.monotonic(), notebook.relative_to(source)
         declared = papermill.inspect_notebook(_verbatim(notebook))
         executed, failure = _execute(notebook, {key: value for key, value in settings.items() if key in declared})
-        _save(executed, folder / name, notebook)
-        runs.append({"notebook": name.with_suffix("").as_posix(), "claims": claims.of(executed), "failure": failure})
+        _save(executed, folder / name, notebook, index="../" * (len(name.parts) - 1) + "index.html")
+        runs.append(claims.Run(name.with_suffix("").as_posix(), executed, failure))
         click.echo(failure or f"{notebook}: {time.monotonic() - start:.0f} s", err=True)
-    claims.write(runs, settings, folder)
+    claims.write(runs, settings, source, folder)
     click.echo(folder / "index.html")
-    if failed := [str(run["notebook"]) for run in runs if run["failure"]]:
+    if failed := [run.name for run in runs if run.failure]:
         raise CellError("these notebooks failed: " + ", ".join(failed))
+    if dead := links.dead_in_pages([folder / "index.html", *(folder / f"{run.name}.html" for run in runs)]):
+        raise click.ClickException("these links lead nowhere: " + ", ".join(dead))
 
 
 def _contents(source: Path) -> list[Path]:
@@ -114,9 +121,9 @@ def _verbatim(path: Path) -> str:
     return str(path).replace("{", "{{").replace("}", "}}")
 
 
-def _save(executed: NotebookNode, path: Path, source: Path) -> None:
+def _save(executed: NotebookNode, path: Path, source: Path, index: str = "") -> None:
     if path.resolve() == source.resolve():
         raise click.UsageError(f"the result would replace {source}; choose another folder with -o")
     path.parent.mkdir(parents=True, exist_ok=True)
     nbformat.write(executed, path)
-    report.write(executed, path.with_suffix(".html"))
+    report.write(executed, path.with_suffix(".html"), index)
