@@ -79,7 +79,8 @@ func TestPajek(t *testing.T) {
 		{"lists", vertices + "*Edgeslist\n1 3 4\n*Partition p\n*Vertices 4\n1\n1\n2\n2\n", none, "Ann Lee x (3); Ann Lee x (4); lone top 2"},
 		{"matrix", "*vertices 4 2\r*matrix\r1 0\r0\r3\r", none, "1 3; 2 4 3"},
 		{"cut off", "*vertices 4 2\n*matrix\n1 0\n", none, "error: cut off"},
-		{"one mode", "*Vertices 2\n*Edges\n1 2\n", none, "error: line 1…not two-mode"},
+		{"one mode", "*Vertices 3\n*Edges\n1 2\n2 3\n", none, "error: not two-mode"},
+		{"modes not declared", "*Vertices 4\n*Edges\n1 3\n4 2\n", none, "1 3; 2 4"},
 		{"within a mode", vertices + "*Edges\n1 2\n", none, "error: line 7…same mode"},
 	}...)
 }

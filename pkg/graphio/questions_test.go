@@ -48,6 +48,10 @@ func TestWhatAnErrorSuggestsReadsTheFile(t *testing.T) {
 			"SkipBadRows", "7.0 p 2; 8.0 p"},
 		{"authors", "Authors,Title,Year\nAl; Bo,One,2020\nBo; Cy,Two; or not,2021\nAl;Cy,Three,2021\nAl; Di,Four,2022\n",
 			"Separate", "Al One; Al Three; Al Four; Bo One; Bo Two; or not; Cy Two; or not; Cy Three; Di Four"},
+		{"a bibliography", "Authors,Title,ISBN,Page count,Author Keywords,Link\nAl; Bo,One,,5,p; q,u\nBo; Cy,Two,,7,q; r,v\n",
+			"Separate", "Al One; Bo One; Bo Two; Cy Two"},
+		{"a time of day", "2016-10-30,09:58:11,7,tea\n2016-10-30,10:05:34,8,tea\n2016-10-30,10:05:35,8,jam\n",
+			"Columns", "7 tea; 8 tea; 8 jam"},
 		{"Python's lists", "film,actor\nx,\"['a', 'b']\"\ny,\"['b', 'c']\"\n", "Separate", "a x; b x; b y; c y"},
 		{"a header apart", "wer,was\na,x\na,y\nb,x\n", "Header", "a x; a y; b x"},
 		{"an edge apart", "9,9\n1,1\n1,2\n2,1\n", "Header", "9 9; 1 1; 1 2; 2 1"},
@@ -145,4 +149,12 @@ func TestAHintIsNeverOneThatWasGiven(t *testing.T) {
 			t.Errorf("%q: got %s", c.file, got)
 		}
 	}
+}
+
+func TestAMatrixOfVotes(t *testing.T) {
+	const file = "party,p,q,r,s,t\nleft,y,n,?,n,n\nleft,n,n,n,n,y\nright,n,y,n,n,n\nright,n,n,y,y,n\n"
+	check(t, []readCase{
+		{"advised", file, none, `error: Format: "matrix" Weigh: []string{"n=0", "y=1"}`},
+		{"read", file, Options{Format: Matrix, Weigh: map[string]float64{"n": 0, "y": 1}}, "1 p; 2 t; 3 q; 4 r; 4 s"},
+	}...)
 }

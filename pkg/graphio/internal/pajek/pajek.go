@@ -50,6 +50,9 @@ func Read(c *collect.Collector, t *scan.Text, wanted string) error {
 	if err == nil {
 		err = p.endSection()
 	}
+	if err == nil && p.tops == 0 && len(p.edges.Top) > 0 {
+		err = p.findModes(c)
+	}
 	if err != nil {
 		return err
 	}
@@ -62,6 +65,23 @@ func Read(c *collect.Collector, t *scan.Text, wanted string) error {
 		return err
 	}
 	return c.DeclareListed(p.side(0, p.tops), p.side(p.tops, p.vertices))
+}
+
+var errOneMode = errors.New(`the network is not two-mode: "*Vertices" must give the number of all vertices, ` +
+	"and then of those in the first mode")
+
+// findModes divides vertices whose modes are not declared, if every edge leads from the earlier ones to the later.
+func (p *reader) findModes(c *collect.Collector) error {
+	tops := slices.Max(p.edges.Top) + 1
+	if tops > slices.Min(p.edges.Bottom) {
+		return errOneMode
+	}
+	for i := range p.edges.Bottom {
+		p.edges.Bottom[i] -= tops
+	}
+	p.tops = int(tops)
+	c.Note("no modes declared, and every edge leaves the first %d vertices", tops)
+	return nil
 }
 
 // side names vertices by their labels. One that shares its label also gets its number.
@@ -109,10 +129,9 @@ func (p *reader) startSection(s *scan.Scanner) error {
 		if p.vertices > 0 {
 			return errors.New("the vertices are declared twice")
 		}
-		p.section, p.vertices, p.tops = section, s.Integer(1), s.Integer(2)
-		if p.tops < 1 || p.tops >= p.vertices {
-			return errors.New(`the network is not two-mode: "*Vertices" must give the number of all vertices, ` +
-				"and then of those in the first mode")
+		p.section, p.vertices, p.tops = section, s.Integer(1), max(0, s.Integer(2))
+		if p.tops >= p.vertices {
+			return errOneMode
 		}
 		return collect.CheckDeclared(p.tops, p.vertices-p.tops, 0)
 	case "*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix":
@@ -121,6 +140,9 @@ func (p *reader) startSection(s *scan.Scanner) error {
 		}
 		if p.vertices == 0 {
 			return errors.New("edges come before *Vertices")
+		}
+		if p.tops == 0 && section == "*matrix" {
+			return errOneMode
 		}
 		p.section, p.cells = strings.Replace(section, "arcs", "edges", 1), 0
 	default:
@@ -214,7 +236,7 @@ func (p *reader) join(s *scan.Scanner, field int, weight float32) error {
 	if err != nil {
 		return err
 	}
-	if (a < p.tops) == (b < p.tops) {
+	if p.tops > 0 && (a < p.tops) == (b < p.tops) {
 		return fmt.Errorf("vertices %d and %d are in the same mode", a+1, b+1)
 	}
 	collect.AddEdge(&p.edges, min(a, b), max(a, b)-p.tops, weight)

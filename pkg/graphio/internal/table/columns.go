@@ -64,7 +64,9 @@ func (h heading) safeColumns(width int, wantWeights bool) (Columns, bool) {
 	if tops, bottoms := namedSides(h.names); len(tops) == 1 && len(bottoms) == 1 {
 		rest := slices.DeleteFunc(places, func(i int) bool { return i == tops[0] || i == bottoms[0] })
 		weight, clear := h.namedWeight(rest)
-		return Columns{tops[0], bottoms[0], weight, h.timeAmong(rest)}, clear || !wantWeights
+		// In a wide export, such as a bibliography, a column that few rows fill is there for other records.
+		unused := len(rest) > fewOthers && (h.mostlyMissing(tops[0]) || h.mostlyMissing(bottoms[0]))
+		return Columns{tops[0], bottoms[0], weight, h.timeAmong(rest)}, !unused && (clear || !wantWeights)
 	}
 	if width == 2 {
 		return Columns{0, 1, -1, -1}, true
@@ -94,6 +96,11 @@ func (h heading) safeColumns(width int, wantWeights bool) (Columns, bool) {
 	}
 	return c, true
 }
+
+// fewOthers is the most columns beside the sides in a table that was made to be an edge list.
+const fewOthers = 3
+
+func (h heading) mostlyMissing(i int) bool { return 2*len(h.body.values(i)) < len(h.body) }
 
 // dataColumns lists the columns but for an index and those that have neither a name nor a value.
 func (h heading) dataColumns(width int) (places []int) {
@@ -173,11 +180,15 @@ func (h heading) isWeight(i int) bool {
 
 // namedWeight finds the weight among the columns that are not sides, and reports whether that is clear.
 func (h heading) namedWeight(rest []int) (weight int, clear bool) {
-	if len(rest) == 1 && h.isWeight(rest[0]) && (roleOf(h.name(rest[0])) == weightRole || len(h.body.values(rest[0])) > 0) {
+	if len(rest) == 1 && h.isWeight(rest[0]) && len(h.body.values(rest[0])) > 0 {
 		return rest[0], true
 	}
-	named := slices.DeleteFunc(slices.Clone(rest), func(i int) bool { return roleOf(h.name(i)) != weightRole })
-	named = prefer(named, func(i int) bool { return usualRole(h.name(i)) == weightRole }) // rating over review_count
+	// Among many columns, a name that only ends as a weight's does, such as Page count, is a fact about a node.
+	isUsual := func(i int) bool { return usualRole(h.name(i)) == weightRole }
+	named := slices.DeleteFunc(slices.Clone(rest), func(i int) bool {
+		return roleOf(h.name(i)) != weightRole || len(rest) > fewOthers && !isUsual(i)
+	})
+	named = prefer(named, isUsual)
 	named = prefer(named, func(i int) bool { return usualStem(h.name(i)) == "weight" })
 	if len(named) == 0 {
 		return -1, true

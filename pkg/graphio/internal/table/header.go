@@ -142,18 +142,26 @@ func isHeader(cells []string, below rows) bool {
 		hasNumbers := slices.ContainsFunc(append(below.column(0), below.column(1)...), cell.IsNumber)
 		return numbered[0] == "0" && len(below) > 0 && (cells[0] == "" || !hasNumbers)
 	}
-	aboveNumbers := false
+	var aboveNumbers, likeData, usual int
 	for i, name := range cells {
 		column := below.values(i)
-		if name != "" && (cell.IsNumber(name) || cell.LooksLikeTime(name) || slices.Contains(column, name)) {
-			return false
-		}
 		// Names may be mostly numbers and yet hold letters, as ISBNs do. Later columns may have bad weights.
 		numeric := all(column, cell.IsNumber) || i > 1 && most(column, cell.IsNumber) || all(column, cell.LooksLikeTime)
-		aboveNumbers = aboveNumbers || numeric && !cell.LooksMissing(name) && !cell.LooksLikeAmount(name)
+		switch {
+		case name != "" && (cell.IsNumber(name) || cell.LooksLikeTime(name) || slices.Contains(column, name)):
+			likeData++
+		case numeric && !cell.LooksMissing(name) && !cell.LooksLikeAmount(name):
+			aboveNumbers++
+		}
+		if role := usualRole(name); role != unknownRole && role <= nodeRole {
+			usual++
+		}
 	}
-	usual := countIf(cells, func(name string) bool { return usualRole(name) != unknownRole && usualRole(name) <= nodeRole })
-	return aboveNumbers || usual > 1 || usual == 1 && len(below) > 0 && slices.ContainsFunc(cells, isReaderName)
+	if likeData > 0 { // A wide header may have such a name by chance, as Web of Science has SI above SI.
+		const odds = 4
+		return aboveNumbers >= odds*likeData
+	}
+	return aboveNumbers > 0 || usual > 1 || len(below) > 0 && slices.ContainsFunc(cells, isReaderName)
 }
 
 // isReaderName reports whether a name is one that the reader picks columns by.

@@ -135,9 +135,10 @@ func matrixHeader(choice scan.Choice, first row, below rows) ([]string, error) {
 		return append([]string{""}, cells...), nil
 	}
 	rest := cells[1:max(1, first.filled)]
+	isRepeatedBelow := len(rest) > 0 && slices.Contains(below.column(1), rest[0]) // as words such as yes and no are
 	isLabel := func(i int) bool { return !isCell(cells[i]) && most(below.column(i), isCell) }
 	switch isText := !isCell(cells[0]); {
-	case choice == scan.Yes, len(rest) > 0 && !slices.ContainsFunc(rest, isCell):
+	case choice == scan.Yes, len(rest) > 0 && !slices.ContainsFunc(rest, isCell) && !isRepeatedBelow:
 		return cells, nil
 	case slices.ContainsFunc(sequence(1, first.filled), isLabel):
 		return cells, nil
@@ -209,12 +210,16 @@ func (m *matrixLayout) findNames(options Options) (int, error) {
 	return -1, nil
 }
 
-// firstDistinctText is the first of the leading columns of text that repeats no value, or else the very first.
+// firstDistinctText is the first of the leading columns of text that repeats no value. Failing that
+// it is the very first, unless that mostly repeats itself and so is a fact about nameless rows.
 func (m *matrixLayout) firstDistinctText(kinds map[string]float64) int {
 	for i := 0; i < m.width && m.holdsText(i, kinds); i++ {
 		if distinct(m.body.column(i)) {
 			return i
 		}
+	}
+	if firsts := m.body.column(0); 2*len(unique(firsts)) <= len(firsts) {
+		return -1
 	}
 	return 0
 }

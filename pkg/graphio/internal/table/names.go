@@ -153,9 +153,13 @@ func (t *Sheet) setSeparators(h heading, places [2]int, sides *[2]nameColumn) er
 		}
 		if found := separatorOf(values); found != "" {
 			example := values[slices.IndexFunc(values, func(text string) bool { return strings.Contains(text, found) })]
+			advice := fault.Errorf("%v", separating(found))
+			if len(values) < len(h.body) && !t.Options.SkipBadRows {
+				advice = fault.Errorf("%w %v (some are empty)", advice, collect.SkipBadRows)
+			}
 			return fault.Errorf("the cells of %s seem to hold several names, as in %s: "+
-				"pass %v to cut them apart, or %v if each cell is one name",
-				h.label(place), phrase.Quote(example), setting("Separate", found), setting("Separate", "none"))
+				"pass %w to cut them apart, or %v if each cell is one name",
+				h.label(place), phrase.Quote(example), advice, setting("Separate", "none"))
 		}
 	}
 	for side := range sides {
@@ -164,6 +168,11 @@ func (t *Sheet) setSeparators(h heading, places [2]int, sides *[2]nameColumn) er
 		}
 	}
 	return nil
+}
+
+// separating is the setting that cuts cells at a separator. A bare comma would be lost in a sentence.
+func separating(separator string) fault.Setting {
+	return setting("Separate", strings.Replace(separator, ",", "comma", 1))
 }
 
 // isOwn reports whether the header is one that twomode writes above a graph.

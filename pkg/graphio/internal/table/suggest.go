@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/cell"
@@ -25,14 +26,15 @@ func (t *Sheet) askForColumns(ctx context.Context, d scan.Dialect, h heading, wi
 	if len(profiles) < 2 {
 		return errors.New("the table has fewer than two columns that hold anything")
 	}
+	if answers := sharedAnswers(profiles); answers != nil && t.Options.Format == "" {
+		return fault.Errorf("the file looks like a matrix of answers: pass %v %v, where 0 is no edge, or name two "+
+			"columns with %v%s", asMatrix, setting("Weigh", answers), setting("Columns", nil), show(profiles, whole))
+	}
 	top, bottom := h.likelySides(profiles)
-	weight := h.likelyWeight(profiles, top, bottom)
-
-	columns := []string{h.reference(top.place), h.reference(bottom.place)}
-	if weight != nil && t.Options.Weights {
-		columns = append(columns, h.reference(weight.place))
-	} else {
-		weight = &profile{}
+	separator := cmp.Or(top.lists, bottom.lists)
+	columns, weight := []string{h.reference(top.place), h.reference(bottom.place)}, &profile{}
+	if likely := h.likelyWeight(profiles, top, bottom); likely != nil && t.Options.Weights && separator == "" {
+		columns, weight = append(columns, h.reference(likely.place)), likely
 	}
 	format, args := "it is not clear which columns hold the two sides and the weight. A likely choice is %v", []any{
 		setting("Columns", columns),
@@ -42,8 +44,7 @@ func (t *Sheet) askForColumns(ctx context.Context, d scan.Dialect, h heading, wi
 			format, args = format+" %v", append(args, s)
 		}
 	}
-	separator := cmp.Or(top.lists, bottom.lists)
-	add(separator != "" && t.Options.Separate == "", setting("Separate", separator))
+	add(separator != "" && t.Options.Separate == "", separating(separator))
 	add(weight.negative && !t.Options.Net && t.Options.Where == nil, h.forNegatives(weight.place)[0])
 	missing := max(top.missing, bottom.missing, weight.missing)
 	add(missing > 0 && !t.Options.SkipBadRows, collect.SkipBadRows)
@@ -54,6 +55,34 @@ func (t *Sheet) askForColumns(ctx context.Context, d scan.Dialect, h heading, wi
 		format, args = format+"; if a row is a list, pass %v or %v", append(args, asAdjacency, asBaskets)
 	}
 	return fault.Errorf(format+"%s", append(args, show(profiles, whole))...)
+}
+
+// sharedAnswers returns a weight for each word, if most columns hold the same few and one
+// is a yes, as in a table of votes. Otherwise it is nil.
+func sharedAnswers(profiles []*profile) (weights []string) {
+	const maxAnswers = 4 // yes, no, abstained and absent
+	var answers []string
+	columns := 0
+	for _, p := range slices.Backward(profiles) {
+		joined := unique(append(slices.Clone(answers), p.values[:min(len(p.values), maxAnswers+1)]...))
+		if len(joined) <= maxAnswers && !p.numeric {
+			answers, columns = joined, columns+1
+		}
+	}
+	isYes := func(answer string) bool {
+		return slices.Contains([]string{"y", "yes", "yea", "aye", "for", "x"}, strings.ToLower(answer))
+	}
+	if columns < evidentColumns || 2*columns < len(profiles) || !slices.ContainsFunc(answers, isYes) {
+		return nil
+	}
+	for _, answer := range answers {
+		if isYes(answer) {
+			weights = append(weights, answer+"=1")
+		} else if !cell.LooksMissing(answer) {
+			weights = append(weights, answer+"=0")
+		}
+	}
+	return weights
 }
 
 // startsWithOddRow reports whether the first row is likely a header of unusual names: it is all
@@ -78,17 +107,19 @@ var rolePoints = map[role]float64{
 }
 
 const (
-	partPoints      = 0.75 // of a role's points, where it is one word of the name
-	keyPoints       = 1.5  // the name ends in id, name or the like
-	numberPoints    = -2   // numbers under any other name
-	listPoints      = 2    // cells hold several names
-	unfitPoints     = -8   // one value alone, fractions, dates or prose
-	missingPoints   = -1   // some rows lack a value, and up to as much again by their share
-	placePoints     = -0.02
-	dependentPoints = -3 // for each column of a pair that determines the other
-	proseLength     = 100
+	partPoints    = 0.75 // of a role's points, where it is one word of the name
+	keyPoints     = 1.5  // the name ends in id, name or the like
+	numberPoints  = -2   // numbers under any other name
+	listPoints    = -5   // cells hold several names, and the other column does not name each row once
+	unfitPoints   = -8   // one value alone, fractions, dates or prose
+	missingPoints = -0.3 // some rows lack a value
+	sharePoints   = -3   // and if all did
+	placePoints   = -0.02
+	starPoints    = -3
+	synonymPoints = -9
+	proseLength   = 100
 	// shortlist is how many of the best columns are tried in pairs.
-	shortlist = 8
+	shortlist = 12
 )
 
 // sidePoints says how much a column looks like a side.
@@ -107,16 +138,20 @@ func (h heading) sidePoints(p *profile) float64 {
 	}
 	some := p.values[:min(len(p.values), maxSample)]
 	isProse := func(text string) bool { return len(text) > proseLength }
-	switch {
-	case p.lists != "":
-		points += listPoints
-	case len(some) < 2 && len(p.codes) > 2, most(some, cell.IsFraction), most(some, isProse), h.isTime(p.place):
+	isConstant := len(some) < 2 && len(p.codes) > 2
+	isMeasure := most(some, cell.IsFraction) || most(some, isTimeOfDay) || h.isTime(p.place)
+	if p.lists == "" && (isConstant || isMeasure || most(some, isProse)) {
 		points += unfitPoints
 	}
 	if p.missing > 0 {
-		points += missingPoints * (1 + float64(p.missing)/float64(len(p.codes)))
+		points += missingPoints + sharePoints*float64(p.missing)/float64(len(p.codes))
 	}
 	return points + math.Log10(float64(1+len(p.values))) + placePoints*float64(p.place)
+}
+
+func isTimeOfDay(text string) bool {
+	_, err := time.Parse("15:04", text[:min(len(text), len("15:04"))])
+	return err == nil
 }
 
 // likelySides picks the pair of columns that looks most like a network.
@@ -132,7 +167,7 @@ func (h heading) likelySides(profiles []*profile) (top, bottom *profile) {
 	best := math.Inf(-1)
 	for i, a := range ranked {
 		for _, b := range ranked[:i] {
-			if total := points[a] + points[b] + dependentPoints*dependence(a, b); total > best {
+			if total := points[a] + points[b] + pairPoints(a, b); total > best {
 				best, top, bottom = total, a, b
 			}
 		}
@@ -150,18 +185,23 @@ func (h heading) likelySides(profiles []*profile) (top, bottom *profile) {
 // determines another column but for misspellings, as a product's code does its description.
 const nearlyDetermined = 1.1
 
-// dependence is 0 for columns that make a network, 1 if one determines the other so that it
-// is a set of stars, and 3 if each is only another name for the other.
-func dependence(a, b *profile) float64 {
+// pairPoints is 0 for columns that make a network. It is less if one determines the other, so that
+// they make a set of stars, and much less if each is only another name for the other.
+func pairPoints(a, b *profile) float64 {
 	if a.lists != "" || b.lists != "" {
-		return 0
+		namesRows := func(p *profile) bool {
+			return p.lists == "" && nearlyDetermined*float64(len(p.values)) >= float64(len(p.codes))
+		}
+		if namesRows(a) || namesRows(b) {
+			return 0
+		}
+		return listPoints
 	}
-	joined := float64(pairs(a, b))
-	switch {
+	switch joined := float64(pairs(a, b)); {
 	case joined <= nearlyDetermined*float64(min(len(a.values), len(b.values))):
-		return 3
+		return synonymPoints
 	case joined <= nearlyDetermined*float64(max(len(a.values), len(b.values))):
-		return 1
+		return starPoints
 	}
 	return 0
 }

@@ -39,14 +39,14 @@ var usualNames = sync.OnceValue(func() map[string]role {
 		topRole: `user uid reviewer customer client member person author actor buyer visitor student voter investor
 			plant au`,
 		bottomRole: `item iid product movie film book isbn asin song track artist paper article business venue tag
-			game anime course pollinator club company organization organisation repo`,
+			game anime course pollinator club company organization organisation repo doi eid ut pmid`,
 		weightRole: `weight wt rating rate score count value strength frequency freq plays playcount stars quantity
 			qty amount clicks views visits overall abundance interactions`,
 		timeRole: `time timestamp ts date datetime unixtime epoch year month day created updated when`,
 		nodeRole: `species sp taxon otu asv host parasite insect animal bird bee site plot sample gene protein drug
 			compound disease pathway sku stock director firm board employer employee worker player team character
 			cast legislator senator bill committee donor recipient candidate country exporter importer reporter
-			partner commodity keyword word document doi eid ut pmid journal
+			partner commodity keyword word document journal
 			ingredient recipe group page people`,
 		occasionRole: `order invoice receipt transaction basket session review event`,
 		attributeRole: `type category class kind status description comment text abstract age
@@ -160,24 +160,25 @@ func namesBothSides(cells []string) bool {
 	return tops != nil && bottoms != nil
 }
 
+// placeholders are names that say nothing of what a column holds.
+var placeholders = []string{"id", "index", "name", "key", "code", "node", "row", "col", "column", "unnamed", "label"}
+
 // nounOf turns the name of a column into the plural of what it holds, or "" if it does not say.
 func nounOf(name string) string {
-	parts := words(name)
+	parts := slices.DeleteFunc(words(name), func(word string) bool { return word == "s" }) // as in Author(s)
 	if n := len(parts); n > 1 && slices.Contains([]string{"id", "ids", "idx", "name", "names", "key", "no"}, parts[n-1]) {
 		parts = parts[:n-1]
 	}
-	noun := cmp.Or(usualStem(name), strings.Join(parts, " "))
-	if len(parts) > 1 {
-		noun = strings.Join(parts, " ")
+	noun := strings.Join(parts, " ")
+	if len(parts) == 1 {
+		noun = cmp.Or(usualStem(name), noun)
 	}
-	isPlaceholder := slices.Contains(keyWords, noun) && noun != "title" ||
-		slices.Contains([]string{"node", "row", "col", "column", "var", "unnamed", "label"}, noun) ||
-		slices.ContainsFunc(pairedNames, func(pair [2]string) bool {
-			return slices.Contains(pair[:], strings.ReplaceAll(noun, " ", ""))
-		})
-	const shortest, longest = 4, 30 // bytes: others are abbreviations or sentences
-	isAbbreviation := usualRole(noun) == unknownRole && (len(noun) < shortest || name == strings.ToUpper(name) && name != strings.ToLower(name))
-	if isPlaceholder || isAbbreviation || len(noun) > longest || strings.ContainsFunc(noun, unicode.IsDigit) {
+	const maxWords, maxAbbreviation = 2, 3
+	inCapitals := name == strings.ToUpper(name) && name != strings.ToLower(name)
+	isAbbreviation := usualRole(noun) == unknownRole && (len(noun) <= maxAbbreviation || inCapitals)
+	isPaired := func(pair [2]string) bool { return slices.Contains(pair[:], strings.Join(parts, "")) }
+	if len(parts) > maxWords || isAbbreviation || strings.ContainsFunc(noun, unicode.IsDigit) ||
+		slices.Contains(placeholders, noun) || slices.ContainsFunc(pairedNames, isPaired) {
 		return ""
 	}
 	return phrase.Plural(noun)

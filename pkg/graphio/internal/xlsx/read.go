@@ -83,7 +83,7 @@ func checkArchive(whole *io.SectionReader) (int64, error) {
 	return int64(unpacked), nil
 }
 
-// countedRows is how many rows of each sheet are counted, to suggest the longest.
+// countedRows is how many rows of each sheet are counted, to suggest the one with most cells.
 const countedRows = 200
 
 // pickSheet returns the sheet asked for, or the only one that has a table.
@@ -96,28 +96,28 @@ func (b *book) pickSheet(name string) (string, error) {
 	if name != "" || len(sheets) == 1 {
 		return cmp.Or(name, sheets[0]), nil
 	}
-	lengths := map[string]int{}
+	sizes := map[string]int{}
 	for _, sheet := range sheets {
-		_ = b.eachRow(sheet, func(_ int, cells []string) error { // A chart has no rows.
+		_ = b.eachRow(sheet, func(row int, cells []string) error { // A chart has no rows.
 			if len(cells) > 1 {
-				lengths[sheet]++
+				sizes[sheet] += len(cells)
 			}
-			if lengths[sheet] == countedRows {
+			if row >= countedRows && sizes[sheet] > 0 {
 				return scan.ErrStop
 			}
 			return nil
 		})
 	}
-	sheets = slices.DeleteFunc(sheets, func(sheet string) bool { return lengths[sheet] == 0 })
+	sheets = slices.DeleteFunc(sheets, func(sheet string) bool { return sizes[sheet] == 0 })
 	switch len(sheets) {
 	case 0:
 		return "", collect.ErrNoEdges
 	case 1:
 		return sheets[0], nil
 	}
-	longest := slices.MaxFunc(sheets, func(a, b string) int { return lengths[a] - lengths[b] })
+	largest := slices.MaxFunc(sheets, func(a, b string) int { return sizes[a] - sizes[b] })
 	return "", fault.Errorf("the workbook has tables on the sheets %s: pass one, as in %v",
-		phrase.List(sheets), fault.Setting{Option: "Sheet", Value: longest})
+		phrase.List(sheets), fault.Setting{Option: "Sheet", Value: largest})
 }
 
 // writeRows writes a sheet as TSV. A sheet stores no empty cell at the end of a row, so every row is padded to the widest.
