@@ -54,6 +54,10 @@ func TestWhatAnErrorSuggestsReadsTheFile(t *testing.T) {
 			"Columns", "7 tea; 8 tea; 8 jam"},
 		{"Python's lists", "film,actor\nx,\"['a', 'b']\"\ny,\"['b', 'c']\"\n", "Separate", "a x; b x; b y; c y"},
 		{"a header apart", "wer,was\na,x\na,y\nb,x\n", "Header", "a x; a y; b x"},
+		{"a header over codes", "wer,was\na1,p\na2,q\na3,r\na4,s\na5,t\na6,u\na7,v\na8,w\n", "Header",
+			"a1 p; a2 q; a3 r; a4 s; a5 t; a6 u; a7 v; a8 w"},
+		{"facts about films", "Title,Actors,Runtime,Votes,Revenue,Budget,Screens\nx,a; b,1,2,3,4,5\ny,b; c,6,7,8,9,1\n",
+			"Separate", "a x; b x; b y; c y"},
 		{"an edge apart", "9,9\n1,1\n1,2\n2,1\n", "Header", "9 9; 1 1; 1 2; 2 1"},
 		{"counts above", "2\n3\n7\t5\t1\n7\t6\t2\n8\t5\t3\n", "SkipBadRows", "7 5; 7 6 2; 8 5 3"},
 		{"no banner", "2 3 2\n1 1 7\n2 3 1\n", "Format", "1 1 7; 2 3; lone bottom 2"},
@@ -101,6 +105,7 @@ func TestTheQuestionShowsEachColumn(t *testing.T) {
 func TestSafeGuesses(t *testing.T) {
 	check(t, []readCase{
 		{"one name for each side", "review_id,source,stars,user_id,business_id,useful\nr,web,4,a,x,9\n", none, "a x 4"},
+		{"ids", "shelf_id,box_id\np,q\n", none, "p q"},
 		{"a count third", "plant,pollinator,n\na,x,4\n", none, "a x 4"},
 		{"a plural third", "user,item,orders\na,x,4\n", none, "a x 4"},
 		{"an id third", "user,item,shop_id\na,x,4\n", none, "a x"},

@@ -39,8 +39,8 @@ func Read(c *collect.Collector, t *scan.Text, wanted string) error {
 		if s.Line > s.RowLine { // No label has several lines.
 			return scan.ErrOpenQuote
 		}
-		if s.Err != nil {
-			return s.Err
+		if s.Err != nil { // Skipping the row would lose the label, so it is not advised.
+			return c.BadRow(scan.Advised("an open quote", s.Err))
 		}
 		if first := s.Field(0); len(first) > 0 && first[0] == '*' {
 			return p.startSection(s)

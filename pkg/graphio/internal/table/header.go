@@ -164,9 +164,10 @@ func isHeader(cells []string, below rows) bool {
 	return aboveNumbers > 0 || usual > 1 || len(below) > 0 && slices.ContainsFunc(cells, isReaderName)
 }
 
-// isReaderName reports whether a name is one that the reader picks columns by.
+// isReaderName reports whether a name is one that the reader picks columns by, or is such as site_id.
 func isReaderName(name string) bool {
-	return usualRole(name) != unknownRole && usualRole(name) <= timeRole
+	parts := words(name)
+	return usualRole(name) != unknownRole && usualRole(name) <= timeRole || len(parts) > 1 && parts[len(parts)-1] == "id"
 }
 
 // sharesNumbering reports whether a cell is numbered as one in a column is, like node1 above node7.

@@ -235,13 +235,30 @@ func (m *matrixLayout) isEvident() bool {
 	if m.names == nil || m.nameColumn < 0 || len(m.values) < evidentColumns || len(m.body) == 0 {
 		return false
 	}
-	// A log has columns named as weights, times and keys, or text among its numbers.
+	// A log, or a table of facts about nodes, has columns named as weights, times, keys
+	// or sides, and text among its numbers. Beside that text, its numbers are seldom 0.
 	described := countIf(m.values, func(i int) bool { return roleOf(m.name(i)) != unknownRole || isKeyName(m.name(i)) })
 	unbroken := m.values[len(m.values)-1]-m.values[0] == len(m.values)-1
-	numberedLog := m.isIndex(m.nameColumn) && len(m.texts) > 0
-	repeatsText := slices.ContainsFunc(m.texts, func(i int) bool { return i < m.nameColumn })
-	return distinct(m.body.column(m.nameColumn)) && !namesBothSides(m.names) &&
-		evidentColumns*described <= len(m.values) && unbroken && !numberedLog && !repeatsText
+	if evidentColumns*described >= len(m.values) || !unbroken || namesBothSides(m.names) {
+		return false
+	}
+	if len(m.texts) > 0 {
+		isSide := func(i int) bool { return usualRole(m.name(i)) == topRole || usualRole(m.name(i)) == bottomRole }
+		hasZero := func(i int) bool {
+			return len(m.body.column(i)) < len(m.body) || slices.ContainsFunc(m.body.column(i), isZero)
+		}
+		if m.isIndex(m.nameColumn) || m.texts[0] < m.nameColumn || slices.ContainsFunc(m.texts, isSide) ||
+			len(m.values) < 2*evidentColumns && !slices.ContainsFunc(m.values, hasZero) {
+			return false
+		}
+	}
+	return distinct(m.body.column(m.nameColumn))
+}
+
+// isZero reports whether a cell of a matrix would be no edge.
+func isZero(text string) bool {
+	x, err := strconv.ParseFloat(text, 64)
+	return err == nil && x == 0 || cell.IsMissing(text) || strings.EqualFold(text, "false")
 }
 
 // looksLikeMatrix reports whether the rows are more likely an incidence matrix than edges: past the
@@ -253,10 +270,6 @@ func (h heading) looksLikeMatrix(width int) bool {
 	}
 	if width < 3 || namesBothSides(h.names) {
 		return false
-	}
-	isZero := func(text string) bool {
-		x, err := strconv.ParseFloat(text, 64)
-		return err == nil && x == 0 || cell.IsMissing(text) || strings.EqualFold(text, "false")
 	}
 	zeros, texts, total := make([]int, width), 0, 0
 	for i := range width {

@@ -94,10 +94,12 @@ func isBracketed(text []byte) bool {
 }
 
 // A column holds lists if listShare of its distinct cells have several pieces, and recurShare of all the
-// pieces are repeats. In a short sample of a large file, few names recur.
+// pieces are repeats. In a short sample of a large file few names recur, and in a short file none may:
+// there, lists divided by semicolons show by having listLengths different lengths.
 const (
-	listShare  = 0.2
-	recurShare = 0.01
+	listShare   = 0.2
+	recurShare  = 0.01
+	listLengths = 3
 )
 
 // separatorOf returns the text that divides the values of a column into several names, or "" if none seems to.
@@ -107,28 +109,37 @@ func separatorOf(values []string) string {
 		return ""
 	}
 	for _, separator := range []string{";", "|", ","} {
-		least := 2
-		if separator == "," { // Names such as "Smith, J." and "Smith, J., Jr." hold commas.
-			least = 4
-		}
-		var pieces []string
-		lists := 0
-		for _, text := range values {
-			parts := strings.Split(text, separator)
-			if len(parts) >= least && !cell.IsNumber(text) || isBracketed([]byte(text)) && len(parts) > 1 {
-				lists++
-			}
-			for _, part := range parts {
-				pieces = append(pieces, strings.Trim(part, ` []'"`))
-			}
-		}
-		pieces = slices.DeleteFunc(pieces, func(piece string) bool { return piece == "" })
-		repeats := len(pieces) - len(unique(pieces))
-		if lists > 1 && float64(lists) >= listShare*float64(len(values)) && float64(repeats) > recurShare*float64(len(pieces)) {
+		if holdsLists(values, separator) {
 			return separator
 		}
 	}
 	return ""
+}
+
+func holdsLists(values []string, separator string) bool {
+	least := 2
+	if separator == "," { // Names such as "Smith, J." and "Smith, J., Jr." hold commas.
+		least = 4
+	}
+	var pieces []string
+	lists, lengths := 0, map[int]bool{}
+	for _, text := range values {
+		parts := strings.Split(text, separator)
+		if len(parts) >= least && !cell.IsNumber(text) || len(parts) > 1 && isBracketed([]byte(text)) {
+			lists++
+			lengths[len(parts)] = true
+		}
+		for _, part := range parts {
+			if piece := strings.Trim(part, ` []'"`); piece != "" {
+				pieces = append(pieces, piece)
+			}
+		}
+	}
+	if lists < 2 || float64(lists) < listShare*float64(len(values)) {
+		return false
+	}
+	repeats := len(pieces) - len(unique(pieces))
+	return float64(repeats) > recurShare*float64(len(pieces)) || separator == ";" && len(lengths) >= listLengths
 }
 
 // strayShare is how often a side's cells may hold the separator, beside the other side's, and still be

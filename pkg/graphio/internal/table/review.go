@@ -3,8 +3,11 @@ package table
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/fault"
@@ -42,14 +45,24 @@ func (l *edgeLayout) checkFirstRow(c *collect.Collector, t *Sheet, rows int) err
 	if cell.IsNumber(top) && cell.IsNumber(bottom) || sharesNumbering(top, l.body[1:].column(l.Top)) {
 		advice = fault.Errorf("pass %v if it is an edge, or else %v", withoutHeader, withHeader)
 	}
+	share := fewApart
+	if l.lacksDigits(l.Top) || l.lacksDigits(l.Bottom) {
+		share = math.Inf(1)
+	}
 	c.Checks = append(c.Checks, func(g *bigraph.Graph) error {
-		if !isOddlyApart(g, top, bottom) {
+		if !isOddlyApart(g, top, bottom, share) {
 			return nil
 		}
 		return &scan.Error{Unit: t.Unit, Line: first.line, Err: fmt.Errorf(
 			"%s and %s occur in no other row, so this may be a header: %w", phrase.Quote(top), phrase.Quote(bottom), advice)}
 	})
 	return nil
+}
+
+// lacksDigits reports whether a column's first cell has no digit, above many that all have one.
+func (l *edgeLayout) lacksDigits(place int) bool {
+	hasDigit := func(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+	return len(l.body) > minNumbered && !hasDigit(l.body[0].cells[place]) && all(l.body[1:].values(place), hasDigit)
 }
 
 // startsWithSize reports whether the first row gives the rows, columns and entries of the matrix below it.
@@ -71,8 +84,8 @@ func (l *edgeLayout) startsWithSize(rows int) bool {
 	return true
 }
 
-// isOddlyApart reports whether two nodes have only each other, in a graph where few edges are so.
-func isOddlyApart(g *bigraph.Graph, topName, bottomName string) bool {
+// isOddlyApart reports whether two nodes have only each other, in a graph where under a share of the edges are so.
+func isOddlyApart(g *bigraph.Graph, topName, bottomName string, share float64) bool {
 	top, found := g.TopNames().Index(topName)
 	if !found || g.Degree(top) != 1 || g.BottomNames().Name(int(g.Neighbors(top)[0])) != bottomName {
 		return false
@@ -88,7 +101,7 @@ func isOddlyApart(g *bigraph.Graph, topName, bottomName string) bool {
 			others++
 		}
 	}
-	return float64(others) < fewApart*float64(g.NumEdges()-1)
+	return float64(others) < share*float64(g.NumEdges()-1)
 }
 
 // undoEscapes takes off the apostrophe that twomode's CSV puts before a name that a spreadsheet would compute.

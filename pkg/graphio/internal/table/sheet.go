@@ -61,6 +61,9 @@ func Read(c *collect.Collector, t *Sheet) (err error) {
 	if t.head, err = t.Head(); err != nil {
 		return err
 	}
+	if t.Options.Format == "" && len(t.Options.Columns) == 1 && cell.IsInteger(t.Options.Columns[0]) {
+		t.Options.Format = "matrix" // which alone takes one column
+	}
 	switch t.Options.Format {
 	case "matrix":
 		m, err := t.matrixLayout()
