@@ -7,6 +7,8 @@
 // header top, bottom and perhaps weight, it times every format and graph step on them instead:
 //
 //	go run ./bench/read [-only PATTERN] FILE...
+//
+// With -formats it times GraphML, JSON, BIOM and the other formats at a million edges, beside pandas and networkx.
 package main
 
 import (
@@ -30,13 +32,14 @@ import (
 )
 
 var (
-	edges = flag.Int("edges", 10_000_000, "rows in the file")
-	dir   = flag.String("dir", "", "keep the files in this folder, and reuse those it has")
-	peers = flag.Bool("peers", true, "compare with the Python peers")
-	forms = flag.Bool("forms", true, "time the awkward forms")
-	runs  = flag.Int("runs", 3, "take the best of this many")
-	only  = flag.String("only", "", "on given files, time only the jobs that match this pattern")
-	child = flag.String("read", "", "read this file and print the result")
+	edges   = flag.Int("edges", 10_000_000, "rows in the file")
+	dir     = flag.String("dir", "", "keep the files in this folder, and reuse those it has")
+	peers   = flag.Bool("peers", true, "compare with the Python peers")
+	forms   = flag.Bool("forms", true, "time the awkward forms")
+	runs    = flag.Int("runs", 3, "take the best of this many")
+	only    = flag.String("only", "", "time only the jobs or formats that match this pattern")
+	formats = flag.Bool("formats", false, "time the other formats")
+	child   = flag.String("read", "", "read this file and print the result")
 )
 
 // A form is a way to write the rows: user, item, and the two digits of a rating.
@@ -78,6 +81,10 @@ func main() {
 	if *dir == "" {
 		*dir = harness.Must(os.MkdirTemp("", "twomode-read"))
 		defer func() { harness.Check(os.RemoveAll(*dir)) }()
+	}
+	if *formats {
+		compareFormats()
+		return
 	}
 	if flag.NArg() > 0 {
 		for _, path := range flag.Args() {
