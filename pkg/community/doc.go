@@ -2,8 +2,10 @@
 //
 // [Leiden] finds modules: groups with more edges inside than their degrees explain.
 // [FitBlocks] finds blocks: groups of nodes that link alike. It chooses their number, and predicts links.
+// [Spectral] cuts the network into a given number of parts.
 // Each returns a [Partition], whose [Partition.Annotate] makes the community an attribute of each node.
 // [Modularity] scores any grouping, and [NMI] compares two.
+// Random networks have modules too, and [Significance] says whether a network's are stronger.
 //
 // # Conventions
 //

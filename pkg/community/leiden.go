@@ -49,12 +49,16 @@ func Leiden(ctx context.Context, g *bigraph.Graph, options LeidenOptions) (*Part
 	if err != nil {
 		return nil, err
 	}
-	restarts := cmp.Or(options.Restarts, min(max(1, restartBudget/(g.NumEdges()+1)), mostRestarts))
+	restarts := cmp.Or(options.Restarts, defaultRestarts(g))
 	labels := bestOfRestarts(ctx, first, resolution, restarts, options)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	return newPartition(g, labels), nil
+}
+
+func defaultRestarts(g *bigraph.Graph) int {
+	return min(max(1, restartBudget/(g.NumEdges()+1)), mostRestarts)
 }
 
 // bestOfRestarts runs independent searches, and crosses the result of each with the best so far.
