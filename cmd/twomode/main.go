@@ -21,18 +21,19 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Show the version."`
 
-	Stats      statsCommand      `cmd:"" help:"Measure a network: degrees, components, common neighbors and clustering."`
-	Project    projectCommand    `cmd:"" holds:"projection" help:"Link the nodes of one side that have neighbors in common."`
-	Centrality centralityCommand `cmd:"" help:"Rank the nodes of both sides, by BiRank unless told otherwise."`
-	Indices    indicesCommand    `cmd:"" help:"Compare webs by nestedness, specialization, modularity and robustness, each against a null model."`
-	Embed      embedCommand      `cmd:"" help:"Give every node a vector, by gebep unless told otherwise."`
-	Recommend  recommendCommand  `cmd:"" help:"List the best new bottom nodes for top nodes, by tuned unless told otherwise."`
-	Similar    similarCommand    `cmd:"" help:"List the nodes most like some, or like each, by the neighbors that they share."`
-	Evaluate   evaluateCommand   `cmd:"" help:"Measure how well methods predict held-out edges, beside popularity and degree."`
-	Map        mapCommand        `cmd:"" holds:"table" help:"Infer every node's place in the network's latent geometry."`
-	Generate   generateCommand   `cmd:"" holds:"graph" help:"Draw a network from a geometric model in any dimension, or from a block model."`
-	Convert    convertCommand    `cmd:"" holds:"graph" help:"Write a network as TSV, CSV, Parquet, XLSX, MatrixMarket, GraphML or a binary .bigraph file that opens at once."`
-	Datasets   datasetsCommand   `cmd:"" help:"List the networks that dataset:NAME can name, and which are on this machine."`
+	Stats       statsCommand       `cmd:"" help:"Measure a network: degrees, components, common neighbors and clustering."`
+	Project     projectCommand     `cmd:"" holds:"projection" help:"Link the nodes of one side that have neighbors in common."`
+	Communities communitiesCommand `cmd:"" holds:"table,json,.graphml,.bigraph" help:"Group the nodes of both sides, by modularity unless told otherwise."`
+	Centrality  centralityCommand  `cmd:"" help:"Rank the nodes of both sides, by BiRank unless told otherwise."`
+	Indices     indicesCommand     `cmd:"" help:"Compare webs by nestedness, specialization, modularity and robustness, each against a null model."`
+	Embed       embedCommand       `cmd:"" help:"Give every node a vector, by gebep unless told otherwise."`
+	Recommend   recommendCommand   `cmd:"" help:"List the best new bottom nodes for top nodes, by tuned unless told otherwise."`
+	Similar     similarCommand     `cmd:"" help:"List the nodes most like some, or like each, by the neighbors that they share."`
+	Evaluate    evaluateCommand    `cmd:"" help:"Measure how well methods predict held-out edges, beside popularity and degree."`
+	Map         mapCommand         `cmd:"" holds:"table" help:"Infer every node's place in the network's latent geometry."`
+	Generate    generateCommand    `cmd:"" holds:"graph" help:"Draw a network from a geometric model in any dimension, or from a block model."`
+	Convert     convertCommand     `cmd:"" holds:"graph" help:"Write a network as TSV, CSV, Parquet, XLSX, MatrixMarket, GraphML or a binary .bigraph file that opens at once."`
+	Datasets    datasetsCommand    `cmd:"" help:"List the networks that dataset:NAME can name, and which are on this machine."`
 }
 
 func main() { os.Exit(supervise(runProcess)) }

@@ -17,20 +17,20 @@ type LeidenOptions struct {
 	// Above 1 it gives more and smaller communities. 0 means 1.
 	Resolution float64
 	// Restarts is the number of independent searches, whose results are combined. With 0 it is
-	// chosen by the size of the graph: 200 up to 650 edges, and falling to 1 at 65,000.
+	// chosen by the size of the graph: 200 up to 700 edges, and falling to 1 at 7,000.
 	Restarts int
 	Seed     uint64
 	Progress progress.Func // nil for none
 }
 
 const (
-	// restartBudget is the default of restarts × edges, about 0.1 s of work, and mostRestarts caps it.
-	restartBudget = 1 << 17
+	// By default there are (singleSearchEdges/edges)² restarts, up to mostRestarts. That is at most 0.2 s of work.
+	singleSearchEdges = 10_000
 	mostRestarts  = 200
 
 	// A search stops once an iteration raises Q by less than tolerancePerArc × arcs, or by less than
 	// loosestTolerance. So a small graph is searched to the end, and a large one while it pays.
-	tolerancePerArc  = 1e-9
+	tolerancePerArc  = 1e-8
 	loosestTolerance = 2e-3
 )
 
@@ -58,7 +58,8 @@ func Leiden(ctx context.Context, g *bigraph.Graph, options LeidenOptions) (*Part
 }
 
 func defaultRestarts(g *bigraph.Graph) int {
-	return min(max(1, restartBudget/(g.NumEdges()+1)), mostRestarts)
+	ratio := singleSearchEdges / float64(g.NumEdges()+1)
+	return int(min(max(1, ratio*ratio), mostRestarts))
 }
 
 // bestOfRestarts runs independent searches, and crosses the result of each with the best so far.
@@ -99,10 +100,11 @@ func (s *search) cross(n *network, a, b solution) solution {
 	}
 	groups, count := numberLabels(pairs)
 	cores := s.aggregate(n, groups, count)
+	const rounding = 1e-7 // in Q, from weights summed in float32
 	best := a
 	for _, start := range [][]int32{identity(count), inherit(a.labels, groups, count), inherit(b.labels, groups, count)} {
 		crossed := s.converge(cores, start)
-		if crossed.quality < best.quality+s.tolerance {
+		if crossed.quality < best.quality+rounding {
 			continue
 		}
 		labels := make([]int32, n.nodes())

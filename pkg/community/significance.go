@@ -8,9 +8,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
-// testRestarts is the default of the restarts that [Significance] gives each network, up to Leiden's own default.
-const testRestarts = 2
-
 // Significance sets the modularity that [Leiden] finds in g beside that which it finds in randomized networks.
 // A sparse random network has a high modularity too, so only the difference is evidence of communities.
 //
@@ -19,7 +16,8 @@ const testRestarts = 2
 // the weights, as the default does, then g is searched without its own.
 func Significance(ctx context.Context, g *bigraph.Graph, options LeidenOptions, ensemble model.Ensemble,
 ) (model.Significance, error) {
-	options.Restarts = cmp.Or(options.Restarts, min(testRestarts, defaultRestarts(g)))
+	const edgesInAll, mostQuickRestarts = 1500, 8 // about 2 ms of work
+	options.Restarts = cmp.Or(options.Restarts, min(max(1, edgesInAll/(g.NumEdges()+1)), mostQuickRestarts))
 	options.Progress = nil // the ensemble reports its own
 	return ensemble.Test(ctx, g, func(sample *bigraph.Graph) (float64, error) {
 		p, err := Leiden(ctx, sample, options)
@@ -28,4 +26,14 @@ func Significance(ctx context.Context, g *bigraph.Graph, options LeidenOptions, 
 		}
 		return p.Modularity, nil
 	})
+}
+
+// DefaultSamples is a number of randomized networks that [Significance] searches within about a second:
+// 99 for up to 2,000 edges, and 5 from 40,000. It is 0 for over 100,000 edges.
+func DefaultSamples(g *bigraph.Graph) int {
+	const edgesInAll, mostEdges, fewest, most = 200_000, 100_000, 5, 99
+	if g.NumEdges() > mostEdges {
+		return 0
+	}
+	return min(max(fewest, edgesInAll/(g.NumEdges()+1)), most)
 }

@@ -87,6 +87,7 @@ func entries(o Options) []entry {
 			takes:  []string{"Budget"},
 		},
 		entry{method: classic.Walk{Seed: o.Seed}},
+		entry{method: classic.Blocks{K: o.Dim, Seed: o.Seed, Progress: o.Progress}},
 		entry{method: latent.Method{Seed: o.Seed, Progress: o.Progress}},
 		entry{method: eval.Popularity},
 		entry{method: eval.Degree},
