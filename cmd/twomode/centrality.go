@@ -15,8 +15,8 @@ import (
 
 type centralityCommand struct {
 	File    string `file:"read" arg:"" help:"A path, - or dataset:NAME."`
-	Measure string `default:"birank" enum:"birank,pagerank,hits,closeness,betweenness,degree,core,complexity,fitness" help:"One of ${enum}."`
-	Side    string `default:"both" enum:"top,bottom,both" help:"The nodes to list: ${enum}."`
+	Measure string `default:"birank" enum:"birank,pagerank,hits,closeness,betweenness,degree,core,complexity,fitness" help:"One of birank, pagerank, hits, closeness, betweenness, degree, core, complexity, fitness."`
+	Side    string `default:"both" enum:"top,bottom,both" help:"The nodes to list: top, bottom or both."`
 	N       int    `short:"n" placeholder:"N" help:"List only the N highest of each side."`
 	JSON    bool   `help:"Write JSON."`
 
@@ -57,7 +57,8 @@ func (c *centralityCommand) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	if scores.TopStdErr != nil {
-		con.note("the scores are estimated from a sample of source nodes, and have a standard error; --exact uses them all")
+		con.note("the scores are estimated from a sample of source nodes, and low ones only roughly; " +
+			"--exact uses every node")
 	}
 	if slices.ContainsFunc(slices.Concat(scores.Top, scores.Bottom), math.IsNaN) {
 		con.note("the nodes outside the largest component have no %s, and score NaN", c.Measure)

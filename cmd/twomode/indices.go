@@ -18,7 +18,7 @@ import (
 type indicesCommand struct {
 	Files   []string `file:"read" arg:"" name:"file" help:"A path, a folder of files, - or dataset:NAME. Each is a web of its own."`
 	Index   []string `placeholder:"NAME" help:"The indices to compute; by default all of ${indices}."`
-	Null    string   `default:"curveball" enum:"curveball,bicm,patefield,none" help:"The null model: ${enum}. Indices that use weights are always tested against patefield."`
+	Null    string   `default:"curveball" enum:"curveball,bicm,patefield,none" help:"The null model: curveball, bicm, patefield or none. Indices that use weights are always tested against patefield."`
 	Samples *int     `placeholder:"999" help:"The randomized webs from each null model; by default fewer for a web of over 10,000 links."`
 	Seed    uint64   `placeholder:"S" help:"Seeds the randomized webs."`
 	Species bool     `help:"List each species' degree, strength and d′, and not the web's indices."`

@@ -19,7 +19,7 @@ const (
 )
 
 var worldTrade = entry{Info: Info{
-	Name: "world-trade", About: "countries and SITC products, by yearly exports in dollars, 1998 to 2000",
+	Name: "world-trade", About: "countries and SITC products, by average export value, 1998 to 2000",
 	Top: 226, Bottom: 785, Edges: 124_336, Credit: "Vargas, economiccomplexity", Terms: "Apache-2.0",
 	nouns: [2]string{"countries", "products"}, exports: []string{tradeCSV},
 	sources: github("pachadotdev/economiccomplexity", "423d5b48a958cb04dd8bda8a06ae25233487cefa", "data",

@@ -6,6 +6,9 @@
 //   - 4-cycles and bipartite clustering: [Clustering].
 //   - All the headline numbers at once: [Summarize].
 //
+// Its subpackages rank nodes (centrality), describe ecological webs (ecology), measure economic
+// complexity (trade), and test clustering against randomized networks (geometry).
+//
 // # Conventions
 //
 // Functions speak of the top side; for the other, pass the graph's Transpose.

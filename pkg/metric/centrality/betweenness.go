@@ -15,6 +15,9 @@ import (
 
 // Betweenness sums, over all pairs of other nodes, the share of their shortest paths that pass through
 // a node. It is divided by the most that a node of that side could have (Borgatti and Everett).
+//
+// The standard error of an estimate tends to be too small, most of all for a low score, since
+// a sample can miss the few sources that give a node much of its betweenness.
 func Betweenness(ctx context.Context, g *bigraph.Graph, options PathOptions) (Scores, error) {
 	const stepsPerUnit = 3 // measured on Gowalla, for the passes out and back
 	p, err := newPathGraph(g)
