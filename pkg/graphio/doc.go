@@ -2,8 +2,9 @@
 // projections, tables and vectors for other tools.
 //
 // [Read] needs only a path. It finds the compression, the format, the delimiter, the
-// header and the columns, and its [Summary] says what it chose. Where a file can be
-// read in two ways it fails, and the error names the option that settles it.
+// header and the columns, and its [Summary] says what it chose. It guesses only where
+// that is safe. Otherwise it fails with a [fault.OptionError], whose settings are the
+// [Options] that would likely read the file. A fault at a line is a [ParseError].
 //
 // The writers take a stream and a [Format]. [Save] supplies both from a path, and
 // leaves the file whole or untouched.

@@ -79,6 +79,8 @@ func TestTimesAsProgramsWriteThem(t *testing.T) {
 		"2026-03-01 00:00:00.5 UTC":    march + 0.5,
 		"2026-03-01T00:00:00Z":         march,
 		"2026-02-28 19:00:00 -0500":    march,
+		"2026/03/01 00:01":             march + 60,
+		"2026-03":                      march,
 		"20260301":                     march,
 		"20260301000001":               march + 1,
 		"1772323200":                   march,
@@ -95,6 +97,7 @@ func TestTimesAsProgramsWriteThem(t *testing.T) {
 			t.Errorf("%s: got %v, %v", text, g, err)
 		}
 	}
+	check(t, readCase{"cut off", "user,item,time\na,x,2026-03-1\n", Options{Times: true}, "error: line 2"})
 	check(t, readCase{"day or month", "user,item,time\na,x,1/2/2026\n", Options{Times: true}, "error: line 2…one reading"})
 }
 

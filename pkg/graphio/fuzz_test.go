@@ -12,33 +12,37 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 )
 
-// fuzzReader holds any file to three things: no panic, a valid graph or an error of
-// one line, and the same graph wherever the chunks are cut.
-func fuzzReader(f *testing.F, format Format, seeds ...string) {
+// fuzzReader holds any file to three things: no panic, a valid graph or an error of one
+// line above any table of columns, and the same graph wherever the chunks are cut.
+func fuzzReader(f *testing.F, base Options, seeds ...string) {
 	for i, seed := range seeds {
 		f.Add(seed, uint8(i))
 	}
 	f.Fuzz(func(t *testing.T, file string, flags uint8) {
-		options := Options{Format: format, SkipBadRows: flags&1 > 0, Unweighted: flags&2 > 0, Header: []Choice{"", Yes, No}[flags>>2%3], Times: flags > 240}
+		options := base
+		options.SkipBadRows, options.Unweighted = flags&1 > 0, flags&2 > 0
+		options.Header = []Choice{"", Yes, No}[flags>>2%3]
+		options.Times, options.TimesIfAny = flags > 240, flags > 200
 		if claimsMuch(file) {
 			t.Skip("a few bytes can declare millions of nodes, which take seconds to name")
 		}
 		g, _, err := Decode(t.Context(), strings.NewReader(file), options)
 		if err != nil {
-			if strings.Contains(err.Error(), "\n") {
+			if message, _, _ := strings.Cut(err.Error(), "\n  column "); strings.Contains(message, "\n") {
 				t.Errorf("the error has several lines: %q", err)
 			}
 			return
 		}
 		fixture.Must(bigraph.FromRows(g.TopNames(), g.BottomNames(), g.Rows()))
-		if got := withChunkSize(1+int(flags), func() string { return outcome(t, file, options) }); got != spell(g) || !utf8.ValidString(got) {
+		got := withChunkSize(1+int(flags), func() string { return outcome(t, file, options) })
+		if got != spell(g) || !utf8.ValidString(got) {
 			t.Errorf("read %q whole, and %q in chunks", spell(g), got)
 		}
 	})
 }
 
 func claimsMuch(file string) bool {
-	if !strings.ContainsAny(file, "%*") {
+	if !strings.ContainsAny(file, "%*") && !cell.IsInteger(file[:min(1, len(file))]) {
 		return false
 	}
 	for digits := range strings.FieldsFuncSeq(file, cell.IsNotDigit) {
@@ -50,24 +54,51 @@ func claimsMuch(file string) bool {
 }
 
 func FuzzEdges(f *testing.F) {
-	fuzzReader(f, "", "a x 1\nb y 2.5\n", "Title\r\n\r\n,user,item,rating,date\r\n0,\"a\"\"\",\"x\ny\",1,2001-01-01\r\n",
-		"sep=;\n# user;item\na;\"\\\"x\";1.234,5\r", "top,bottom\n'=a,x\n#b,y\n", "1::2::3::978300760", "\xff\xfea\x00\t\x00x\x00")
+	fuzzReader(f, none, "a x 1\nb y 2.5\n", "Title\r\n\r\n,user,item,rating,date\r\n0,\"a\"\"\",\"x\ny\",1,2001-01-01\r\n",
+		"sep=;\n# user;item\na;\"\\\"x\";1.234,5\r", "top,bottom\n'=a,x\n#b,y\n", "1::2::3::978300760", "\xff\xfea\x00\t\x00x\x00",
+		"id,drug,kind,gene_id,n\n1,a;b,p,NA,-1\n2,b;c,p,x,2\n", "source,target\na,x\nx,a\nb,x\nx,b\n", otuTable)
 }
 
 func FuzzAdjacencyList(f *testing.F) {
-	fuzzReader(f, AdjacencyList, "a x y\nb\n#c z\n", "user,items,\na,\"x,\",\n")
+	fuzzReader(f, Options{Format: AdjacencyList}, "a x y\nb\n#c z\n", "user,items,\na,\"x,\",\n")
+}
+
+func FuzzEventLog(f *testing.F) {
+	options := Options{Columns: []string{"1", "2", "3", "4"}, Where: []string{"3!=7", "4>2001-01-01"}, Net: true, Separate: ";"}
+	fuzzReader(f, options, "a;b,x,2,2026-03-01 08:00:00+02\na,\"['x'; 'y']\",-1,2026-03-01T00:00:00.5Z\n", "a,x,1,13/1/2026 8:00\n")
+}
+
+func FuzzColoring(f *testing.F) {
+	fuzzReader(f, Options{Sides: "coloring"}, "a,x\nx,a\nx,b\nc,y\n")
+}
+
+func FuzzBaskets(f *testing.F) {
+	fuzzReader(f, Options{Format: "baskets"}, "Item 1,Item 2\np,q\nNA,p,\n")
+}
+
+func FuzzGeneSets(f *testing.F) {
+	fuzzReader(f, Options{Format: "gmt"}, "s\tna\tg\th\nt\t\tg\n")
+}
+
+func FuzzXML(f *testing.F) { fuzzReader(f, Options{Format: GraphML}, igraphML, gexf) }
+
+func FuzzGML(f *testing.F) { fuzzReader(f, Options{Format: "gml"}, gml) }
+
+func FuzzJSON(f *testing.F) {
+	fuzzReader(f, Options{Format: "json"}, nodeLink, biom, `{"user": "a", "item": ["x", 1], "n": {"m": NaN}}`+"\n[1]\n",
+		`[{"user": "a\"", "item": "x"},`+"\n"+`{"item": 2, "user": "b"}]`, `{"data": [["a", "x", 2]]}`)
 }
 
 func FuzzMatrix(f *testing.F) {
-	fuzzReader(f, Matrix, "Title,,\n,x,y\na,1,\nb,True,2.5\n", "1 0\n0 1\n", "x y\na 1 0\n")
+	fuzzReader(f, Options{Format: Matrix}, "Title,,\n,x,y\na,1,\nb,True,2.5\n", "1 0\n0 1\n", "x y\na 1 0\n")
 }
 
 func FuzzMatrixMarket(f *testing.F) {
-	fuzzReader(f, MatrixMarket, banner+"coordinate real general\n% row \"a\"\n1 2 1\n1 2 2.5\n", banner+"array real symmetric\n2 2\n0\n2\n3\n")
+	fuzzReader(f, Options{Format: MatrixMarket}, banner+"coordinate real general\n% row \"a\"\n1 2 1\n1 2 2.5\n", banner+"array real symmetric\n2 2\n0\n2\n3\n")
 }
 
 func FuzzPajek(f *testing.F) {
-	fuzzReader(f, "pajek", "*Network n\n*Vertices 3 1\n1 \"a b\"\n*Edges\n1 2 2\n*Arcslist\n1 2 3\n*Matrix\n1 0\n*Vector\n*Vertices 3\n")
+	fuzzReader(f, Options{Format: "pajek"}, "*Network n\n*Vertices 3 1\n1 \"a b\"\n*Edges\n1 2 2\n*Arcslist\n1 2 3\n*Matrix\n1 0\n*Vector\n*Vertices 3\n")
 }
 
 func FuzzSparseMatrix(f *testing.F) {
@@ -89,7 +120,7 @@ func FuzzSparseMatrix(f *testing.F) {
 }
 
 func FuzzParquet(f *testing.F) {
-	fuzzReader(f, Parquet, saved(f, "g.parquet", func(w io.Writer, format Format) error {
+	fuzzReader(f, Options{Format: Parquet}, saved(f, "g.parquet", func(w io.Writer, format Format) error {
 		return WriteGraph(f.Context(), w, format, fixture.Parse("a x; b y 2"))
 	}))
 }

@@ -124,8 +124,12 @@ func identifyJSON(s *source.Source, text *scan.Text, options Options) (input, er
 	if err != nil {
 		return input{}, err
 	}
-	if !jsonfile.IsLines(start) {
-		document, err := jsonfile.ReadDocument(text.Rest())
+	switch {
+	case jsonfile.IsLines(start):
+	case bytes.HasPrefix(bytes.TrimSpace(start), []byte("[")):
+		text = jsonfile.Items(s, text.Rest())
+	default:
+		document, err := jsonfile.ReadDocument(text.Rest(), s.Position().Size)
 		if err != nil {
 			return input{}, err
 		}

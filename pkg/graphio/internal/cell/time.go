@@ -15,15 +15,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 )
 
-// isoLayouts are dates as ISO 8601, Postgres, BigQuery and pandas write them. Seconds may have a fraction.
-var isoLayouts = []string{
-	time.DateTime, time.RFC3339, time.DateOnly, "2006-01-02T15:04:05",
-	"2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05Z07", "2006-01-02 15:04:05Z0700", "2006-01-02 15:04:05 UTC",
-	"2006-01-02 15:04:05 Z07:00", "2006-01-02 15:04:05 Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04:05Z0700",
-	"2006-01-02 15:04", "2006-01-02T15:04", "2006-01-02T15:04Z07:00", "2006-01",
-	"2006/01/02", "2006/01/02 15:04:05", "2006/01/02 15:04",
-}
-
 // localLayouts are dates in one order of day and month, with or without a time of day.
 func localLayouts(dates ...string) (layouts []string) {
 	for _, date := range dates {
@@ -37,29 +28,31 @@ func localLayouts(dates ...string) (layouts []string) {
 // A Clock says how a column writes times.
 type Clock struct {
 	notation Notation
-	layouts  []string // the likeliest first
+	layouts  []string // of dates that are not ISO, the likeliest first
 	compact  bool     // 20260301 is a date
 }
 
 // ClockOf judges a column by some of its cells. Dates such as 1/2/2026 are read only if one of them shows their order.
 func ClockOf(n Notation, cells []string) Clock {
-	c := Clock{notation: n, layouts: slices.Clone(isoLayouts)}
+	c := Clock{notation: n}
 	c.compact = len(cells) > 0 && !slices.ContainsFunc(cells, func(cell string) bool {
 		return IsInteger(cell) && len(cell) <= len(compactDate) && !isCompactDate(cell)
 	})
-	dates := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool { return layoutOf(isoLayouts, cell) >= 0 })
-	dates = slices.DeleteFunc(dates, IsNumber)
+	dates := slices.DeleteFunc(slices.Clone(cells), func(cell string) bool {
+		_, isISO := parseISO(cell)
+		return isISO || IsNumber(cell)
+	})
 	fits := func(layouts []string) bool {
 		return !slices.ContainsFunc(dates, func(cell string) bool { return layoutOf(layouts, cell) < 0 })
 	}
 	dayFirst, monthFirst := localLayouts("2/1/2006", "2.1.2006", "2-1-2006"), localLayouts("1/2/2006", "1-2-2006")
 	if fits(dayFirst) && !fits(monthFirst) {
-		c.layouts = append(c.layouts, dayFirst...)
+		c.layouts = dayFirst
 	} else if fits(monthFirst) && !fits(dayFirst) {
-		c.layouts = append(c.layouts, monthFirst...)
+		c.layouts = monthFirst
 	}
-	if len(cells) > 0 {
-		usual := max(0, layoutOf(c.layouts, cells[0]))
+	if c.layouts != nil {
+		usual := layoutOf(c.layouts, dates[0])
 		c.layouts[0], c.layouts[usual] = c.layouts[usual], c.layouts[0]
 	}
 	return c
@@ -67,7 +60,7 @@ func ClockOf(n Notation, cells []string) Clock {
 
 // layoutOf is the place of the first layout that reads a cell, or -1.
 func layoutOf(layouts []string, cell string) int {
-	if !LooksLikeDate(cell) && len(cell) != len("2006-01") {
+	if !LooksLikeDate(cell) {
 		return -1
 	}
 	return slices.IndexFunc(layouts, func(layout string) bool {
@@ -101,13 +94,14 @@ func (c *Clock) Time(text []byte) (float64, error) {
 		}
 		return inSeconds(float64(whole)), nil
 	}
-	if len(cell) < len("2006-01") || cell[4] != '-' {
-		if x, err := c.notation.Parse(cell, 64); err == nil && !math.IsNaN(x) && !math.IsInf(x, 0) {
-			if date, is := parseCompact(Whole(cell)); is && c.compact {
-				return unixSeconds(date), nil
-			}
-			return inSeconds(x), nil
+	if date, ok := parseISO(cell); ok {
+		return unixSeconds(date), nil
+	}
+	if x, err := c.notation.Parse(cell, 64); err == nil && !math.IsNaN(x) && !math.IsInf(x, 0) {
+		if date, is := parseCompact(Whole(cell)); is && c.compact {
+			return unixSeconds(date), nil
 		}
+		return inSeconds(x), nil
 	}
 	for _, layout := range c.layouts {
 		if date, err := time.Parse(layout, cell); err == nil {

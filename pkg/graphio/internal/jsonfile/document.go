@@ -1,7 +1,6 @@
 package jsonfile
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"io"
@@ -14,19 +13,18 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
-	"github.com/twomode-go/twomode/pkg/graphio/internal/encode"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/nodelink"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/phrase"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/source"
 )
 
-// A Document is a file that is one JSON value.
+// A Document is a file that is one JSON object.
 type Document struct{ root gjson.Result }
 
-// ReadDocument takes a file into memory, and checks it.
-func ReadDocument(r io.Reader) (Document, error) {
-	text, err := source.ReadAll(r)
+// ReadDocument takes a file of about so many bytes into memory, and checks it.
+func ReadDocument(r io.Reader, size int64) (Document, error) {
+	text, err := source.ReadAll(r, size)
 	if err != nil {
 		return Document{}, err
 	}
@@ -73,10 +71,9 @@ func (d Document) Format() string {
 	return ""
 }
 
-// Records returns a record a line: those of the document if it is an array, or of the one that it holds.
-// Where it holds several, name picks one.
+// Records returns a record a line: those of the array that the document holds. Where it holds several, name picks one.
 func (d Document) Records(s *source.Source, name string) (*scan.Text, error) {
-	records := d.root
+	var records gjson.Result
 	if tables := tablesIn(d.root); len(tables) > 0 {
 		names := slices.Sorted(maps.Keys(tables))
 		if len(names) == 1 {
@@ -87,21 +84,11 @@ func (d Document) Records(s *source.Source, name string) (*scan.Text, error) {
 				phrase.List(names), fault.Setting{Option: "Sheet", Value: names[0]})
 		}
 	}
-	if !isTable(records) {
+	if !records.Exists() {
 		return nil, errors.New("the JSON is not records, a BIOM table, or nodes and links: " +
 			"save a record for each edge, as pandas does with to_json(orient=\"records\")")
 	}
-	t := scan.NewRows(s.Pipe(func(w io.Writer) (err error) {
-		lines, oneLine := bufio.NewWriterSize(w, encode.BufferSize), strings.NewReplacer("\n", " ", "\r", " ")
-		records.ForEach(func(_, record gjson.Result) bool {
-			_, _ = oneLine.WriteString(lines, record.Raw) // The next write has any error too.
-			err = lines.WriteByte('\n')
-			return err == nil
-		})
-		return lines.Flush()
-	}), 0)
-	t.Unit = "record"
-	return t, nil
+	return Items(s, strings.NewReader(records.Raw)), nil
 }
 
 // ReadNodeLink reads an object of nodes and links. Nodes that have no id are known by their name or their place.

@@ -32,25 +32,6 @@ func check(text string) error {
 	return errSyntax
 }
 
-func depthOf(text string) (deepest int) {
-	depth, quoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			quoted = !quoted
-		case quoted && c == '\\':
-			i++
-		case quoted:
-		case c == '[' || c == '{':
-			depth++
-			deepest = max(deepest, depth)
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return deepest
-}
-
 // view is text as a string, with no copy. The bytes must not change while it is in use.
 func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 

@@ -65,8 +65,10 @@ func (r *gmlReader) split(data []byte, atEOF bool) (advance int, token []byte, e
 	if end == start {
 		return start, nil, nil
 	}
-	if failure := scan.CheckEncoding(data[start:end]); data[start] == '"' && failure != nil {
-		return 0, nil, failure.Err
+	if data[start] == '"' {
+		if failure := scan.CheckEncoding(data[start:end]); failure != nil {
+			return 0, nil, failure.Err
+		}
 	}
 	return end, data[start:end], nil
 }

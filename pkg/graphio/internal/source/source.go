@@ -109,7 +109,7 @@ func (s *Source) Pipe(write func(io.Writer) error) io.Reader {
 // All returns the whole input for reading in any order. A stream is taken into memory.
 func (s *Source) All() (*io.SectionReader, error) {
 	if s.whole == nil {
-		held, err := ReadAll(s)
+		held, err := ReadAll(s, 0)
 		if err != nil {
 			return nil, err
 		}
@@ -119,15 +119,16 @@ func (s *Source) All() (*io.SectionReader, error) {
 	return s.whole, nil
 }
 
-// ReadAll is io.ReadAll that refuses a stream which memory cannot hold.
-func ReadAll(r io.Reader) ([]byte, error) {
+// ReadAll is io.ReadAll that refuses a stream which memory cannot hold. The likely size may be 0.
+func ReadAll(r io.Reader, size int64) ([]byte, error) {
 	var held bytes.Buffer
-	for {
-		// The buffer doubles, and the old one lives until the new one is filled.
-		if err := memory.Check("holding the stream", 4*float64(held.Len())); err != nil {
+	for more := size + bufferSize; ; more = int64(held.Len()) {
+		// The old buffer lives until the new one is filled.
+		if err := memory.Check("holding the stream", float64(int64(held.Len())+more)); err != nil {
 			return nil, err
 		}
-		if _, err := io.CopyN(&held, r, int64(held.Len())+bufferSize); errors.Is(err, io.EOF) {
+		held.Grow(int(more) + bytes.MinRead)
+		if _, err := io.CopyN(&held, r, more); errors.Is(err, io.EOF) {
 			return held.Bytes(), nil
 		} else if err != nil {
 			return nil, err

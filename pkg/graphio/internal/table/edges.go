@@ -105,7 +105,7 @@ func (t *Sheet) emptyError(sample rows) error {
 // measure finds how many fields a row has.
 func (l *edgeLayout) measure(t *Sheet) error {
 	first := l.body[0]
-	if errors.Is(first.err, scan.ErrManyFields) {
+	if scan.IsFatal(first.err) || first.err != nil && len(l.body) == 1 {
 		return t.ErrorAt(first.line, first.err)
 	}
 	if err := t.askForLists(l.heading); err != nil {

@@ -65,7 +65,7 @@ func (n *nameColumn) cut(names []scan.Span, s *scan.Scanner, field scan.Span) ([
 		return append(names, field), n.check(s, field)
 	}
 	before, lo, hi := len(names), int(field.Lo), int(field.Hi)
-	bracketed := isBracketed(s.Text[lo:hi])
+	bracketed := string(n.separator) != ListMark && isBracketed(s.Text[lo:hi])
 	if bracketed {
 		lo, hi = lo+1, hi-1
 	}

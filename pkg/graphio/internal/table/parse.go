@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 
@@ -58,7 +59,11 @@ func (l *edgeLayout) parse(b *collect.Batch) error {
 
 // isSimple reports whether a field is surely one name that needs no further check.
 func (n *nameColumn) isSimple(text []byte, field scan.Span) bool {
-	return n.separator == nil && uint(field.Len()-1) < collect.MaxName && !cell.MayBeMissing(text[field.Lo:field.Hi])
+	name := text[field.Lo:field.Hi]
+	if uint(len(name)-1) >= collect.MaxName || cell.MayBeMissing(name) {
+		return false
+	}
+	return n.separator == nil || name[0] != '[' && bytes.IndexByte(name, n.separator[0]) < 0
 }
 
 // values reads the weight and the time of the current row, where the layout has them.
