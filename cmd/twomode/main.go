@@ -30,7 +30,8 @@ type commands struct {
 	Recommend   recommendCommand   `cmd:"" help:"List the best new bottom nodes for top nodes, by tuned unless told otherwise."`
 	Similar     similarCommand     `cmd:"" help:"List the nodes most like some, or like each, by the neighbors that they share."`
 	Evaluate    evaluateCommand    `cmd:"" help:"Measure how well methods predict held-out edges, beside popularity and degree."`
-	Map         mapCommand         `cmd:"" holds:"table" help:"Infer every node's place in the network's latent geometry."`
+	Map         mapCommand         `cmd:"" holds:"table" help:"Place every node on a circle or a sphere, so that neighbors lie near each other."`
+	Structure   structureCommand   `cmd:"" help:"Say what explains a network: its degrees alone, blocks, or a geometry in some dimension."`
 	Generate    generateCommand    `cmd:"" holds:"graph" help:"Draw a network from a geometric model in any dimension, or from a block model."`
 	Convert     convertCommand     `cmd:"" holds:"graph" help:"Write a network as TSV, CSV, Parquet, XLSX, MatrixMarket, GraphML or a binary .bigraph file that opens at once."`
 	Datasets    datasetsCommand    `cmd:"" help:"List the networks that dataset:NAME can name, and which are on this machine."`

@@ -11,8 +11,8 @@ import (
 
 func TestMapWritesEveryNode(t *testing.T) {
 	lines := strings.Split(succeed(t, "map", tempFile(t, "edges.tsv", "a\tx\na\ty\nb\tx\nb\tz\nc\tw\n")), "\n")
-	if len(lines) != 9 || lines[0] != "side\tname\tkappa\ttheta\tradius\tcomponent" ||
-		!strings.HasPrefix(lines[1], "top\ta\t") || !strings.HasPrefix(lines[7], "bottom\tw\t") || !strings.HasSuffix(lines[7], "\t1") {
+	if len(lines) != 9 || lines[0] != "side\tname\tkappa\ttheta\tradius\tcomponent\tspread" ||
+		!strings.HasPrefix(lines[1], "top\ta\t") || !strings.HasPrefix(lines[7], "bottom\tw\t") || strings.Split(lines[7], "\t")[5] != "1" {
 		t.Errorf("got %q", lines)
 	}
 }
@@ -27,7 +27,7 @@ func TestMapReportsTheFitAndItsVerdict(t *testing.T) {
 		return s
 	}
 	succeed(t, "generate", "--top", "400", "--bottom", "400", "-o", edges)
-	if s := summary("-o", coordinates, "--twin", twin, "--validate"); math.Abs(s.Beta-2) > 0.15 || !s.Geometry.Found || s.LogLikelihood >= 0 || len(s.Validation.Measures) == 0 {
+	if s := summary("-o", coordinates, "--twin", twin, "--validate"); math.Abs(s.Beta-2) > 0.15 || !s.Clustering.Excess || s.LogLikelihood >= 0 || len(s.Validation.Measures) == 0 {
 		t.Errorf("got %+v", s)
 	}
 	for _, path := range []string{coordinates, twin} {
@@ -36,13 +36,13 @@ func TestMapReportsTheFitAndItsVerdict(t *testing.T) {
 		}
 	}
 	succeed(t, "generate", "--top", "400", "--bottom", "400", "--non-metric", "-o", edges)
-	if s := summary("--beta", "1.7"); s.Beta != 1.7 || s.Geometry.Found || !strings.HasPrefix(s.Verdict, "No sign") {
+	if s := summary("--beta", "1.7"); s.Beta != 1.7 || s.Clustering.Excess || !strings.HasPrefix(s.Verdict, "No clear excess") {
 		t.Errorf("got %+v", s)
 	}
 }
 
 func TestMapRefusesBadFlagsBeforeReading(t *testing.T) {
-	refuse(t, "beta is 1", "map", "absent", "--beta", "1")
+	refuse(t, "beta is 21", "map", "absent", "--beta", "21")
 	refuse(t, "beta is 0", "map", "absent", "--beta", "0")
 	refuse(t, "same place", "map", "absent", "--twin", "-")
 	refuse(t, "standard output", "map", "absent", "--json", "-o", "-")

@@ -16,6 +16,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/embedding/latent"
 	"github.com/twomode-go/twomode/pkg/eval"
 	"github.com/twomode-go/twomode/pkg/fault"
+	"github.com/twomode-go/twomode/pkg/model"
 	"github.com/twomode-go/twomode/pkg/progress"
 	"github.com/twomode-go/twomode/pkg/recommend/classic"
 	"github.com/twomode-go/twomode/pkg/recommend/tuned"
@@ -81,6 +82,10 @@ func entries(o Options) []entry {
 	for _, rival := range baseline.All(baseline.Options{Dim: o.Dim, Seed: o.Seed, Progress: o.Progress}) {
 		all = append(all, entry{method: rival})
 	}
+	latentDim := o.Dim
+	if latentDim > model.MaxDim {
+		latentDim = 0 // meant for the vectors of the other methods
+	}
 	return append(all,
 		entry{
 			method: tuned.Method{Dim: o.Dim, Budget: o.Budget, Seed: o.Seed, Progress: o.Progress},
@@ -88,7 +93,7 @@ func entries(o Options) []entry {
 		},
 		entry{method: classic.Walk{Seed: o.Seed}},
 		entry{method: classic.Blocks{K: o.Dim, Seed: o.Seed, Progress: o.Progress}},
-		entry{method: latent.Method{Seed: o.Seed, Progress: o.Progress}},
+		entry{method: latent.Method{Dim: latentDim, Seed: o.Seed, Progress: o.Progress}},
 		entry{method: eval.Popularity},
 		entry{method: eval.Degree},
 	)

@@ -8,9 +8,12 @@ type parameters struct {
 	logMu float32 // log₂ μ, in units of position
 }
 
-// The range of β that is fitted. The model needs β above 1, and above 20 its curve is a step.
+// stretch is a node's LogScale over its log₂ κ. Below β = 1 the odds of an edge are μκλ/d^β and not (μκλ/d)^β.
+func (p parameters) stretch() float32 { return 1 / min(p.beta, 1) }
+
+// The range of β that is fitted. Below it edges say next to nothing of the angles, and above it the curve is a step.
 const (
-	leastBeta = 1.01
+	leastBeta = 0.25
 	mostBeta  = 20
 )
 
@@ -52,13 +55,30 @@ func (n *nodeSampler) addToStencil(node int32) {
 	}
 }
 
+// derivatives returns the gradient g and the Hessian h, by the slope s and the intercept i.
+func derivatives(stencil [lanes]float64) (gs, gi, hss, hii, hsi float64) {
+	at := func(slope, intercept int) float64 { return stencil[stencilCenter+3*slope+intercept] }
+	gs, gi = (at(1, 0)-at(-1, 0))/2, (at(0, 1)-at(0, -1))/2
+	hss, hii = at(1, 0)-2*at(0, 0)+at(-1, 0), at(0, 1)-2*at(0, 0)+at(0, -1)
+	hsi = (at(1, 1) - at(1, -1) - at(-1, 1) + at(-1, -1)) / 4
+	return gs, gi, hss, hii, hsi
+}
+
+// betaError is the standard error of β, as a share of it.
+func betaError(stencil [lanes]float64) float64 {
+	// The curvature treats the nodes' coordinates as known. On planted networks the error is this many times more.
+	const unknownCoordinates = 2
+	_, _, hss, hii, hsi := derivatives(stencil)
+	curvature := math.Ln2 * (hsi*hsi/hii - hss)
+	if !(curvature > 0) {
+		return 1
+	}
+	return min(1, unknownCoordinates*slopeStep/math.Sqrt(curvature))
+}
+
 // newtonStep takes a bounded Newton step from the stencil's center.
 func (p parameters) newtonStep(stencil [lanes]float64, free freedom) parameters {
-	at := func(slope, intercept int) float64 { return stencil[stencilCenter+3*slope+intercept] }
-	// The gradient g and the Hessian h, in the slope s and the intercept i.
-	gs, gi := (at(1, 0)-at(-1, 0))/2, (at(0, 1)-at(0, -1))/2
-	hss, hii := at(1, 0)-2*at(0, 0)+at(-1, 0), at(0, 1)-2*at(0, 0)+at(0, -1)
-	hsi := (at(1, 1) - at(1, -1) - at(-1, 1) + at(-1, -1)) / 4
+	gs, gi, hss, hii, hsi := derivatives(stencil)
 	if hii >= 0 {
 		return p // every pair is certain
 	}

@@ -4,19 +4,22 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/metric"
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
-// Evidence says whether a network has a geometry to map. The fit cannot say: with
-// two free coordinates a node, it finds some order in anything. A geometry shows in
-// more clustering than the degrees explain, so the network is set against one
-// randomized copy. Package metric/geometry makes a slower test against many, which
-// can tell a smaller excess from chance.
+// Evidence says whether a network has more clustering than its degrees explain, by setting it against one
+// randomized copy. A geometry makes such an excess, but so do communities: package structure tells them apart.
+// Package metric/geometry makes a slower test against many copies, which can tell a smaller excess from chance.
 type Evidence struct {
-	Found bool `json:"found"`
+	Excess bool `json:"found"` // false if the network is Fragmented
+
+	// Fragmented is true if no component has half of the edges. Randomizing joins the components,
+	// so the comparison then shows nothing.
+	Fragmented bool `json:"fragmented"`
 
 	// The mean bipartite clustering (Eq. 35) of the side on which the excess is clearer.
 	Side       bigraph.Side `json:"side"`
@@ -26,21 +29,20 @@ type Evidence struct {
 
 const (
 	leastRatio  = 1.1 // on a large network, a smaller excess is significant and still trivial
-	strongRatio = 2
 	leastSigmas = 4.5 // wide, as the standard error comes from one randomized copy
 	wedgeBudget = 1e9 // beyond it, clustering is estimated from a sample of nodes
 )
 
-// String gives the verdict in words.
+// String says what the comparison shows.
 func (e Evidence) String() string {
-	verdict := "No sign of a latent geometry, so do not trust the angles"
-	if e.Found && e.Clustering >= strongRatio*e.Randomized {
-		verdict = "Consistent with a latent geometry"
-	} else if e.Found {
-		verdict = "A weak sign of a latent geometry"
+	finding := "No clear excess of clustering over what the degrees explain, so the angles may mean nothing"
+	if e.Excess {
+		finding = "More clustering than the degrees explain"
+	} else if e.Fragmented {
+		finding = "Too fragmented to compare, as no component has half of the edges"
 	}
 	return fmt.Sprintf("%s: the clustering of %v nodes is %.2g, against %.2g when randomized.",
-		verdict, e.Side, e.Clustering, e.Randomized)
+		finding, e.Side, e.Clustering, e.Randomized)
 }
 
 func testClustering(ctx context.Context, g *bigraph.Graph, seed uint64) (Evidence, error) {
@@ -60,12 +62,14 @@ func testClustering(ctx context.Context, g *bigraph.Graph, seed uint64) (Evidenc
 		observed, randomized := cycles[0].Of(side), cycles[1].Of(side)
 		e := Evidence{Side: side, Clustering: observed.Mean, Randomized: randomized.Mean}
 		significant := e.Clustering-e.Randomized > leastSigmas*standardError(observed, randomized)
-		e.Found = significant && e.Clustering > leastRatio*e.Randomized
+		e.Excess = significant && e.Clustering > leastRatio*e.Randomized
 		higher := e.Clustering*best.Randomized > best.Clustering*e.Randomized
-		if side == bigraph.Top || e.Found && !best.Found || e.Found == best.Found && higher {
+		if side == bigraph.Top || e.Excess && !best.Excess || e.Excess == best.Excess && higher {
 			best = e
 		}
 	}
+	best.Fragmented = 2*slices.Max(g.Components().Edges) < g.NumEdges()
+	best.Excess = best.Excess && !best.Fragmented
 	return best, nil
 }
 

@@ -66,9 +66,9 @@ const (
 	leastGrowth, mostGrowth = 1.3, 3 // of the limit, from one try to the next
 )
 
-// coarsen merges the nodes of a connected graph into ever longer arcs of the
-// circle, and returns the levels from the finest up.
-func coarsen(ctx context.Context, g *bigraph.Graph) (levels []*level, err error) {
+// coarsen merges the nodes of a connected graph into ever larger clusters until they are
+// few enough, and returns the levels from the finest up.
+func coarsen(ctx context.Context, g *bigraph.Graph, fewEnough int) (levels []*level, err error) {
 	l, err := finestLevel(ctx, g)
 	if err != nil {
 		return nil, err
@@ -77,7 +77,7 @@ func coarsen(ctx context.Context, g *bigraph.Graph) (levels []*level, err error)
 	wide := float64(l.len()) / 8 // from here the limit grows slowly, so as not to overshoot
 	for limit := min(firstLimit, wide); ; {
 		levels = append(levels, l)
-		if l.len() <= coarsest {
+		if l.len() <= fewEnough {
 			return levels, nil
 		}
 		clusters := l.len()

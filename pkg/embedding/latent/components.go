@@ -16,7 +16,7 @@ type component struct {
 // blankMap returns the graph's components, and a map in which only those are filled in.
 func blankMap(g *bigraph.Graph) (*Map, []component) {
 	components := g.Components()
-	m := &Map{Graph: g}
+	m := &Map{Graph: g, Dim: 1}
 	m.Top.Component, m.Bottom.Component = components.Top, components.Bottom
 	parts := make([]component, components.Len())
 	for number, edges := range components.Edges {
@@ -34,11 +34,17 @@ func (p component) complete() bool { return p.edges == len(p.members[0])*len(p.m
 // unit is the model's unit of length, in positions: the circle has one for each top node.
 func (p component) unit() float64 { return turn / float64(len(p.members[0])) }
 
-// roughMu is Eq. 13, with the integral I cut off about where the circle ends.
+// roughMu gives the component its number of edges, were all κ and λ the mean degrees. In an infinite
+// network with β > 1 that is Eq. 13.
 func (p component) roughMu(beta float64) float64 {
 	tops, bottoms, edges := float64(len(p.members[0])), float64(len(p.members[1])), float64(p.edges)
-	integral := math.Pi/beta/math.Sin(math.Pi/beta) - math.Pow(1+tops*bottoms/edges, 1-beta)/(beta-1)
-	return tops / (2 * integral * edges)
+	// With x = d/reach, the density is the mean of 1/(1 + x^β) up to half of the circle, which falls as that end rises.
+	masses, step := edgeLengthMasses(beta, anyOctaves), 1
+	for step < len(masses)-1 && masses[step]/math.Exp2(octaveOf(step)) > edges/tops/bottoms {
+		step++
+	}
+	reach := tops / 2 / math.Exp2(octaveOf(step))
+	return math.Pow(reach, min(1, beta)) * tops * bottoms / (edges * edges)
 }
 
 // leading counts the first components, which hold half of all the edges or else enough to measure β.

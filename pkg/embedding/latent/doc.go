@@ -1,27 +1,31 @@
-// Package latent maps a bipartite network into the geometry of the S¹×S¹ model
-// (Kitsak, Papadopoulos and Krioukov, Phys. Rev. E 95, 032309), in near-linear
-// time and with no projection.
+// Package latent maps a bipartite network into the geometry of the S¹×S¹ model (Kitsak, Papadopoulos
+// and Krioukov, Phys. Rev. E 95, 032309), or of its form on a sphere of any dimension D up to 16, in
+// near-linear time and with no projection.
 //
-//   - [Infer] finds β, μ, and each node's κ, angle and hyperbolic radius.
-//   - [Map.Geometry] says whether there was a geometry to find, and [Map.Validate]
-//     how well the fitted model reproduces the network.
+//   - [Infer] finds β, μ, and each node's κ, direction, hyperbolic radius and spread.
+//   - [Map.Validate] says how well the fitted model reproduces the network. Any network
+//     gets a map: package structure says whether it has a geometry.
 //   - [Map.Twin] draws a synthetic network from the fitted model.
-//   - [Method] scores links by a map, for prediction and recommendation.
+//   - [Map.AlignTo] rotates one map onto another.
+//   - [Method] scores links by the model, for prediction and recommendation.
 //   - [Distances] is the paper's own inference: angles between pairs of nodes, from
 //     their common neighbors alone.
 //
 // # Conventions
 //
-// Two nodes are joined with probability 1/(1 + x^β), where x = RΔθ/(μκλ) (Eq. 4).
-// Each component has a circle of its own, with R = N/2π for its N top nodes, so
-// angles compare only within a component. All share β and μ, which are fitted to
-// the largest, or to several where none holds most of the edges. Weights are ignored.
+// Two nodes are joined with probability 1/(1 + x^β), where x = RΔθ/(μκλ)^(1/min(β, D)). For D = 1
+// and β > 1 that is Eq. 4. R gives the top nodes a density of 1. Weights are ignored.
+//
+// For D = 1 each component has a circle of its own, and all share β and μ. For a higher D all
+// lie on one sphere. Either way, directions say something only within a component.
 //
 // # Method
 //
-// The order around the circle is found on a hierarchy of clusters, from the
-// coarsest down. A Gibbs sampler then moves every node under the whole likelihood,
-// non-edges included, while β and μ follow its samples. Far pairs are summed by
-// arcs, so a sweep costs O(E + N log N). Above β = 3, where a node
-// cannot leave its neighbors, whole groups of nodes move too.
+// On a circle nodes cannot go around each other, so their order is found first, on a hierarchy of
+// clusters. A Gibbs sampler then moves every node under the whole likelihood, non-edges included,
+// while β and μ follow its samples. Far pairs are summed by arcs, so a sweep costs O(E + N log N).
+// Above β = 3, where a node cannot leave its neighbors, whole groups of nodes move too.
+//
+// In higher dimensions the start is a spectral layout, and the sampler is Langevin dynamics with
+// a stratified sample of the non-edges. The files for that are named sphere*.go.
 package latent

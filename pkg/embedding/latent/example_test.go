@@ -23,7 +23,7 @@ func ExampleInfer() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Printf("geometry: %v, beta: %.0f\n", m.Geometry.Found, m.Beta)
+	fmt.Printf("geometry: %v, beta: %.0f\n", m.Clustering.Excess, m.Beta)
 	fmt.Println("angles within 0.1 radians:", recovery.TopAngles(m, network.Ring).Error < 0.1)
 	// Output:
 	// geometry: true, beta: 2

@@ -29,7 +29,8 @@ type chain struct {
 // A side holds its nodes in the order in which they first lay around the circle,
 // so that a node's neighbors are near each other in memory.
 type side struct {
-	nodes     []kernel.Source // LogScale is log₂ κ
+	nodes     []kernel.Source // LogScale is log₂ κ, times the stretch of the parameters
+	spreads   []float32       // in positions, once the chain is finished
 	numbers   []int32         // each node's number in the graph
 	offsets   []int64
 	neighbors []int32
@@ -52,6 +53,7 @@ func newChain(
 	for i, own := range [2][]uint32{positions[:g.NumTop()], positions[g.NumTop():]} {
 		s := &c.sides[i]
 		*s = side{nodes: c.nodes[i*g.NumTop():][:len(own)], numbers: make([]int32, len(own)), prior: priors[i]}
+		s.spreads = make([]float32, len(own))
 		ranks[i] = make([]int32, len(own))
 		information := 0.0
 		for rank, p := range c.sorter.sort(len(own), func(node int) uint32 { return own[node] }) {

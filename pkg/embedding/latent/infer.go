@@ -4,150 +4,108 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"math"
-	"slices"
 	"sync"
 
-	"gonum.org/v1/gonum/floats"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
-	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/internal/sphere"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
-// An inference holds a Map and the state that is needed while it is fitted.
-type inference struct {
-	*Map
-	options        Options
-	components     []component // those that are not complete, and so have something to fit
-	priors         [2]*prior
-	edgeLengths    *edgeLengths // for Beta
-	logLikelihoods []float64
-	evidence       func() (Evidence, error) // runs the test at most once
+// AutoDim, as the Dim of [Options], picks the dimension that best predicts held-out edges.
+const AutoDim = -1
+
+const mostRestarts = 100
+
+// Options are the settings of [Infer].
+type Options struct {
+	Dim  int     // from 1 to 16, or AutoDim; 0 for 1
+	Beta float64 // fixes β, from 0.25 to 20 times Dim; 0 fits it
+
+	// Restarts is how many more maps to make from other seeds. They give [Map.RestartGap], and widen
+	// the spread of a node that they put elsewhere.
+	Restarts int
+
+	Seed     uint64
+	Progress progress.Func `json:"-"` // nil for none
 }
 
-// newInference starts every node at the κ that its degree suggests, and the nodes of a
-// component all in one place. For a complete component that is the answer.
-func newInference(ctx context.Context, g *bigraph.Graph, options Options) (*inference, error) {
-	const bytesAnEdge, bytesANode = 80, 150 // bench/map -nodes measures the peak
-	if g.NumEdges() == 0 {
-		return nil, errors.New("the network has no edges, so there is nothing to map")
-	}
-	bytes := bytesAnEdge*float64(g.NumEdges()) + bytesANode*float64(g.NumTop()+g.NumBottom())
-	if err := cmp.Or(options.Validate(), memory.Check("mapping the network", bytes)); err != nil {
-		return nil, err
-	}
-	m, components := blankMap(g)
-	s := &inference{Map: m, options: options, logLikelihoods: make([]float64, len(components))}
-	s.evidence = sync.OnceValues(func() (Evidence, error) { return testClustering(ctx, g, options.Seed) })
-	s.Beta = cmp.Or(options.Beta, 2)
-	firstIncomplete := slices.IndexFunc(components, func(p component) bool { return !p.complete() })
-	s.Mu = components[max(0, firstIncomplete)].roughMu(s.Beta)
-	s.components, s.edgeLengths = slices.DeleteFunc(components, component.complete), newEdgeLengths(float32(s.Beta))
-	for side, c := range []*Coordinates{&s.Top, &s.Bottom} {
-		view := g.From(bigraph.Side(side))
-		s.priors[side] = newPrior(view)
-		c.Kappa, c.Theta = make([]float64, view.NumTop()), make([]float64, view.NumTop())
-		for node, number := range c.Component {
-			const goldenAngle = 0x9e3779b9
-			c.Kappa[node] = math.Exp2(float64(s.priors[side].start[view.Degree(node)]))
-			c.Theta[node] = angleOf(uint32(number) * goldenAngle)
-		}
-	}
-	return s, nil
-}
-
-// locate fits β and μ to the leading components together, and then maps each of the others.
-func (s *inference) locate(ctx context.Context) error {
-	count, free := leading(s.components), freeBoth
-	if s.options.Beta != 0 {
-		free = freeMu
-	}
-	if count > 0 {
-		if err := s.fit(ctx, s.components[:count], &ensemble{free: free, report: s.options.Progress}); err != nil {
-			return err
-		}
-	}
-	others := s.components[count:]
-	counter := s.options.Progress.Counter("mapping the other components", len(others))
-	errs := make([]error, len(others))
-	err := parallel.For(ctx, len(others), 1, func(_, lo, hi int) {
-		errs[lo] = s.fit(ctx, others[lo:hi], &ensemble{free: fixedBoth})
-		counter.Add(1)
-	})
-	s.LogLikelihood = floats.Sum(s.logLikelihoods)
-	s.setRadii()
-	return cmp.Or(err, cmp.Or(errs...))
-}
-
-// fit maps some components, and updates what it is free to of β and μ.
-func (s *inference) fit(ctx context.Context, components []component, e *ensemble) error {
-	for _, p := range components {
-		c, err := s.start(ctx, p, e.report)
-		if err != nil {
-			return err
-		}
-		e.chains, e.edges = append(e.chains, c), e.edges+p.edges
-	}
-	if err := e.sample(ctx); err != nil {
-		return err
-	}
-	if e.free != fixedBoth && e.beta() > steepBeta {
-		// A tree or a star fits a steep curve too, and has no order that would repay the search.
-		evidence, err := s.evidence()
-		if evidence.Found {
-			err = e.untangle(ctx)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	if err := e.climb(ctx); err != nil {
-		return err
-	}
-	first := e.chains[0]
-	if e.free == freeBoth {
-		s.Beta, s.edgeLengths = math.Round(float64(first.beta)*1e4)/1e4, first.edgeLengths
-	}
-	if e.free != fixedBoth {
-		s.Mu = math.Exp2(float64(first.logMu)) / components[0].unit()
-	}
-	for i, c := range e.chains {
-		if err := s.record(ctx, components[i], c); err != nil {
-			return err
-		}
+// Validate reports what is wrong with the options, if anything.
+func (o Options) Validate() error {
+	dim, beta := fault.Setting{Option: "Dim"}, fault.Setting{Option: "Beta"}
+	steepest := float64(sphere.MaxSteepness * max(1, o.Dim))
+	switch {
+	case o.Dim < AutoDim || o.Dim > sphere.MaxDim:
+		return fault.Errorf("%v is %d: a map has from 1 to %d dimensions", dim, o.Dim, sphere.MaxDim)
+	case o.Beta != 0 && o.Dim == AutoDim:
+		return fault.Errorf("%v means something else in each dimension: give %v a number too", beta, dim)
+	case o.Beta != 0 && !(o.Beta >= leastBeta && o.Beta <= steepest):
+		return fault.Errorf("%v is %v: give a number from %v to %v, or leave it to be inferred",
+			beta, o.Beta, leastBeta, steepest)
+	case o.Restarts < 0 || o.Restarts > mostRestarts:
+		return fault.Errorf("%v is %d: give from 0 to %d", fault.Setting{Option: "Restarts"}, o.Restarts, mostRestarts)
 	}
 	return nil
 }
 
-// start orders a component's nodes, and returns a chain that begins there.
-func (s *inference) start(ctx context.Context, p component, report progress.Func) (*chain, error) {
-	g := s.Graph
-	if len(s.Circumference) > 1 {
-		g = g.Subgraph(p.members[0], p.members[1])
+// check refuses a job before any work is done.
+func (o Options) check(g *bigraph.Graph) error {
+	// bench/map -nodes measures the peak.
+	const bytesAnEdge, bytesANode, bytesAnAxis = 80, 150, 40
+	if g.NumEdges() == 0 {
+		return errors.New("the network has no edges, so there is nothing to map")
 	}
-	positions, err := circularOrder(ctx, g, report)
-	if err != nil {
-		return nil, err
+	if err := o.Validate(); err != nil {
+		return err
 	}
-	c, err := newChain(ctx, g, positions, s.priors, s.options.Seed+uint64(p.number))
-	if err != nil {
-		return nil, err
-	}
-	c.parameters, c.edgeLengths = parameters{float32(s.Beta), float32(math.Log2(s.Mu * p.unit()))}, s.edgeLengths
-	return c, nil
+	nodes := float64(g.NumTop() + g.NumBottom())
+	bytes := bytesAnEdge*float64(g.NumEdges()) + (bytesANode+bytesAnAxis*float64(max(1, o.Dim)+1))*nodes
+	return memory.Check("mapping the network", bytes)
 }
 
-// record copies a chain's coordinates and likelihood into the map.
-func (s *inference) record(ctx context.Context, p component, c *chain) (err error) {
-	for side, fitted := range c.sides {
-		to := s.Of(bigraph.Side(side))
-		for i, at := range fitted.nodes {
-			node := p.members[side][fitted.numbers[i]]
-			to.Kappa[node], to.Theta[node] = math.Exp2(float64(at.LogScale)), angleOf(at.Position)
-		}
+// Infer maps a graph. Any graph with an edge gets a map, whether or not it has a geometry:
+// package structure tells which.
+func Infer(ctx context.Context, g *bigraph.Graph, options Options) (m *Map, err error) {
+	if err := options.check(g); err != nil {
+		return nil, err
 	}
-	s.logLikelihoods[p.number], err = c.logLikelihood(ctx)
-	return err
+	clustering := clusteringOnce(ctx, g, options.Seed)
+	var background errgroup.Group // takes up the cores that the serial steps of the fit leave idle
+	background.Go(func() error {
+		_, err := clustering()
+		return err
+	})
+	if options.Dim == AutoDim {
+		options.Dim, err = chooseDim(ctx, g, options)
+	}
+	if err == nil {
+		m, err = fitMap(ctx, g, options, clustering)
+	}
+	if err == nil && options.Restarts > 0 {
+		err = m.restart(ctx, options, clustering)
+	}
+	options.Progress.Report("measuring the clustering", 0, 0)
+	if err := cmp.Or(err, background.Wait()); err != nil {
+		return nil, err
+	}
+	m.Clustering, err = clustering()
+	return m, err
+}
+
+// A clusteringTest runs at most once, however often it is called.
+type clusteringTest func() (Evidence, error)
+
+func clusteringOnce(ctx context.Context, g *bigraph.Graph, seed uint64) clusteringTest {
+	return sync.OnceValues(func() (Evidence, error) { return testClustering(ctx, g, seed) })
+}
+
+func fitMap(ctx context.Context, g *bigraph.Graph, options Options, clustering clusteringTest) (*Map, error) {
+	if options.Dim > 1 {
+		return fitSphere(ctx, g, options)
+	}
+	s := newInference(g, options, clustering)
+	return s.Map, s.locate(ctx)
 }

@@ -45,8 +45,8 @@ func TestPlantedCoordinatesAreRecovered(t *testing.T) {
 	} {
 		network := fixture.Must(c.Sample(t.Context(), model.Options{Seed: 7}))
 		m := infer(t, network.Graph)
-		if e := recovery.TopAngles(m, network.Ring).Error; e > c.mostError || math.Abs(m.Beta/c.Beta-1) > 0.05 || !m.Geometry.Found {
-			t.Errorf("%s: angle error %.3f, beta %.3f. %v", name, e, m.Beta, m.Geometry)
+		if e := recovery.TopAngles(m, network.Ring).Error; e > c.mostError || math.Abs(m.Beta/c.Beta-1) > 0.05 || !m.Clustering.Excess {
+			t.Errorf("%s: angle error %.3f, beta %.3f. %v", name, e, m.Beta, m.Clustering)
 		}
 	}
 }
@@ -131,8 +131,8 @@ func TestATreeIsNotUntangled(t *testing.T) {
 			t.Error(stage)
 		}
 	}}))
-	if m.Geometry.Found {
-		t.Error(m.Geometry)
+	if m.Clustering.Excess {
+		t.Error(m.Clustering)
 	}
 }
 
@@ -143,8 +143,8 @@ func TestRandomizedNetworksHaveNoGeometry(t *testing.T) {
 		"dense":  plant(t, 100, model.Constant(30), model.Constant(30), 2).Graph,
 	} {
 		for seed := range uint64(3) {
-			if m := infer(t, fixture.Must(model.Randomize(t.Context(), g, model.RandomizeOptions{Seed: seed}))); m.Geometry.Found {
-				t.Errorf("%s, seed %d: %v", name, seed, m.Geometry)
+			if m := infer(t, fixture.Must(model.Randomize(t.Context(), g, model.RandomizeOptions{Seed: seed}))); m.Clustering.Excess {
+				t.Errorf("%s, seed %d: %v", name, seed, m.Clustering)
 			}
 		}
 	}
@@ -152,11 +152,11 @@ func TestRandomizedNetworksHaveNoGeometry(t *testing.T) {
 
 func TestAwkwardGraphsGetFiniteCoordinates(t *testing.T) {
 	for name, g := range fixture.Awkward() {
-		for _, beta := range []float64{0, 1.0001, 20} {
+		for _, beta := range []float64{0, 0.25, 1, 1.0000000001, 20} {
 			m := fixture.Must(latent.Infer(t.Context(), g, latent.Options{Beta: beta}))
 			values := slices.Concat(m.Top.Kappa, m.Top.Theta, m.Top.Radius, m.Bottom.Kappa, m.Bottom.Theta, m.Bottom.Radius)
-			for _, value := range append(values, m.Beta-1, m.Mu, m.Rim, -m.LogLikelihood) {
-				if !(value >= 0 && value < 1e9) || len(values) != 3*(g.NumTop()+g.NumBottom()) || m.Geometry.Found || beta != 0 && m.Beta != beta {
+			for _, value := range append(values, m.Beta, m.Mu, m.Rim, -m.LogLikelihood) {
+				if !(value >= 0 && value < 1e9) || len(values) != 3*(g.NumTop()+g.NumBottom()) || m.Clustering.Excess || beta != 0 && m.Beta != beta {
 					t.Fatalf("%s, beta %v: %+v", name, beta, m)
 				}
 			}
@@ -183,7 +183,7 @@ func TestTheSeedAloneFixesTheMap(t *testing.T) {
 
 func TestRefusals(t *testing.T) {
 	g := fixture.Awkward()["path"]
-	for _, beta := range []float64{-1, 1, 21, math.NaN()} {
+	for _, beta := range []float64{-1, 0.1, 21, math.NaN()} {
 		if _, err := latent.Infer(t.Context(), g, latent.Options{Beta: beta}); err == nil {
 			t.Errorf("beta %v was accepted", beta)
 		}

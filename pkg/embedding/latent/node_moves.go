@@ -60,12 +60,12 @@ func (n *nodeSampler) gather(node int32) {
 
 // others returns the interaction list of a node that may move by up to slack.
 func (n *nodeSampler) others(at kernel.Source, slack float32) []kernel.Source {
-	octave := int(at.LogScale-leastLogKappa) + 1
+	octave := int(at.LogScale/n.stretch()-leastLogKappa) + 1
 	list := &n.lists[octave]
 	if !list.covers(at.Position, slack) {
 		ahead := min(turn/8, 4*turn/float32(len(n.other.nodes))+slack)
 		list.middle, list.halfWidth = shifted(at.Position, ahead/2), slack+ahead
-		list.scale = exp2(n.logMu + float32(octave+leastLogKappa))
+		list.scale = exp2(n.logMu + n.stretch()*float32(octave+leastLogKappa))
 		n.tree.collect(list, n.precision)
 	}
 	return list.sources
@@ -74,6 +74,9 @@ func (n *nodeSampler) others(at kernel.Source, slack float32) []kernel.Source {
 // spread is about the standard deviation of a node's position, given its neighbors.
 func (n *nodeSampler) spread(at kernel.Source) float32 {
 	edgeLength := roughExp2(n.logMu+at.LogScale) * n.other.typicalKappa
+	if n.beta < 1 { // the reach is then far shorter than any edge
+		edgeLength = max(edgeLength, turn/float32(len(n.other.nodes)))
+	}
 	return min(turn/32, edgeLength/float32(math.Sqrt(float64(len(n.neighbors)))))
 }
 
@@ -104,7 +107,8 @@ func (n *nodeSampler) step(node int32) {
 func (n *nodeSampler) sampleKappa(node int32, share float32) {
 	at := &n.own.nodes[node]
 	present, factor := n.lattice()
-	spacing := share * kappaSpacing * factor * factor / float32(math.Sqrt(float64(len(n.neighbors)+4)))
+	stretch := n.stretch()
+	spacing := stretch * share * kappaSpacing * factor * factor / float32(math.Sqrt(float64(len(n.neighbors)+4)))
 	logKappa := func(lane int) float32 { return at.LogScale + spacing*float32(lane-present) }
 	trials := n.trials.fill(at.Position, 0, n.beta)
 	for lane := range lanes {
@@ -112,7 +116,7 @@ func (n *nodeSampler) sampleKappa(node int32, share float32) {
 	}
 	weights := trials.logLikelihoods(n.neighbors, n.others(*at, 0))
 	for lane := range weights {
-		weights[lane] = kappaSharpness * (weights[lane] + n.own.prior.at(logKappa(lane)))
+		weights[lane] = kappaSharpness * (weights[lane] + n.own.prior.at(logKappa(lane)/stretch))
 	}
 	if n.sampling {
 		at.LogScale = logKappa(n.pick(&weights))
@@ -139,17 +143,29 @@ func (n *nodeSampler) jump(node int32, lengths *edgeLengths) {
 	last := len(n.neighbors) - 1
 	pivot := random >> 32 % uint64(len(n.neighbors))
 	n.neighbors[pivot], n.neighbors[last] = n.neighbors[last], n.neighbors[pivot]
-	around, rest := n.neighbors[last], n.neighbors[:last]
+	around := n.neighbors[last]
 
 	trials := n.trials.fill(at.Position, n.logMu+at.LogScale, n.beta)
 	scale := exp2(n.logMu + at.LogScale + around.LogScale)
+	if n.beta < 1 {
+		scale = turn / 2
+	}
 	var drawn [lanes]float32
 	for lane, random := 1, n.rng.Uint64(); lane < lanes; lane++ {
 		random *= 0xd1342543de82ef95 // a multiplicative congruential generator: cheap, and good in its high bits
 		drawn[lane] = scale * lengths[random>>(64-quantileBits)]
 		trials.Position[lane] = shifted(around.Position, drawn[lane])
 	}
-	edges := trials.edgeLikelihoods(rest)
+	// Each trial weighs its edges' likelihood over its chance of being drawn. From β = 1 up the pivot's edge cancels.
+	var edges [lanes]float64
+	if n.beta < 1 {
+		edges = trials.edgeLikelihoods(n.neighbors)
+		for lane, position := range &trials.Position {
+			edges[lane] += float64(weakPower(n.beta) * roughLog2(distance(position, around.Position)+1))
+		}
+	} else {
+		edges = trials.edgeLikelihoods(n.neighbors[:last])
+	}
 	for lane, length := range drawn {
 		if abs(length) > turn/2 {
 			edges[lane] = math.Inf(-1)
@@ -167,8 +183,8 @@ func (n *nodeSampler) jump(node int32, lengths *edgeLengths) {
 	}
 	gain := all(chosen) - all(0)
 	if n.sampling { // a Metropolis test on the non-edges, as the proposal already weighed the edges
-		own := trials.edgeLikelihoods(n.neighbors[last:])
-		gain -= edges[chosen] + own[chosen] - edges[0] - own[0] + math.Log2((float64(uint32(random))+1)/turn)
+		joined := trials.edgeLikelihoods(n.neighbors)
+		gain -= joined[chosen] - joined[0] + math.Log2((float64(uint32(random))+1)/turn)
 	}
 	if gain > 0 {
 		at.Position = trials.Position[chosen]

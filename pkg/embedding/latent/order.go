@@ -18,7 +18,7 @@ import (
 // multilevel method: a few dozen clusters are ordered, and each finer level refines that order.
 func circularOrder(ctx context.Context, g *bigraph.Graph, report progress.Func) ([]uint32, error) {
 	report.Report("ordering nodes", 0, 0)
-	levels, err := coarsen(ctx, g)
+	levels, err := coarsen(ctx, g, coarsest)
 	if err != nil {
 		return nil, err
 	}
@@ -99,6 +99,10 @@ func (l *layout) refine(ctx context.Context) error {
 	return nil
 }
 
+// damping is the share of the way to its neighbors that a cluster goes. All move at once, and a full
+// step would swap two neighbors back and forth.
+const damping = 0.8
+
 // centered moves a cluster most of the way to the mean of its near neighbors.
 func (l *layout) centered(node int, blur float32) uint32 {
 	position := l.positions[node]
@@ -111,7 +115,6 @@ func (l *layout) centered(node int, blur float32) uint32 {
 	if total == 0 {
 		return position
 	}
-	const damping = 0.8 // all clusters move at once, and a full step would swap two neighbors back and forth
 	return shifted(position, damping*sum/total)
 }
 

@@ -27,14 +27,39 @@ type ensemble struct {
 	edges  int
 	free   freedom
 	report progress.Func
+
+	betaError float64 // as a share of β, from the latest sweep that measured it
 }
 
 func (e *ensemble) beta() float32 { return e.chains[0].beta }
 
+// setBeta keeps each κ. Where that changes the nodes' LogScale, μ makes up for it on a typical edge.
 func (e *ensemble) setBeta(beta float64) {
+	factor := parameters{beta: float32(beta)}.stretch() / e.chains[0].stretch()
+	lengths, sum := newEdgeLengths(float32(beta)), 0.0
 	for _, c := range e.chains {
-		c.beta = float32(beta)
+		c.beta, c.edgeLengths = float32(beta), lengths
+		if factor != 1 {
+			sum += c.stretchBy(factor)
+		}
 	}
+	for _, c := range e.chains {
+		c.logMu -= float32(sum / float64(e.edges))
+	}
+}
+
+// stretchBy multiplies each LogScale, and returns the change summed over the ends of all edges.
+func (c *chain) stretchBy(factor float32) (change float64) {
+	for i := range c.sides {
+		s := &c.sides[i]
+		s.typicalKappa = exp2(factor * log2(s.typicalKappa))
+		for node := range s.nodes {
+			at := &s.nodes[node]
+			change += float64((factor-1)*at.LogScale) * float64(len(s.neighborsOf(int32(node))))
+			at.LogScale *= factor
+		}
+	}
+	return change
 }
 
 // sample draws from the posterior. β comes from the samples alone: at a peak the positions
@@ -60,7 +85,9 @@ func (e *ensemble) sample(ctx context.Context) error {
 			sweeps = max(sweeps, min(mostSweeps, int(sweepsPerBeta*(e.beta()-1))))
 		}
 	}
-	e.setBeta(meanOfLast(betas, betaWindow))
+	if e.free == freeBoth {
+		e.setBeta(meanOfLast(betas, betaWindow))
+	}
 	return nil
 }
 
@@ -115,16 +142,25 @@ func (e *ensemble) sweep(ctx context.Context, kind sweepKind) error {
 		}
 	}
 	if kind.free != fixedBoth {
-		edgeLengths := newEdgeLengths(e.chains[0].newtonStep(stencil, kind.free).beta)
+		from := e.chains[0].parameters
+		to := from.newtonStep(stencil, kind.free)
 		for _, c := range e.chains {
-			c.parameters, c.edgeLengths = c.newtonStep(stencil, kind.free), edgeLengths
+			c.logMu += to.logMu - from.logMu
 		}
+		e.setBeta(float64(to.beta))
+		e.betaError = betaError(stencil)
 	}
 	return nil
 }
 
-// logLikelihood is the natural logarithm of the chance of exactly the component's edges.
-func (c *chain) logLikelihood(ctx context.Context) (float64, error) {
-	stencil, err := c.run(ctx, pass{bigraph.Top, fine, (*nodeSampler).addToStencil})
+// finish measures the nodes' spreads, and returns the natural logarithm of the chance of exactly the component's edges.
+func (c *chain) finish(ctx context.Context) (logLikelihood float64, err error) {
+	if _, err := c.run(ctx, pass{bigraph.Bottom, rough, (*nodeSampler).measureSpread}); err != nil {
+		return 0, err
+	}
+	stencil, err := c.run(ctx, pass{bigraph.Top, fine, func(n *nodeSampler, node int32) {
+		n.measureSpread(node)
+		n.addToStencil(node)
+	}})
 	return stencil[stencilCenter] * math.Ln2, err
 }

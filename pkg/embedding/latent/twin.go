@@ -10,10 +10,18 @@ import (
 )
 
 // Twin draws a synthetic network from the map: the same nodes in the same places,
-// each pair joined afresh with [Map.Probability].
+// each pair joined afresh with [Map.Probability]. In two or more dimensions the places are a draw from
+// the posterior, since the mean place of a small node is nearer to its neighbors than it can truly be.
 //
 // It keeps the names and many of the real edges, so it does not anonymize a network.
 func (m *Map) Twin(ctx context.Context, options model.Options) (*bigraph.Graph, error) {
+	if m.Dim > 1 {
+		twin, err := m.sphereOf(m.draws[options.Seed%uint64(len(m.draws))]).Connect(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		return twin.Renamed(m.Graph.TopNames(), m.Graph.BottomNames())
+	}
 	// A Ring takes as long to set up as this many pairs take one by one.
 	const fewPairs, stream = 2000, 0x7477696e
 	var edges bigraph.EdgeList
@@ -38,8 +46,7 @@ func (m *Map) Twin(ctx context.Context, options model.Options) (*bigraph.Graph, 
 			}
 			continue
 		}
-		ring := model.Ring{Top: m.Top.nodes(tops), Bottom: m.Bottom.nodes(bottoms), Beta: m.Beta, Mu: m.Mu}
-		drawn, err := ring.Connect(ctx, model.Options{Seed: options.Seed + uint64(p.number)<<32})
+		drawn, err := m.connectCircle(ctx, tops, bottoms, model.Options{Seed: options.Seed + uint64(p.number)<<32})
 		if err != nil {
 			return nil, err
 		}
@@ -50,10 +57,23 @@ func (m *Map) Twin(ctx context.Context, options model.Options) (*bigraph.Graph, 
 	return rawgraph.FromEdges(ctx, m.Graph.TopNames(), m.Graph.BottomNames(), edges)
 }
 
-func (c Coordinates) nodes(members []int32) model.Nodes {
-	nodes := model.Nodes{Kappa: make([]float64, len(members)), Theta: make([]float64, len(members))}
-	for i, node := range members {
-		nodes.Kappa[i], nodes.Theta[i] = c.Kappa[node], c.Theta[node]
+// connectCircle draws the edges among the nodes of one circle.
+func (m *Map) connectCircle(ctx context.Context, tops, bottoms []int32, options model.Options) (*bigraph.Graph, error) {
+	const leastRingBeta = 1.01 // a Ring is faster, but needs β above 1
+	if m.Beta < leastRingBeta {
+		top := model.SphereNodes{Kappa: pick(m.Top.Kappa, tops), Direction: pick(m.Top.Direction, tops)}
+		bottom := model.SphereNodes{Kappa: pick(m.Bottom.Kappa, bottoms), Direction: pick(m.Bottom.Direction, bottoms)}
+		return (&model.Sphere{Top: top, Bottom: bottom, Dim: 1, Beta: m.Beta, Mu: m.Mu}).Connect(ctx, options)
 	}
-	return nodes
+	top := model.Nodes{Kappa: pick(m.Top.Kappa, tops), Theta: pick(m.Top.Theta, tops)}
+	bottom := model.Nodes{Kappa: pick(m.Bottom.Kappa, bottoms), Theta: pick(m.Bottom.Theta, bottoms)}
+	return (&model.Ring{Top: top, Bottom: bottom, Beta: m.Beta, Mu: m.Mu}).Connect(ctx, options)
+}
+
+func pick[T any](values []T, nodes []int32) []T {
+	picked := make([]T, len(nodes))
+	for i, node := range nodes {
+		picked[i] = values[node]
+	}
+	return picked
 }

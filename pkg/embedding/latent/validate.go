@@ -44,7 +44,7 @@ type Measure struct {
 
 // A Validation sets a network against the model that was fitted to it.
 type Validation struct {
-	// Connection is the share of pairs that are joined against x = RΔθ/(μκλ), and
+	// Connection is the share of pairs that are joined against x = RΔθ/(μκλ)^(1/min(β, D)), and
 	// 1/(1 + x^β). It covers the largest component, or in a large one an even sample
 	// of its top nodes. The fit aims at this curve; it does not aim at P(m) or clustering.
 	Connection Curves `json:"connection"`
@@ -138,31 +138,38 @@ func sideCurves(profiles []profile, side bigraph.Side) SideCurves {
 // connection counts pairs and edges in bins of x, two to an octave.
 func (m *Map) connection(ctx context.Context) (curves Curves, err error) {
 	const (
-		mostPairs  = 2e8 // about a second's work
+		mostPairs  = 4e7 // times the axes: about half a second's work
 		leastPairs = 10  // in a bin that is reported
 		firstBin   = -12 // bin b starts at x = 2^(b/2), and the first takes all below it
 	)
 	var pairs, edges [80]float64
-	tops, bottoms := m.Graph.Components().Members(0)
-	sites := make([]site, len(bottoms))
-	for i, bottom := range bottoms {
-		sites[i] = m.Bottom.site(int(bottom))
+	at := &model.Sphere{Beta: m.Beta, Mu: m.Mu}
+	at.Top = model.SphereNodes{Kappa: m.Top.Kappa, Direction: m.Top.Direction}
+	at.Bottom = model.SphereNodes{Kappa: m.Bottom.Kappa, Direction: m.Bottom.Direction}
+	if m.Dim > 1 {
+		at = m.sphereOf(m.draws[len(m.draws)-1]) // as for a twin
 	}
-	for i := 0; i < len(tops); i += 1 + len(tops)*len(bottoms)/mostPairs {
+	// A β near 0 would put every pair in the last bin.
+	inverse := func(product float64) float64 { return math.Pow(product, -1/clamp(at.Beta, leastBeta, float64(m.Dim))) }
+	tops, bottoms := m.Graph.Components().Members(0)
+	scales := make([]float64, len(at.Bottom.Kappa))
+	for _, bottom := range bottoms {
+		scales[bottom] = inverse(at.Bottom.Kappa[bottom])
+	}
+	for i := 0; i < len(tops); i += 1 + len(tops)*len(bottoms)*(m.Dim+1)/mostPairs {
 		if err := ctx.Err(); err != nil {
 			return Curves{}, err
 		}
-		from := m.Top.site(int(tops[i]))
-		scale := float32(m.Circumference[0]/turn/m.Mu) / from.kappa
-		bin := func(to site) int {
-			x := distance(from.position, to.position) * scale / to.kappa
+		from, scale := at.Top.Direction[tops[i]], m.radius()*inverse(at.Mu*at.Top.Kappa[tops[i]])
+		bin := func(bottom int32) int {
+			x := float32(model.AngleBetween(from, at.Bottom.Direction[bottom]) * scale * scales[bottom])
 			return min(max(int(math.Float32bits(x*x)>>23)-127-firstBin, 0), len(pairs)-1)
 		}
-		for _, to := range sites {
-			pairs[bin(to)]++
+		for _, bottom := range bottoms {
+			pairs[bin(bottom)]++
 		}
 		for _, bottom := range m.Graph.Neighbors(int(tops[i])) {
-			edges[bin(m.Bottom.site(int(bottom)))]++
+			edges[bin(bottom)]++
 		}
 	}
 	for bin, count := range pairs {

@@ -20,6 +20,6 @@ func ExampleTest() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(result.Geometric, result.PValue)
+	fmt.Println(result.Clustered, result.PValue)
 	// Output: true 0.01
 }

@@ -58,7 +58,7 @@ type Result struct {
 	// Ratio is the larger of the two sides' ratios for clustering. Hubs on one side
 	// give the other a high clustering by chance alone, which hides the excess there.
 	Ratio     float64
-	Geometric bool // PValue is at most 0.05 and Ratio at least 2, in a network that is not Fragmented
+	Clustered bool // PValue is at most 0.05 and Ratio at least 2, in a network that is not Fragmented
 
 	ClusteringTop, ClusteringBottom Comparison // the means of Eq. 35
 	ManyCommon                      Comparison // the pairs in the tail of P(m)
@@ -117,7 +117,7 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 	}
 	r.PValue = max(r.ClusteringTop.PValue, r.ClusteringBottom.PValue)
 	r.Ratio = max(r.ClusteringTop.Ratio, r.ClusteringBottom.Ratio)
-	r.Geometric = !r.Fragmented && r.PValue <= significance && r.Ratio >= strongRatio
+	r.Clustered = !r.Fragmented && r.PValue <= significance && r.Ratio >= strongRatio
 	return r, nil
 }
 

@@ -27,7 +27,7 @@ func TestGeometricNetworkIsFoundOnAnyNumberOfThreads(t *testing.T) {
 		return fixture.Must(geometry.Test(t.Context(), g, geometry.Options{Samples: 19}))
 	}
 	result := fixture.WithThreads(1, test)
-	if !result.Geometric || result.PValue != 0.05 || result.ManyCommon.PValue != 0.05 {
+	if !result.Clustered || result.PValue != 0.05 || result.ManyCommon.PValue != 0.05 {
 		t.Errorf("%v %+v", result, result.ManyCommon)
 	}
 	if !reflect.DeepEqual(result, fixture.WithThreads(3, test)) {
@@ -40,7 +40,7 @@ func TestPValuesAreUniformWithoutGeometry(t *testing.T) {
 	var mean float64
 	for seed := range uint64(trials) {
 		result := fixture.Must(geometry.Test(t.Context(), fixture.Skewed(100, 150, 500, seed), geometry.Options{Samples: 19, Seed: seed}))
-		if result.Geometric {
+		if result.Clustered {
 			t.Errorf("seed %d: %v", seed, result)
 		}
 		mean += result.ClusteringTop.PValue / trials
@@ -58,7 +58,7 @@ func TestSeparateRandomBlocksAreNotGeometric(t *testing.T) {
 		}
 	}
 	result := fixture.Must(geometry.Test(t.Context(), fixture.Must(b.Graph()), geometry.Options{Samples: 19}))
-	if result.Ratio < 2 || result.Geometric || !strings.HasPrefix(result.String(), "Too fragmented") {
+	if result.Ratio < 2 || result.Clustered || !strings.HasPrefix(result.String(), "Too fragmented") {
 		t.Error(result)
 	}
 }

@@ -12,16 +12,16 @@ func (r *Result) Comparisons() []Comparison {
 	return []Comparison{r.ClusteringTop, r.ClusteringBottom, r.ManyCommon, r.MostCommon}
 }
 
-// String gives the verdict in words.
+// String says what the test shows.
 func (r *Result) String() string {
-	verdict := "No sign of a latent geometry"
+	verdict := "No more clustering than the degrees explain"
 	switch {
-	case r.Geometric:
-		verdict = "Consistent with a latent geometry"
+	case r.Clustered:
+		verdict = "More clustering than the degrees explain"
 	case r.PValue <= significance && r.Fragmented:
 		verdict = "Too fragmented to tell, as no component has half of the edges"
 	case r.PValue <= significance:
-		verdict = "A weak sign of a latent geometry"
+		verdict = "A little more clustering than the degrees explain"
 	case float64(r.Samples+1)*significance < 1:
 		verdict = "Too few randomized networks to tell"
 	}
