@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -49,23 +48,18 @@ func FitBlocks(ctx context.Context, g *bigraph.Graph, options BlockOptions) (*Bl
 	if err := checkCount(g, options.K, MaxBlocks); err != nil {
 		return nil, err
 	}
-	n, err := newNetwork(ctx, g.Unweighted())
+	search, err := newBlockSearch(ctx, g, options)
 	if err != nil {
 		return nil, err
 	}
-	graph := newBlockGraph(n, g.NumTop())
-	search := &blockSearch{
-		blockGraph: graph, sweeper: newSweeper(ctx, graph, rand.New(rand.NewPCG(options.Seed, blockStream))),
-		seed: options.Seed, resolution: 1, rounds: options.Progress.Counter("fitting blocks", 0),
-	}
 	var best *blocking
-	if options.K == 0 {
-		best = search.shortest()
-	} else {
+	if options.K > 0 {
 		best = search.withCount(options.K)
+	} else if best, err = search.chooseCount(g, options); err != nil {
+		return nil, err
 	}
 	m := &BlockModel{
-		Blocks: [2]int{best.count(bigraph.Top), best.count(bigraph.Bottom)}, BitsSaved: (0 - best.length()) / math.Ln2,
+		Blocks: [2]int{best.count(bigraph.Top), best.count(bigraph.Bottom)}, BitsSaved: 0 - best.length()/math.Ln2,
 		degrees: [2][]int{g.Degrees(bigraph.Top), g.Degrees(bigraph.Bottom)}, edges: g.NumEdges(),
 	}
 	cells := g.NumTop()*m.Blocks[bigraph.Top] + g.NumBottom()*m.Blocks[bigraph.Bottom]
@@ -79,14 +73,11 @@ func FitBlocks(ctx context.Context, g *bigraph.Graph, options BlockOptions) (*Bl
 	excess := m.setAffinity(between, best.shape)
 	labels := m.communities(excess)
 	if options.K == 0 {
-		m.dissolve(n, labels, satellites(best, excess))
+		m.dissolve(search.network, labels, satellites(best, excess))
 	}
 	m.Partition = newPartition(g, labels)
 	return m, nil
 }
-
-// blockStream ("block" in ASCII) keeps the sweeps independent of the restarts that share their seed.
-const blockStream = 0x626c6f636b
 
 // checkCount checks a number of groups that each side is to have.
 func checkCount(g *bigraph.Graph, k, limit int) error {

@@ -1,11 +1,14 @@
 package community
 
 import (
+	"context"
 	"math"
+	"math/rand/v2"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/model"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
@@ -39,6 +42,47 @@ type blockSearch struct {
 	rounds     *progress.Counter
 }
 
+// blockStream ("block" in ASCII) keeps the sweeps independent of the restarts that share their seed.
+const blockStream = 0x626c6f636b
+
+func newBlockSearch(ctx context.Context, g *bigraph.Graph, options BlockOptions) (*blockSearch, error) {
+	n, err := newNetwork(ctx, g.Unweighted())
+	if err != nil {
+		return nil, err
+	}
+	graph := newBlockGraph(n, g.NumTop())
+	return &blockSearch{
+		blockGraph: graph, sweeper: newSweeper(ctx, graph, rand.New(rand.NewPCG(options.Seed, blockStream))),
+		seed: options.Seed, resolution: 1, rounds: options.Progress.Counter("fitting blocks", 0),
+	}, nil
+}
+
+// chooseCount is the shortest blocking, unless a randomized copy of the graph has one half as good. The model
+// expects several edges between two great hubs and finds one, and that alone can pay for a few blocks. On
+// networks with no structure and γ = 2.1 it saves under 0.1 nats an edge, so a larger saving is not tested.
+func (b *blockSearch) chooseCount(g *bigraph.Graph, options BlockOptions) (*blocking, error) {
+	const clearSaving = 0.5 // nats an edge
+	best := b.shortest()
+	saving := -best.length()
+	if saving == 0 || saving > clearSaving*float64(b.edges) {
+		return best, nil
+	}
+	randomized, err := model.Randomize(b.ctx, g, model.RandomizeOptions{Seed: options.Seed})
+	if err != nil {
+		return nil, err
+	}
+	null, err := newBlockSearch(b.ctx, randomized, options)
+	if err != nil {
+		return nil, err
+	}
+	if byChance := -null.shortest().length(); saving < 2*byChance {
+		return b.oneBlock(), nil
+	}
+	return best, nil
+}
+
+func (b *blockGraph) oneBlock() *blocking { return b.newBlocking(make([]int32, b.nodes()), firstShape) }
+
 // withCount finds a blocking of exactly k blocks a side.
 func (b *blockSearch) withCount(k int) *blocking {
 	s := b.padded(b.start(surplus*k), k)
@@ -55,7 +99,7 @@ func (b *blockSearch) withCount(k int) *blocking {
 
 // shortest descends from ever finer starts, until one has clearly more blocks than the best blocking.
 func (b *blockSearch) shortest() *blocking {
-	best := b.newBlocking(make([]int32, b.nodes()), firstShape)
+	best := b.oneBlock()
 	for wanted := 1; b.ctx.Err() == nil; {
 		found := b.descend(b.start(wanted))
 		if found.length() < best.length() {

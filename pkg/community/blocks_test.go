@@ -41,6 +41,13 @@ func TestFitBlocksFindsThePlantedNumber(t *testing.T) {
 	}
 }
 
+func TestFitBlocksTakesNoGreatHubsForStructure(t *testing.T) {
+	g, _ := planted(t, 1, 0, 2.1)
+	if m := fitBlocks(t, g, 0); m.Blocks != [2]int{1, 1} {
+		t.Errorf("got %v blocks, which save %.0f bits", m.Blocks, m.BitsSaved)
+	}
+}
+
 // The third top group links to both bottom groups, so it is a block and no module.
 func TestFitBlocksGivesEachSideItsOwnNumber(t *testing.T) {
 	var b bigraph.Builder

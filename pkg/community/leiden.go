@@ -26,7 +26,7 @@ type LeidenOptions struct {
 const (
 	// By default there are (singleSearchEdges/edges)² restarts, up to mostRestarts. That is at most 0.2 s of work.
 	singleSearchEdges = 10_000
-	mostRestarts  = 200
+	mostRestarts      = 200
 
 	// A search stops once an iteration raises Q by less than tolerancePerArc × arcs, or by less than
 	// loosestTolerance. So a small graph is searched to the end, and a large one while it pays.
