@@ -31,7 +31,7 @@ const (
 	// A search stops once an iteration raises Q by less than tolerancePerArc × arcs, or by less than
 	// loosestTolerance. So a small graph is searched to the end, and a large one while it pays.
 	tolerancePerArc  = 1e-8
-	loosestTolerance = 2e-3
+	loosestTolerance = 4e-3
 )
 
 // Leiden finds communities of high modularity, as [Modularity] defines it, with the algorithm of Traag,
