@@ -23,6 +23,7 @@ type mapCommand struct {
 	Seed     uint64   `default:"0" help:"The same seed gives the same map."`
 	JSON     bool     `help:"Print the dimension, beta, mu and the log-likelihood as JSON. The coordinates then need -o."`
 	Check    bool     `name:"validate" help:"Also compare the network with twins drawn from the map."`
+	Routing  bool     `help:"Also measure greedy routing on the map: how many messages arrive, and how directly."`
 	Twin     string   `file:"write" holds:"graph" placeholder:"FILE" help:"Also write a synthetic network drawn from the map to this file."`
 	inputFlags
 	outputFlags
@@ -40,6 +41,7 @@ type mapSummary struct {
 	Rim           float64            `json:"rim"`
 	RestartGap    *float64           `json:"restart_gap,omitempty"`
 	Alignment     *latent.Alignment  `json:"alignment,omitempty"`
+	Routing       *latent.Routing    `json:"routing,omitempty"`
 	Clustering    latent.Evidence    `json:"geometry"`
 	Verdict       string             `json:"verdict"`
 	Validation    *latent.Validation `json:"validation,omitempty"`
@@ -103,6 +105,11 @@ func (c *mapCommand) Run(ctx context.Context, con *console) error {
 			return err
 		}
 	}
+	if c.Routing {
+		if summary.Routing, err = c.route(ctx, con, m); err != nil {
+			return err
+		}
+	}
 	if c.Check {
 		if summary.Validation, err = m.Validate(ctx, latent.ValidateOptions{Seed: c.Seed, Progress: con.progress}); err != nil {
 			return err
@@ -131,6 +138,16 @@ func align(ctx context.Context, con *console, m *latent.Map, g *bigraph.Graph, o
 	}
 	con.note("aligned on %d common nodes, which lie %.3f radians apart at the median", alignment.Nodes, alignment.Median)
 	return &alignment, nil
+}
+
+func (c *mapCommand) route(ctx context.Context, con *console, m *latent.Map) (*latent.Routing, error) {
+	r, err := m.Route(ctx, latent.RoutingOptions{Seed: c.Seed, Progress: con.progress})
+	if err != nil {
+		return nil, err
+	}
+	con.note("greedy routing delivers %.1f%% ± %.1f of messages, with stretch %.2f; with shuffled directions, %.1f%%",
+		100*r.Success, 100*r.StdErr, r.Stretch, 100*r.ShuffledSuccess)
+	return &r, nil
 }
 
 // options checks the flags before any work is done.

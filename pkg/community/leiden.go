@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/fault"
@@ -32,6 +33,8 @@ const (
 	// loosestTolerance. So a small graph is searched to the end, and a large one while it pays.
 	tolerancePerArc  = 1e-8
 	loosestTolerance = 4e-3
+
+	rounding = 1e-7 // in Q, from weights summed in float32
 )
 
 // Leiden finds communities of high modularity, as [Modularity] defines it, with the algorithm of Traag,
@@ -50,11 +53,16 @@ func Leiden(ctx context.Context, g *bigraph.Graph, options LeidenOptions) (*Part
 		return nil, err
 	}
 	restarts := cmp.Or(options.Restarts, defaultRestarts(g))
-	labels := bestOfRestarts(ctx, first, resolution, restarts, options)
+	best := bestOfRestarts(ctx, first, resolution, restarts, options)
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return newPartition(g, labels), nil
+	if best.quality < rounding && resolution <= 1 {
+		// Every grouping ties at 0, as in a star or a complete graph, and then nothing should be cut apart.
+		components := g.FilterEdges(func(_ int, edge bigraph.Edge) bool { return edge.Weight > 0 }).Components()
+		best.labels = slices.Concat(components.Top, components.Bottom)
+	}
+	return newPartition(g, best.labels), nil
 }
 
 func defaultRestarts(g *bigraph.Graph) int {
@@ -63,7 +71,7 @@ func defaultRestarts(g *bigraph.Graph) int {
 }
 
 // bestOfRestarts runs independent searches, and crosses the result of each with the best so far.
-func bestOfRestarts(ctx context.Context, n *network, resolution float64, restarts int, options LeidenOptions) []int32 {
+func bestOfRestarts(ctx context.Context, n *network, resolution float64, restarts int, options LeidenOptions) solution {
 	const parallelArcs = 1 << 22 // a larger network keeps all cores busy, and its searches take much memory
 	atOnce := mostRestarts
 	if n.size > parallelArcs {
@@ -82,7 +90,7 @@ func bestOfRestarts(ctx context.Context, n *network, resolution float64, restart
 			best = crosser.cross(n, best, found[i])
 		}
 	}
-	return best.labels
+	return best
 }
 
 // cross returns a solution at least as good as either. The nodes that both put together become one node of a
@@ -100,7 +108,6 @@ func (s *search) cross(n *network, a, b solution) solution {
 	}
 	groups, count := numberLabels(pairs)
 	cores := s.aggregate(n, groups, count)
-	const rounding = 1e-7 // in Q, from weights summed in float32
 	best := a
 	for _, start := range [][]int32{identity(count), inherit(a.labels, groups, count), inherit(b.labels, groups, count)} {
 		crossed := s.converge(cores, start)

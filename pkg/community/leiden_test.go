@@ -67,6 +67,9 @@ func TestLeidenOnAwkwardGraphs(t *testing.T) {
 		p := leiden(t, g, community.LeidenOptions{Restarts: 5})
 		checkPartition(t, name, g, p)
 		checkConnected(t, name, g, p)
+		if slices.Contains([]string{"one edge", "top star", "complete"}, name) && p.Count != 1 {
+			t.Errorf("%s: %d communities", name, p.Count)
+		}
 	}
 }
 
