@@ -1,34 +1,55 @@
-// Command recommend times the tuned recommender on Gowalla's training edges: the whole
-// command for all users, and single users from the model file that it saves.
+// Command recommend measures the tuned recommender.
+//
+//	go run ./bench/recommend [-old BINARY] speed peers quality time scale
+//
+// The default is speed. The time study reads online-retail/online-retail.csv.gz, UCI's
+// Online Retail as CSV, from the folder TWOMODE_DATA.
 package main
 
 import (
 	"context"
+	"flag"
+	"fmt"
+	"log"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/twomode-go/twomode/bench/internal/harness"
-	"github.com/twomode-go/twomode/pkg/recommend"
+	"github.com/twomode-go/twomode/pkg/eval"
 )
 
+var (
+	old   = flag.String("old", "", "another build of twomode, to time beside this one")
+	edges = flag.String("edges", "1e6,1e7", "the sizes of the scale study")
+)
+
+// folder holds this run's files.
+var folder string
+
 func main() {
-	ctx, dir := context.Background(), harness.Must(os.MkdirTemp("", "twomode-bench"))
-	defer func() { harness.Check(os.RemoveAll(dir)) }()
-	binary, model := filepath.Join(dir, "twomode"), filepath.Join(dir, "model.npz")
-	harness.Run("go", "build", "-o", binary, "./cmd/twomode")
-	all := harness.Run(binary, "recommend", "dataset:gowalla/train", "-n", "20", "--save", model, "-o", filepath.Join(dir, "lists.tsv"))
-
-	var r *recommend.Recommender
-	loading := harness.Best(1, func() { r = harness.Must(recommend.Load(model)) })
-	var milliseconds []float64
-	for top := 0; top < r.Graph.NumTop(); top += 300 {
-		milliseconds = append(milliseconds, 1000*harness.Best(1, func() {
-			harness.Must(r.For(ctx, recommend.Options{N: 20}, r.Graph.TopNames().Name(top)))
-		}))
+	flag.Parse()
+	folder = harness.Must(os.MkdirTemp("", "twomode-bench"))
+	defer func() { harness.Check(os.RemoveAll(folder)) }()
+	parts := map[string]func(context.Context){
+		"speed": speed, "peers": peers, "quality": quality, "time": timeSplits, "scale": scale,
 	}
-	slices.Sort(milliseconds)
-
-	harness.Header("Read, tune, fit, save and list 20 for all, s", "Peak MB", "Load the model, s", "One user, median ms", "Slowest of 100, ms")
-	harness.Row(all.Seconds, all.PeakMB, loading, milliseconds[len(milliseconds)/2], slices.Max(milliseconds))
+	names := flag.Args()
+	if len(names) == 0 {
+		names = []string{"speed"}
+	}
+	for _, name := range names {
+		if parts[name] == nil {
+			log.Panicf("there is no part %q: use speed, peers, quality, time or scale", name)
+		}
+		parts[name](context.Background())
+	}
 }
+
+// build returns the path of the command, built from this checkout.
+func build() string {
+	binary := filepath.Join(folder, "twomode")
+	harness.Run("go", "build", "-o", binary, "./cmd/twomode")
+	return binary
+}
+
+func cell(m eval.Metrics) string { return fmt.Sprintf("%.4f / %.4f", m.Recall, m.NDCG) }

@@ -155,23 +155,11 @@ def lists(tops: Any, bottoms: Any, seen: Any, length: int = 10) -> Any:
     return np.concatenate(found)
 
 
-def recommend(a: Any, dim: int, trials: int) -> float:
-    """Do the arithmetic of the low-rank terms alone: a fit and its lists, and a search for each trial.
-
-    Each trial has a fit of its own, and all cost alike, so one is run.
-    """
-    start = time.perf_counter()
+def recommend(a: Any, dim: int) -> float:
+    """Make the lists of a truncated SVD of the same rank, with no tuning."""
     tops, bottoms = vectors(a, dim)
-    pools = lists(tops, bottoms, a, 192)
-    fitted = time.perf_counter()
-    if trials == 0:
-        return 0
-    terms = np.cumsum(bottoms[pools] * tops[: len(pools), None], axis=2)
-    terms = np.ascontiguousarray(terms[:, :, np.minimum([2, 8, 32, 128, 256, 512], terms.shape[2]) - 1])
-    for coefficients in RANDOM.random((200, 6), np.float32):
-        scores = terms @ coefficients
-        np.mean(1 / np.log2(1 + (scores >= scores[:, :1]).sum(axis=1)))
-    return trials * (fitted - start) + (trials - 1) * (time.perf_counter() - fitted)
+    lists(tops, bottoms, a, 10)
+    return 0
 
 
 def evaluate(a: Any) -> float:
@@ -239,8 +227,7 @@ def prepare(name: str, given: dict[str, str], bmercator: str = "") -> Job:
         command = [bmercator, "-d", "1", "-x", "-s", "1", "-m", "peer.edge"]
         return whole(subprocess.run, command, cwd=scratch, check=True, capture_output=True, timeout=60)
     if name == "recommend":
-        report = json.loads((scratch / "report.json").read_text())
-        return partial(recommend, a, report["rank"], report["trials"])
+        return partial(recommend, a, json.loads((scratch / "rank.json").read_text()))
     if name.startswith("embed-"):
         return whole(vectors, a, int(name.removeprefix("embed-")), given["Solver"])
     jobs = {job.__name__: job for job in (stats, geometry, project, backbone, evaluate)}

@@ -1,25 +1,29 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/dataset"
+	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/eval"
+	"github.com/twomode-go/twomode/pkg/graphio"
 	"github.com/twomode-go/twomode/pkg/method"
 )
 
 type evaluateCommand struct {
-	Files []string `file:"read" arg:"" optional:"" name:"file" help:"The network to split: a path, - or dataset:NAME. After --train, more training files."`
+	Files []string `file:"read" arg:"" optional:"" name:"file" help:"The network to split: a path, - or dataset:NAME. With --test alone, a model file. After --train, more training files."`
 	Train []string `file:"read" sep:"none" placeholder:"FILE" help:"The training edges, if they are split already. Several files are one network."`
-	Test  string   `file:"read" placeholder:"FILE" help:"The test edges that go with --train."`
+	Test  string   `file:"read" placeholder:"FILE" help:"The test edges that go with --train, or with a model file."`
 
 	Protocol []eval.Protocol `default:"ranking" enum:"ranking,heaviest,links,hard-links" help:"One or more of ${enum}."`
 	N        int             `short:"n" help:"The length of a list: by default 20, or 10 under heaviest."`
-	ShowSeen bool            `help:"Let training edges take places in the lists."`
+	ShowSeen bool            `help:"Let training edges take places in the lists, and count repeats of them as hits."`
 	MaxWork  float64         `placeholder:"SECONDS" help:"Skip a method whose fit is estimated at more CPU seconds."`
 	Cache    string          `placeholder:"DIR" help:"Keep finished runs in this folder, and resume from them."`
 	Timing   bool            `help:"Also report the CPU seconds of a fit."`
@@ -44,18 +48,23 @@ func (c *evaluateCommand) Run(ctx context.Context, con *console) error {
 	if (c.N != 0 || c.ShowSeen) && !slices.ContainsFunc(c.Protocol, eval.Protocol.Ranks) {
 		return errors.New("-n and --show-seen apply only to --protocol ranking and heaviest")
 	}
-	if slices.Contains(c.Method, "all") {
-		c.Method = method.Names()
+	prepare := c.toFit
+	if c.Test != "" && len(c.Train) == 0 && len(c.Files) == 1 {
+		prepare = c.saved
 	}
-	methods, err := method.Select(c.Method, c.methodOptions(con))
+	methods, splits, err := prepare(ctx, con)
 	if err != nil {
 		return err
 	}
-	splits, err := c.splits(ctx, con)
-	if err != nil {
-		return err
+	if repeats := splits[0].WithRepeats; repeats != nil && !c.ShowSeen {
+		con.note("left out %d of the test edges, which are training edges too; --show-seen counts them",
+			repeats.NumEdges()-splits[0].Test.NumEdges())
 	}
-	con.note("training on %d edges, and testing on %d", splits[0].Train.NumEdges(), splits[0].Test.NumEdges())
+	tested := splits[0].Test
+	if c.ShowSeen {
+		tested = cmp.Or(splits[0].WithRepeats, tested)
+	}
+	con.note("training on %d edges, and testing on %d", splits[0].Train.NumEdges(), tested.NumEdges())
 	results, err := eval.CompareOn(ctx, splits, methods, eval.Options{
 		Protocols: c.Protocol, N: c.N, ShowSeen: c.ShowSeen, MaxWork: c.MaxWork, Cache: c.Cache, Progress: con.progress,
 	})
@@ -72,11 +81,42 @@ func (c *evaluateCommand) Run(ctx context.Context, con *console) error {
 	return c.report(ctx, con, results, len(splits))
 }
 
+// toFit returns the methods to fit, and the splits to fit them on.
+func (c *evaluateCommand) toFit(ctx context.Context, con *console) ([]embedding.Method, []eval.Split, error) {
+	if slices.Contains(c.Method, "all") {
+		c.Method = method.Names()
+	}
+	methods, err := method.Select(c.Method, c.methodOptions(con))
+	if err != nil {
+		return nil, nil, err
+	}
+	splits, err := c.splits(ctx, con)
+	return methods, splits, err
+}
+
+// saved returns a model file's model, and the split of its own edges and the test edges.
+func (c *evaluateCommand) saved(ctx context.Context, con *console) ([]embedding.Method, []eval.Split, error) {
+	model, err := openModel(c.Files[0])
+	if errors.Is(err, embedding.ErrNotModel) {
+		return nil, nil, errNoSplit
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if flag := con.firstGiven("Method", "Splitting", "cache"); flag != "" {
+		return nil, nil, fmt.Errorf("%s does not apply to a model file, which is fitted already", flag)
+	}
+	split, err := c.withTest(ctx, con, model.Graph, c.options(con))
+	return []embedding.Method{eval.Saved(model.Model)}, []eval.Split{split}, err
+}
+
+var errNoSplit = errors.New("name a network to split, or give both --train and --test, or a model file and --test")
+
 func (c *evaluateCommand) splits(ctx context.Context, con *console) ([]eval.Split, error) {
 	given := len(c.Train) > 0
 	switch {
 	case given != (c.Test != "") || !given && len(c.Files) == 0:
-		return nil, errors.New("name a network to split, or give both --train and --test")
+		return nil, errNoSplit
 	case given && c.Split != "":
 		return nil, errors.New("--split does not apply to --train and --test, which are split already")
 	case given || c.Split == "published":
@@ -92,6 +132,8 @@ func (c *evaluateCommand) splits(ctx context.Context, con *console) ([]eval.Spli
 		return []eval.Split{split}, err
 	case !slices.Contains([]eval.Holdout{"", eval.Random, eval.ByTime, eval.LeaveLastOut}, eval.Holdout(c.Split)):
 		return nil, fmt.Errorf("there is no split %q: use random, time, last or published", c.Split)
+	case c.IgnoreTimes && c.Split != "" && c.Split != string(eval.Random):
+		return nil, errors.New("--ignore-times does not apply to a split by time")
 	case eval.Holdout(c.Split) == eval.LeaveLastOut && c.TestShare != 0:
 		return nil, errors.New("--test-share does not apply to --split last")
 	}
@@ -101,24 +143,34 @@ func (c *evaluateCommand) splits(ctx context.Context, con *console) ([]eval.Spli
 	if err != nil {
 		return nil, err
 	}
-	return eval.Splits(g, eval.SplitOptions{Holdout: holdout, Share: c.TestShare, Core: c.Core, Repeats: c.Splits, Seed: c.Seed})
+	return eval.Splits(g, eval.SplitOptions{
+		Holdout: holdout, Share: c.TestShare, Core: c.Core, Repeats: c.Splits, Seed: c.Seed,
+	})
 }
 
 func (c *evaluateCommand) given(ctx context.Context, con *console) (eval.Split, error) {
-	train, err := c.read(ctx, con, slices.Concat(c.Train, c.Files)...)
+	options := c.inputOptions(con, &c.inputFlags, c.Method...)
+	train, err := readNetwork(ctx, con, options, slices.Concat(c.Train, c.Files)...)
 	if err != nil {
 		return eval.Split{}, err
 	}
-	test, err := c.read(ctx, con, c.Test)
+	return c.withTest(ctx, con, train, options)
+}
+
+// withTest reads the test edges that go with some training edges.
+func (c *evaluateCommand) withTest(
+	ctx context.Context, con *console, train *bigraph.Graph, options graphio.Options,
+) (eval.Split, error) {
+	test, err := readNetwork(ctx, con, options, c.Test)
 	if err != nil {
 		return eval.Split{}, err
 	}
-	split, dropped, err := eval.NewSplit(train, test)
+	split, _, err := eval.NewSplit(train, test)
 	if err != nil {
 		return eval.Split{}, err
 	}
-	if dropped > 0 {
-		con.note("left out %d of the test edges, which are training edges too", dropped)
+	if train.Rows().Times != nil && split.Train.Rows().Times == nil {
+		con.note("the test edges are not the later ones, so no method sees the times")
 	}
 	if tops, bottoms := split.Train.NumTop()-train.NumTop(), split.Train.NumBottom()-train.NumBottom(); tops+bottoms > 0 {
 		con.note("%d top and %d bottom nodes are only in the test edges; they count, though no method knows them", tops, bottoms)

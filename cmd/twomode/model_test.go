@@ -1,8 +1,6 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -59,11 +57,6 @@ func TestModelCommandsRefuse(t *testing.T) {
 	refuse(t, "at least 1", "similar", edges, "--to", "ann", "-n", "0")
 	refuse(t, "it is a model file", "stats", model)
 	refuse(t, "cut.bigraph: the file is damaged or cut off", "recommend", tempFile(t, "cut.bigraph", "PK\x03\x04"))
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	if _, err := load(ctx, model); !errors.Is(err, context.Canceled) {
-		t.Errorf("loading after Ctrl-C gave %v", err)
-	}
 	if err := os.Truncate(model, 300); err != nil {
 		t.Fatal(err)
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"path/filepath"
@@ -31,21 +30,4 @@ func save(ctx context.Context, con *console, model *recommend.Recommender, path 
 	return safefile.Write(path, func(w io.Writer) error {
 		return model.Encode(progress.Func(con.progress).Writer(ctx, w, roughSize))
 	})
-}
-
-// load is recommend.Load that Ctrl-C does not wait for, as a model can take gigabytes.
-func load(ctx context.Context, path string) (*recommend.Recommender, error) {
-	var model *recommend.Recommender
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		model, err = recommend.Load(path)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return model, cmp.Or(ctx.Err(), err)
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
 }

@@ -65,7 +65,7 @@ func (c *similarCommand) measure(ctx context.Context, con *console) (*bigraph.Gr
 		g, err := c.graph(ctx, con)
 		return g, similar.NewIndex(g, c.Side).Lists, err
 	}
-	model, err := c.model(ctx, con, "gebep", sought{c.Side, c.To})
+	model, err := c.model(ctx, con, "gebep", allOf(c.Side, c.To))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -78,7 +78,7 @@ func isSeed(step *kong.Path) bool { return step.Flag != nil && step.Flag.Name ==
 
 // graph reads the network, or takes it from a model file.
 func (c *similarCommand) graph(ctx context.Context, con *console) (*bigraph.Graph, error) {
-	model, err := c.open(ctx, con)
+	model, err := c.open(con)
 	switch {
 	case errors.Is(err, embedding.ErrNotModel):
 		return c.read(ctx, con, c.File)

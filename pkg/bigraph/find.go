@@ -49,6 +49,14 @@ func (n *Names) Find(name string) (int, error) {
 	return 0, &UnknownNameError{Name: trimmed, Nearest: n.nearest(trimmed)}
 }
 
+// Has reports whether some node has this name or label, as Find matches them. It does not look for near names.
+func (n *Names) Has(name string) bool {
+	return slices.ContainsFunc([]string{name, strings.TrimSpace(name)}, func(name string) bool {
+		_, named := n.Index(name)
+		return named || len(n.byLabel()[name]) > 0
+	})
+}
+
 func (n *Names) ambiguous(label string, nodes []int32) error {
 	var names []string
 	for _, node := range nodes[:min(ambiguousShown, len(nodes))] {

@@ -27,7 +27,7 @@ var (
 
 const (
 	formatName    = "twomode-model"
-	formatVersion = 1
+	formatVersion = 2         // adds the events and the rotation, and changes the tuned recommender
 	plainVectors  = "vectors" // the kind of an *Embedding
 )
 
@@ -64,8 +64,11 @@ func (m *Model) Encode(w io.Writer) error {
 	kind.Store(m.Scorer, a)
 	if vectorizer, ok := m.Scorer.(Vectorizer); ok {
 		e := vectorizer.Vectors()
-		a.PutVectors(e.Top, e.Bottom, e.SingularValues)
+		shown := m.rotated(e)
+		a.PutVectors(shown.Top, shown.Bottom, e.SingularValues)
+		a.PutRotation(m.rotation)
 	}
+	a.PutEvents(m.Graph)
 	text, err := json.Marshal(metadata{
 		Format: formatName, Version: formatVersion, Method: m.Method, Options: m.Options,
 		Kind: kind.Name, Settings: a.JSON, Attributes: graphnpz.Put(a.Writer, m.Graph),
@@ -137,11 +140,15 @@ func Decode(r io.ReaderAt, size int64) (*Model, error) {
 	if err != nil {
 		return nil, damaged(err)
 	}
+	if g, err = a.WithEvents(g); err != nil {
+		return nil, damaged(err)
+	}
 	a.JSON = about.Settings
+	rotation := a.Rotation()
 	scorer, err := kind.Restore(a, g)
 	a.Fail(err)
 	if a.Err() != nil {
 		return nil, damaged(a.Err())
 	}
-	return &Model{g, scorer.(Scorer), about.Method, about.Options}, nil
+	return &Model{g, scorer.(Scorer), about.Method, about.Options, rotation}, nil
 }

@@ -23,7 +23,7 @@ func sampleModel(t testing.TB) *Model {
 		t.Fatal(err)
 	}
 	e := &Embedding{wholeVectors(4, 3, 1), wholeVectors(2, 3, 2), []float64{1, 0.5, 0.25}}
-	return &Model{g, e, "made-up", []byte(`{"dim":3}`)}
+	return &Model{Graph: g, Scorer: e, Method: "made-up", Options: []byte(`{"dim":3}`)}
 }
 
 func encoded(t testing.TB, m *Model) []byte {
@@ -71,7 +71,7 @@ func TestEachFaultHasItsError(t *testing.T) {
 	}{
 		"an edge list":     {[]byte("a\tx\n"), ErrNotModel},
 		"another archive":  {archive("indices", "1"), ErrNotModel},
-		"a later format":   {archive("metadata", `{"format":"twomode-model","format_version":2,"method":{}}`), ErrNewer},
+		"a later format":   {archive("metadata", `{"format":"twomode-model","format_version":3,"method":{}}`), ErrNewer},
 		"a later method":   {archive("metadata", `{"format":"twomode-model","format_version":1,"scorer":"new"}`), ErrNewer},
 		"cut short":        {whole[:len(whole)/2], ErrDamaged},
 		"a changed byte":   {bytes.Replace(whole, []byte("007"), []byte("008"), 1), ErrDamaged},

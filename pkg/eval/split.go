@@ -91,6 +91,7 @@ func (s Split) checkScorer(scorer embedding.Scorer) error {
 
 // NewSplit matches the nodes of separate training and test graphs by name. It
 // keeps the test edges that are training edges too out of Test, and returns their number.
+// If the times show that the test edges are not the later ones, Train loses its times.
 func NewSplit(train, test *bigraph.Graph) (split Split, dropped int, err error) {
 	if train == nil || test == nil {
 		return Split{}, 0, errors.New("a split needs both a training graph and a test graph")
@@ -98,6 +99,9 @@ func NewSplit(train, test *bigraph.Graph) (split Split, dropped int, err error) 
 	parts, err := bigraph.Align(train, test)
 	if err != nil {
 		return Split{}, 0, err
+	}
+	if !follows(parts[0], parts[1]) {
+		parts[0] = withoutTimes(parts[0])
 	}
 	split = splitOf(parts[0], parts[1])
 	dropped = test.NumEdges() - split.Test.NumEdges()
@@ -109,7 +113,7 @@ type Holdout string
 
 // The holdouts. All but Random need edges with times.
 const (
-	Random       Holdout = "random" // a uniform share of the edges
+	Random       Holdout = "random" // a uniform share of the edges, without their times
 	ByTime       Holdout = "time"   // the latest share of the events
 	LeaveLastOut Holdout = "last"   // the latest event of each top node that has several
 )
@@ -156,7 +160,7 @@ func Splits(g *bigraph.Graph, options SplitOptions) ([]Split, error) {
 		var err error
 		switch holdout {
 		case Random:
-			train, test = g.Split(share, seed)
+			train, test = withoutTimes(g).Split(share, seed)
 		case ByTime:
 			train, test, err = splitByTime(g, share)
 		case LeaveLastOut:

@@ -60,3 +60,36 @@ func splitLast(g *bigraph.Graph) (train, test *bigraph.Graph, err error) {
 func holdOut(g *bigraph.Graph, held func(index int) bool) (train, test *bigraph.Graph) {
 	return g.FilterEvents(func(index int) bool { return !held(index) }), g.FilterEvents(held)
 }
+
+// withoutTimes is for a test that asks for missing edges. A method that saw times would predict later ones.
+func withoutTimes(g *bigraph.Graph) *bigraph.Graph {
+	rows := g.Rows()
+	if rows.Times == nil {
+		return g
+	}
+	rows.Times = nil
+	untimed, _ := bigraph.FromRows(g.TopNames(), g.BottomNames(), rows) // the rows of a graph are valid
+	return untimed
+}
+
+// follows is false if both graphs have times, and many test events precede a training event of their top node.
+func follows(train, test *bigraph.Graph) bool {
+	const mostEarly = 0.1 // a split by time has none, and a random one well over half
+	before, after := train.Events(), test.Events()
+	if before.Times == nil || after.Times == nil {
+		return true
+	}
+	early := 0
+	for top := range train.NumTop() {
+		if train.Degree(top) == 0 {
+			continue
+		}
+		latest := slices.Max(before.Times[before.Offsets[top]:before.Offsets[top+1]])
+		for _, time := range after.Times[after.Offsets[top]:after.Offsets[top+1]] {
+			if time < latest {
+				early++
+			}
+		}
+	}
+	return float64(early) <= mostEarly*float64(len(after.Times))
+}

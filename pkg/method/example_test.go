@@ -12,5 +12,5 @@ func Example() {
 	fmt.Println(len(method.Names()), "methods, from", method.Names()[0])
 	// Output:
 	// baseline.LightGCN, <nil>
-	// 25 methods, from gebep
+	// 27 methods, from gebep
 }

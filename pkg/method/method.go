@@ -5,7 +5,9 @@
 package method
 
 import (
+	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -16,6 +18,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/embedding/latent"
 	"github.com/twomode-go/twomode/pkg/eval"
 	"github.com/twomode-go/twomode/pkg/fault"
+	"github.com/twomode-go/twomode/pkg/internal/ranking"
 	"github.com/twomode-go/twomode/pkg/model"
 	"github.com/twomode-go/twomode/pkg/progress"
 	"github.com/twomode-go/twomode/pkg/recommend/classic"
@@ -29,7 +32,7 @@ type Options struct {
 	Seed     uint64
 	Progress progress.Func
 
-	// These are the fields of the same names in tuned.Method, gebe.Options and gebe.GEBE.
+	// These are the fields of the same names in tuned.Method, gebe.Options, gebe.GEBE and classic.EASE.
 	Budget     float64
 	Normalize  gebe.Normalization
 	Tolerance  float64
@@ -60,6 +63,7 @@ type entry struct {
 	method embedding.Method
 	takes  []string
 	shared bool // whether a team can share its work
+	timed  bool // whether it learns from times
 }
 
 func entries(o Options) []entry {
@@ -90,9 +94,16 @@ func entries(o Options) []entry {
 		entry{
 			method: tuned.Method{Dim: o.Dim, Budget: o.Budget, Seed: o.Seed, Progress: o.Progress},
 			takes:  []string{"Budget"},
+			timed:  true,
 		},
-		entry{method: classic.Walk{Seed: o.Seed}},
 		entry{method: classic.Blocks{K: o.Dim, Seed: o.Seed, Progress: o.Progress}},
+		entry{method: classic.Walk{Seed: o.Seed}, timed: true},
+		entry{
+			method: classic.EASE{Lambda: o.Lambda, Seed: o.Seed, Progress: o.Progress},
+			takes:  []string{"Lambda"},
+			timed:  true,
+		},
+		entry{method: classic.Trending{Seed: o.Seed}, timed: true},
 		entry{method: latent.Method{Dim: latentDim, Seed: o.Seed, Progress: o.Progress}},
 		entry{method: eval.Popularity},
 		entry{method: eval.Degree},
@@ -149,4 +160,29 @@ func Select(names []string, options Options) ([]embedding.Method, error) {
 
 func setting(names ...string) fault.Setting {
 	return fault.Setting{Option: "Method", Value: strings.Join(names, ",")}
+}
+
+// Again returns the method that fitted a model, with its options. Where that method chose settings
+// on held-out edges, the result keeps them, so that it is quick and its lists change only with the data.
+func Again(model *embedding.Model, report progress.Func) (embedding.Method, error) {
+	blank, err := New(model.Method, Options{Progress: report})
+	if err != nil {
+		return nil, err
+	}
+	filled := reflect.New(reflect.TypeOf(blank))
+	filled.Elem().Set(reflect.ValueOf(blank))
+	if err := json.Unmarshal(model.Options, filled.Interface()); err != nil {
+		return nil, fmt.Errorf("the options of the earlier model: %w", err)
+	}
+	method := filled.Elem().Interface()
+	if again := ranking.HooksOf(model.Scorer).Again; again != nil {
+		method = again(method)
+	}
+	return method.(embedding.Method), nil
+}
+
+// UsesTimes reports whether the named method learns anything from the edges' times.
+func UsesTimes(name string) bool {
+	at := slices.Index(Names(), strings.ToLower(name))
+	return at >= 0 && entries(Options{})[at].timed
 }

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/ranking"
+	"github.com/twomode-go/twomode/pkg/progress"
 )
 
 // For returns the lists of the named nodes, one after another. With no name it returns none.
@@ -32,31 +32,34 @@ func (r *Recommender) Each(ctx context.Context, options Options, names []string,
 	if err != nil {
 		return err
 	}
-	nodes, err := Find(r.Graph, options.Side, names...)
+	nodes, err := q.findOwners(names)
 	if err != nil {
 		return err
 	}
 	if names == nil {
 		nodes = q.view.TopNodes()
 	}
-	scorer := r.Scorer
-	if options.Side == bigraph.Bottom {
-		scorer = embedding.Transpose(scorer, r.Graph)
-	}
 
-	const entriesAtOnce = 1 << 22
+	const entriesAtOnce = 1 << 22 // about 100 MB
 	atOnce := max(1, entriesAtOnce/max(1, min(q.N, q.view.NumBottom())))
 	for first := 0; first < len(nodes); first += atOnce {
 		some := nodes[first:min(first+atOnce, len(nodes))]
-		lists, err := embedding.TopN(ctx, scorer, q.view, some, embedding.TopNOptions{
-			N: q.N, ShowSeen: q.ShowSeen, Allowed: q.allowed,
-			Progress: func(stage string, done, _ int) { q.Progress.Report(stage, first+done, len(nodes)) },
-		})
+		lists, err := q.lists(ctx, some, func(stage string, done, _ int) { q.Progress.Report(stage, first+done, len(nodes)) })
 		if err != nil {
 			return err
 		}
-		if err := q.deliver(ctx, some, lists, use); err != nil {
-			return err
+		for i, node := range some {
+			var owner Node
+			if node == unknownNode {
+				owner = Node{names[first+i], names[first+i]}
+			} else {
+				owner = nodeOf(q.view.TopNames(), int(node))
+			}
+			for _, entry := range q.entries(owner, lists[i]) {
+				if err := use(entry); err != nil {
+					return err
+				}
+			}
 		}
 	}
 	return nil
@@ -76,78 +79,70 @@ func (r *Recommender) newQuery(options Options) (*query, error) {
 		return nil, fmt.Errorf("a list cannot have %d entries with %d reasons each", options.N, options.Reasons)
 	}
 	if options.Reasons > 0 && ranking.HooksOf(r.Scorer).Reasons == nil {
-		return nil, fmt.Errorf("method %s cannot give reasons: use tuned or gebep", r.Method)
+		return nil, fmt.Errorf("method %s cannot give reasons: use tuned, walk or gebep", r.Method)
 	}
 	if err := checkSide(options.Side); err != nil {
 		return nil, err
 	}
 	options.N = cmp.Or(options.N, embedding.DefaultN)
 	q := &query{Recommender: r, Options: options, view: r.Graph.From(options.Side)}
-	if options.Candidates == nil && len(options.Deny) == 0 {
-		return q, nil
-	}
-	q.allowed = slices.Repeat([]bool{options.Candidates == nil}, q.view.NumBottom())
-	for i, names := range [][]string{options.Candidates, options.Deny} {
-		nodes, err := Find(r.Graph, options.Side.Other(), names...)
-		if err != nil {
-			return nil, err
-		}
-		for _, node := range nodes {
-			q.allowed[node] = i == 0
-		}
-	}
-	return q, nil
+	var err error
+	q.allowed, err = q.findAllowed()
+	return q, err
 }
 
-// deliver hands over each node's list, with its reasons, or the most popular nodes if it has no edge.
-func (q *query) deliver(ctx context.Context, nodes []int32, lists [][]embedding.Scored, use func(Recommendation) error) error {
-	reasons, err := q.reasonsForAll(ctx, nodes, lists)
-	if err != nil {
-		return err
-	}
+// A list is the entries for one node, by number.
+type list struct {
+	best    []embedding.Scored
+	reasons [][]Node // by entry; nil if none are wanted
+	popular bool
+}
+
+// lists makes each node's list, with its reasons, or gives it the fallback if it has no edge.
+func (q *query) lists(ctx context.Context, nodes []int32, report progress.Func) ([]list, error) {
+	lists := make([]list, len(nodes))
+	var linked []int32
+	var places []int
 	for i, node := range nodes {
-		var entries []Recommendation
-		owner := nodeOf(q.view.TopNames(), int(node))
-		if q.view.Degree(int(node)) == 0 {
-			entries = q.mostPopular(owner)
+		if node == unknownNode || q.view.Degree(int(node)) == 0 {
+			lists[i] = q.fallback()
 		} else {
-			entries = q.entries(owner, lists[i], reasons[i])
-		}
-		for _, entry := range entries {
-			if err := use(entry); err != nil {
-				return err
-			}
+			linked, places = append(linked, node), append(places, i)
 		}
 	}
-	return nil
+	best, err := embedding.TopN(ctx, q.scorerFor(q.Side), q.view, linked, embedding.TopNOptions{
+		N: q.N, ShowSeen: q.ShowSeen, Allowed: q.allowed, Progress: report,
+	})
+	if err != nil {
+		return nil, err
+	}
+	reasons, err := q.reasonsForAll(ctx, linked, best)
+	for i, place := range places {
+		lists[place] = list{best: best[i], reasons: reasons[i]}
+	}
+	return lists, err
 }
 
-func (q *query) entries(owner Node, list []embedding.Scored, reasons [][]Node) []Recommendation {
-	entries := make([]Recommendation, len(list))
-	for i, listed := range list {
+// fallback is the list of a node with no edge.
+func (q *query) fallback() list {
+	if q.popular == nil {
+		q.popular = ranking.BestOf[embedding.Scored](q.fallbacks[q.Side](), q.N, nil, q.allowed)
+	}
+	return list{best: q.popular, popular: true}
+}
+
+func (q *query) entries(owner Node, l list) []Recommendation {
+	entries := make([]Recommendation, len(l.best))
+	for i, listed := range l.best {
 		entry := &entries[i]
-		entry.Top, entry.Bottom, entry.Score = owner, nodeOf(q.view.BottomNames(), listed.Node), listed.Score
+		entry.Top, entry.Bottom = owner, nodeOf(q.view.BottomNames(), listed.Node)
 		if q.Side == bigraph.Bottom {
 			entry.Top, entry.Bottom = entry.Bottom, entry.Top
 		}
-		if reasons != nil {
-			entry.Because = reasons[i]
+		entry.Score, entry.Popular = listed.Score, l.popular
+		if l.reasons != nil {
+			entry.Because = l.reasons[i]
 		}
-	}
-	return entries
-}
-
-func (q *query) mostPopular(owner Node) []Recommendation {
-	if q.popular == nil {
-		q.popular = ranking.BestOf[embedding.Scored](q.degrees[q.Side.Other()](), q.N, nil, q.allowed)
-	}
-	return q.byPopularity(owner, q.popular)
-}
-
-func (q *query) byPopularity(owner Node, list []embedding.Scored) []Recommendation {
-	entries := q.entries(owner, list, nil)
-	for i := range entries {
-		entries[i].Popular = true
 	}
 	return entries
 }

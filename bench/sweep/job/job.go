@@ -23,7 +23,6 @@ import (
 	"github.com/twomode-go/twomode/pkg/metric/geometry"
 	"github.com/twomode-go/twomode/pkg/projection"
 	"github.com/twomode-go/twomode/pkg/recommend"
-	"github.com/twomode-go/twomode/pkg/recommend/tuned"
 	"github.com/twomode-go/twomode/pkg/similar"
 )
 
@@ -85,8 +84,9 @@ var All = []Job{
 			if err != nil {
 				return err
 			}
-			// The peer is given as many trials, at the same rank.
-			harness.Check(os.WriteFile(in.out("report.json"), harness.Must(json.Marshal(model.Scorer.(*tuned.Scorer).Report)), 0o600))
+			// The peer is given the same rank.
+			rank := harness.Must(model.Vectors()).Dim()
+			harness.Check(os.WriteFile(in.out("rank.json"), harness.Must(json.Marshal(rank)), 0o600))
 			return list(ctx, model)
 		})},
 	{"evaluate", false, func(in Input) []string { return []string{"evaluate", in.Edges, "--method", "popularity"} },

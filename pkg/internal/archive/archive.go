@@ -6,6 +6,7 @@
 package archive
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -107,10 +108,34 @@ func (a *Archive) PutVectors(top, bottom linalg.AnyMatrix, singularValues []floa
 	}
 }
 
-// Vectors reads what PutVectors stored for g.
+// PutRotation stores the matrix, with orthonormal rows, that the stored vectors were multiplied by, unless it is empty.
+func (a *Archive) PutRotation(rotation linalg.Matrix) {
+	if rotation.Data != nil {
+		a.PutMatrix("rotation", rotation)
+	}
+}
+
+// Rotation reads what PutRotation stored.
+func (a *Archive) Rotation() linalg.Matrix {
+	if !a.Reader.Has("rotation") {
+		return linalg.Matrix{}
+	}
+	return a.Matrix("rotation", AnyLength, AnyLength)
+}
+
+// Vectors reads what PutVectors stored for g, and undoes any rotation.
 func (a *Archive) Vectors(g *bigraph.Graph) (top, bottom linalg.AnyMatrix, singularValues []float64) {
-	top = a.Matrix("top", g.NumTop(), AnyLength)
+	rotation := a.Rotation()
+	top = a.Matrix("top", g.NumTop(), cmp.Or(rotation.Cols, AnyLength))
 	bottom = a.Matrix("bottom", g.NumBottom(), top.Cols)
+	if rotation.Cols > 0 && a.err == nil {
+		undo := func(turned linalg.Matrix) linalg.Matrix {
+			vectors := linalg.NewMatrix(turned.Rows, rotation.Rows)
+			linalg.MulTransposed(vectors, turned, rotation)
+			return vectors
+		}
+		top, bottom = undo(top), undo(bottom)
+	}
 	if a.Reader.Has("singular_values") {
 		singularValues = Get[float64](a, "singular_values", AnyLength)
 	}

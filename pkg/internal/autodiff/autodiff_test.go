@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/sample"
 )
 
@@ -117,13 +116,6 @@ func TestGradientsOfLosses(t *testing.T) {
 		}
 		return loss
 	}, func() { tape.Softmax(x, classes) })
-	gains := linalg.Matrix{Rows: 3, Cols: 2, Data: []float32{1, 0, 0.5, 2, 0, 0}}
-	checkGradient(t, p, func() (loss float64) {
-		for i, gain := range gains.Data {
-			loss -= float64(gain) * (float64(x.Data[i]) - math.Log(math.Exp(x.At(i/2, 0))+math.Exp(x.At(i/2, 1)))) / 3
-		}
-		return loss
-	}, func() { tape.Listwise(x, gains) })
 }
 
 func TestDropoutKeepsTheMeanAndOnlyTrains(t *testing.T) {

@@ -56,7 +56,7 @@ func (t *Table) Among(starts, ends []int32) linalg.Matrix {
 // Limits on the work of one row. Past them a sample is taken, whose error is then
 // about 2% for a strong tie. No node of Gowalla or Yelp reaches either.
 const (
-	mostShared = 2048 // top nodes of one bottom node
+	MostShared = 2048 // top nodes of one bottom node
 	mostOwned  = 2048 // bottom nodes of one top node
 )
 
@@ -71,7 +71,7 @@ func Cooccurrence(g *bigraph.Graph, exponents Exponents, width int) *Table {
 	through := DegreePowers(g, -exponents.Through)
 	return NewTable(g.NumBottom(), width, func(bottom int32, sum *Sum) {
 		tops, weights := view.Neighbors(int(bottom)), view.Weights(int(bottom))
-		stride := Stride(len(tops), mostShared)
+		stride := Stride(len(tops), MostShared)
 		for i := 0; i < len(tops); i += stride {
 			factor := float32(stride) * from[bottom] * through[tops[i]]
 			if weights != nil {

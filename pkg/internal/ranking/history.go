@@ -1,6 +1,7 @@
 package ranking
 
 import (
+	"math"
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -36,4 +37,32 @@ func HistoryOf(g *bigraph.Graph, top int) History {
 		h.Counts[edge]++
 	}
 	return h
+}
+
+// Clone returns a history that may be added to.
+func (h History) Clone() History {
+	return History{
+		slices.Clone(h.Bottoms), slices.Clone(h.Weights),
+		slices.Clone(h.First), slices.Clone(h.Latest), slices.Clone(h.Counts),
+	}
+}
+
+// Add adds an event that happens now. If the history has the edge already, a weight
+// other than NaN replaces the old one. Timed says whether histories have times.
+func (h *History) Add(bottom int32, weight float32, timed bool) {
+	at, found := slices.BinarySearch(h.Bottoms, bottom)
+	if !found {
+		h.Bottoms, h.Weights = slices.Insert(h.Bottoms, at, bottom), slices.Insert(h.Weights, at, weight)
+	} else if !math.IsNaN(float64(weight)) {
+		h.Weights[at] = weight
+	}
+	if !timed {
+		return
+	}
+	if !found {
+		h.First, h.Latest = slices.Insert(h.First, at, math.Inf(1)), slices.Insert(h.Latest, at, 0)
+		h.Counts = slices.Insert(h.Counts, at, 0)
+	}
+	h.Latest[at] = math.Inf(1)
+	h.Counts[at]++
 }

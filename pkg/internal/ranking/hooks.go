@@ -33,6 +33,8 @@ type Hooks struct {
 	// RawWeights is true if History and Reasons take weights as they are, with NaN for one that
 	// is not known. Otherwise they need positive ones.
 	RawWeights bool
+	// Again changes the embedding.Method that fitted this scorer into one that keeps the settings it chose.
+	Again func(method any) any
 	// Local scores the nodes that the scorer's vectors do not hold.
 	Local *proximity.Local
 }

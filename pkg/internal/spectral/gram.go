@@ -102,23 +102,3 @@ func (g *Gram) Apply(ctx context.Context, dst, src linalg.Matrix, stages []Stage
 	}
 	return nil
 }
-
-// FormGram returns the Gram matrix of m's rows, in as many steps as there are pairs of entries that share a column.
-func (m *Matrix) FormGram() linalg.Matrix {
-	rows, columns := m.Graph(), m.T().Graph()
-	gram := linalg.NewMatrix(rows.NumTop(), rows.NumTop())
-	parallel.Do(gram.Rows, 1, func(_, i, _ int) {
-		sums, weights := make([]float64, gram.Cols), rows.Weights(i)
-		for e, column := range rows.Neighbors(i) {
-			share := float64(kernel.WeightAt(weights, e)) * square(m.bottom.factors[column])
-			others := columns.Weights(int(column))
-			for f, j := range columns.Neighbors(int(column)) {
-				sums[j] += share * float64(kernel.WeightAt(others, f))
-			}
-		}
-		for j, sum := range sums {
-			gram.Row(i)[j] = float32(sum * float64(m.top.factors[i]) * float64(m.top.factors[j]))
-		}
-	})
-	return gram
-}

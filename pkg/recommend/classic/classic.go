@@ -1,8 +1,8 @@
-// Package classic has three simple recommenders that are hard to beat: [Walk]
-// (RP3β), [EASE] and [Trending].
+// Package classic has simple recommenders that are hard to beat: [Walk] (RP3β),
+// [EASE], [Trending] and [Blocks].
 //
-// They ignore weights: an edge is an edge. A parameter that is left at 0 is chosen
-// by NDCG on edges held out of the graph, which are the latest if it has times.
+// They ignore weights: an edge is an edge. In the first three, a parameter that is left at 0
+// is chosen by NDCG on edges held out of the graph, which are the latest if it has times.
 package classic
 
 import (

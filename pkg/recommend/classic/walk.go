@@ -100,6 +100,7 @@ func newWalker(g *bigraph.Graph, settings Walk) *walker {
 		buffers: sync.Pool{New: func() any { return new([]float32) }},
 	}
 	w.Hooks = ranking.Hooks{Owner: w, Fill: ranking.SparseFill(w.rowOf, w.popularity), History: w.scoreHistory}
+	w.Again = func(any) any { return settings }
 	if !settings.Plain {
 		w.Reasons = w.explain
 	}

@@ -2,166 +2,192 @@ package tuned
 
 import (
 	"math"
+	"slices"
 
-	"github.com/twomode-go/twomode/pkg/internal/kernel"
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
-	"github.com/twomode-go/twomode/pkg/internal/parallel"
-	"github.com/twomode-go/twomode/pkg/internal/ranking"
+	"github.com/twomode-go/twomode/pkg/internal/neighbors"
 )
 
-const (
-	headLength   = 96 // of a list: the part that the ranker reorders
-	featureCount = 32
-	coarseRank   = 64  // of the second set of cosines
-	mostCompared = 256 // of a history's bottom nodes, evenly spaced
-	mostVisited  = 512 // of a candidate's top nodes, evenly spaced
-)
-
-// A describer says what the ranker knows of a candidate that a linear filter cannot use:
-// the terms apart, the nearest node in the history, and the nearest top nodes that have it.
-type describer struct {
-	*sieve
-	traits []traits // by bottom node
+// describe returns what the ranker knows of the head: a row for each feature. The features
+// and their order are part of the model file's format.
+func (w *workspace) describe() linalg.Matrix {
+	w.table.reset(len(w.head))
+	w.table.addConstants(1) // its weights are the biases
+	w.describeNodes()
+	w.describeTies()
+	w.describeHolders()
+	w.describeVectors()
+	if w.timeline != nil {
+		w.describeTime()
+	}
+	if w.Repeats {
+		w.describeRepeats()
+	}
+	return w.table.Matrix
 }
 
-type traits struct {
-	inverse, coarseInverse float32 // of the length of its vector
-	logDegree              float32
-	logActivity            float32 // the mean log degree of its top nodes
-	liking                 float32 // the mean log of its weights, each over its top node's mean
+// describeNodes adds the first stage's score, and what is known of each candidate and of the history apart.
+func (w *workspace) describeNodes() {
+	t := &w.table
+	walked, place := t.add(), t.add()
+	degree, length, activity, liking := t.add(), t.add(), t.add(), t.add()
+	for i, bottom := range w.head {
+		traits := &w.traits[bottom]
+		walked[i], place[i] = w.sum.At(bottom), log(float32(2+min(i, len(w.entries))))
+		degree[i], length[i] = traits.logDegree, log(traits.inverse)
+		activity[i], liking[i] = traits.logActivity, traits.liking
+	}
+	relative(walked)
+	var meanDegree, meanActivity, meanLiking float32
+	for _, s := range w.sources {
+		share := 1 / float32(len(w.sources))
+		meanDegree += share * w.traits[s.bottom].logDegree
+		meanActivity += share * w.traits[s.bottom].logActivity
+		meanLiking += share * (s.liking - 1)
+	}
+	t.addConstants(log(float32(1+len(w.history.Bottoms))), meanDegree, meanActivity, meanLiking)
 }
 
-func newDescriber(v *sieve) *describer {
-	g, view := v.graph, v.graph.Transpose()
-	d := &describer{v, make([]traits, g.NumBottom())}
-	logDegrees, logMeans := make([]float32, g.NumTop()), make([]float32, g.NumTop())
-	for top := range logDegrees {
-		logDegrees[top] = log(float32(g.Degree(top)))
-		for _, weight := range g.Weights(top) {
-			logMeans[top] += log(weight) / float32(g.Degree(top))
-		}
-	}
-	parallel.Do(g.NumBottom(), 1024, func(_, lo, hi int) {
-		for bottom := lo; bottom < hi; bottom++ {
-			vector, degree := v.basis.Row(bottom), float32(view.Degree(bottom))
-			t := traits{inverse: inverseLength(vector), coarseInverse: inverseLength(coarse(vector)), logDegree: log(1 + degree)}
-			for i, top := range view.Neighbors(bottom) {
-				if t.logActivity += logDegrees[top] / degree; view.Weighted() {
-					t.liking += (log(view.Weights(bottom)[i]) - logMeans[top]) / (degree + 3)
-				}
-			}
-			d.traits[bottom] = t
-		}
-	})
-	return d
+// A hit is an entry of a row of neighbors that is in the head.
+type hit struct {
+	candidate, place uint16
+	value            float32
 }
 
-func coarse(vector []float32) []float32 { return vector[:min(coarseRank, len(vector))] }
-
-func inverseLength(vector []float32) float32 { return float32(1 / max(1e-6, linalg.Norm(vector))) }
-
-// log is log₂ to within 0.01, from a float's bits, and is −40 for less than 2⁻⁴⁰.
-func log(x float32) float32 {
-	bits := math.Float32bits(max(x, 0x1p-40))
-	fraction := float32(bits&(1<<23-1)) / (1 << 23)
-	return float32(int32(bits>>23)-127) + fraction + 0.346*fraction*(1-fraction)
+// inHead finds the hits of a row. Its loop has no branch, as a hit cannot be predicted.
+func (w *workspace) inHead(row []neighbors.Entry) []hit {
+	w.hits = slices.Grow(w.hits[:0], len(row))[:len(row)]
+	hits, slots, count := w.hits, w.slots, 0
+	for place, entry := range row {
+		slot := slots[entry.Node]
+		hits[count] = hit{slot - 1, uint16(place), entry.Value}
+		count += int((uint32(slot) + 0xffff) >> 16)
+	}
+	return hits[:count]
 }
 
-// squash is like asinh: linear near 0, and logarithmic beyond ±1.
-func squash(x float32) float32 {
-	if x < 0 {
-		return -log(1 - x)
+// placeOffset softens the reciprocal of a neighbor's place, as in reciprocal rank fusion.
+const placeOffset = 4
+
+// describeTies adds how each candidate is tied to the history, directly and through the seeds.
+func (w *workspace) describeTies() {
+	t := &w.table
+	sum, strongest, count, byPlace, liking, secondHop := t.add(), t.add(), t.add(), t.add(), t.add(), t.add()
+	supported := t.add()
+	var short, long []float32
+	if w.timeline != nil {
+		short, long = t.add(), t.add()
 	}
-	return log(1 + x)
+	for _, s := range w.sources {
+		hits := w.inHead(w.ties.Row(s.bottom))
+		for _, h := range hits {
+			i, tie := h.candidate, s.weight*h.value
+			sum[i] += tie
+			strongest[i] = larger(strongest[i], tie)
+			count[i]++
+			byPlace[i] += 1 / float32(placeOffset+h.place)
+			liking[i] += tie * (s.liking - 1)
+			supported[i] += tie * s.support
+		}
+		for j := 0; short != nil && j < len(hits); j++ {
+			h := hits[j]
+			short[h.candidate] += s.short * s.weight * h.value
+			long[h.candidate] += s.long * s.weight * h.value
+		}
+	}
+	for _, seed := range w.seeds {
+		for _, h := range w.inHead(w.seedRow(seed.Node)) {
+			secondHop[h.candidate] += seed.Value * h.value
+		}
+	}
+	for i := range liking {
+		liking[i] /= sum[i] + tiny
+		supported[i] /= sum[i] + tiny
+	}
+	squashAll(1, count)
+	squashAll(32, byPlace)
+	squashAll(64, strongest)
+	t.addConstants(relative(sum, secondHop))
+	if short != nil {
+		relative(short, long)
+	}
 }
 
-// describe returns a row of features for each entry of the head of a list.
-func (d *describer) describe(q query, head []ranking.Scored, w walked) linalg.Matrix {
-	bottoms, features := ranking.NodesOf(head), linalg.NewMatrix(len(head), featureCount)
-	terms := d.terms(q, bottoms, w)
-	var typical, taste float32
-	for _, entry := range head {
-		typical += float32(math.Abs(float64(entry.Score))) / float32(len(head))
-	}
-	var sizes [termCount]float32
-	for term := range sizes {
-		sizes[term] = max(1e-20, float32(linalg.Norm(terms.Row(term)))/float32(math.Sqrt(float64(len(head)))))
-	}
-	for _, bottom := range q.bottoms {
-		taste += d.traits[bottom].logDegree / float32(len(q.bottoms))
-	}
-	inverse, coarseInverse, unit := inverseLength(q.vector), inverseLength(coarse(q.vector)), inverseLength(q.x)
-	fine, rough := d.cosines(q, bottoms)
-
-	for i, bottom := range bottoms {
-		t, vector := d.traits[bottom], d.basis.Row(int(bottom))
-		row := append(features.Row(i)[:0], squash(4*head[i].Score/max(typical, 1e-20)), log(float32(i+2)))
-		for term, size := range sizes {
-			row = append(row, squash(4*terms.Row(term)[i]/size))
+// describeHolders adds how near the top nodes that have each candidate are to the history.
+func (w *workspace) describeHolders() {
+	t, view := &w.table, w.graph.Transpose()
+	sum, squares, nearest, count, share, typical := t.add(), t.add(), t.add(), t.add(), t.add(), t.add()
+	for i, bottom := range w.head {
+		tops := view.Neighbors(int(bottom))
+		stride := neighbors.Stride(len(tops), mostVisited)
+		var total, totalSquares, highest float32
+		var near uint32
+		for j := 0; j < len(tops); j += stride {
+			cosine := w.tops.At(tops[j])
+			total += cosine
+			totalSquares += cosine * cosine
+			highest = larger(highest, cosine)
+			near += (math.Float32bits(cosine) + (1<<31 - 1)) >> 31
 		}
-		row = append(row,
-			log(float32(len(q.bottoms))), log(unit/inverse), log(unit*sizes[0]), taste,
-			t.logDegree, log(t.inverse), t.logActivity, t.liking,
-			terms.Row(termCount - 1)[i]*inverse*t.inverse, kernel.Dot(coarse(q.vector), vector)*coarseInverse*t.coarseInverse)
-		row = appendNearest(appendNearest(row, fine.Row(i)), rough.Row(i))
-		if w.near.Rows > 0 {
-			d.appendNeighbors(row, bottom, unit*unit, w)
-		}
+		scale := float32(stride)
+		sum[i], squares[i], nearest[i], count[i] = scale*total, scale*totalSquares, highest, scale*float32(near)
+		share[i], typical[i] = count[i]/float32(1+len(tops)), sum[i]/float32(1+len(tops))
 	}
-	return features
+	squashAll(32, nearest)
+	squashAll(1, count)
+	t.addConstants(relative(squares, sum, typical))
 }
 
-// cosines has a row for each candidate, with its cosine to each bottom node of the history, at two ranks.
-func (d *describer) cosines(q query, candidates []int32) (fine, rough linalg.Matrix) {
-	var history []int32
-	for i := 0; i < len(q.bottoms); i += parallel.Chunks(len(q.bottoms), mostCompared) {
-		history = append(history, q.bottoms[i])
-	}
-	units := func(bottoms []int32) (fine, rough linalg.Matrix) {
-		fine, rough = linalg.NewMatrix(len(bottoms), len(q.vector)), linalg.NewMatrix(len(bottoms), len(coarse(q.vector)))
-		for i, bottom := range bottoms {
-			vector := d.basis.Row(int(bottom))
-			kernel.Scale(d.traits[bottom].inverse, vector, fine.Row(i))
-			kernel.Scale(d.traits[bottom].coarseInverse, coarse(vector), rough.Row(i))
+// describeTime adds each candidate's trends, and how it follows the history's latest edges.
+func (w *workspace) describeTime() {
+	t, line := &w.table, w.timeline
+	for _, trends := range line.trends {
+		trend := t.add()
+		for i, bottom := range w.head {
+			trend[i] = trends[bottom]
 		}
-		return fine, rough
+		squashAll(4, trend)
 	}
-	fine, rough = linalg.NewMatrix(len(candidates), len(history)), linalg.NewMatrix(len(candidates), len(history))
-	fineLeft, roughLeft := units(candidates)
-	fineRight, roughRight := units(history)
-	linalg.MulTransposedAdd(fine, fineLeft, fineRight)
-	linalg.MulTransposedAdd(rough, roughLeft, roughRight)
-	return fine, rough
+	age, idle, near, wide := t.add(), t.add(), t.add(), t.add()
+	for i, bottom := range w.head {
+		if times := line.timesOf(bottom); len(times) > 0 {
+			age[i], idle[i] = line.age(times[0], line.now), line.age(times[len(times)-1], line.now)
+		}
+		near[i], wide[i] = line.around(bottom, w.latest, line.horizon/8), line.around(bottom, w.latest, line.horizon)
+	}
+	relative(near, wide)
+
+	short, long := t.add(), t.add()
+	for _, s := range w.recent() {
+		for _, h := range w.inHead(line.successors.Row(s.bottom)) {
+			short[h.candidate] += s.short * h.value
+			long[h.candidate] += s.long * h.value
+		}
+	}
+	first := w.latest
+	if len(w.history.First) > 0 {
+		first = slices.Min(w.history.First)
+	}
+	t.addConstants(relative(short, long), line.age(w.latest, line.now), line.age(first, w.latest))
 }
 
-// appendNearest adds the two highest cosines, their mean, and a soft count of those near 1.
-func appendNearest(row, cosines []float32) []float32 {
-	var first, second, sum, near float32
-	for _, c := range cosines {
-		if c > second {
-			if second = c; c > first {
-				first, second = c, first
-			}
-		}
-		sum, near = sum+c, near+c*c*c*c*c
+// describeRepeats adds how often and how lately the history has each candidate, and how often others come back to it.
+func (w *workspace) describeRepeats() {
+	t, line, history := &w.table, w.timeline, w.history
+	seen, count, liking, sinceLatest, sinceFirst, recency := t.add(), t.add(), t.add(), t.add(), t.add(), t.add()
+	for i, s := range w.sources[:len(w.head)-w.fresh] {
+		i += w.fresh
+		seen[i], count[i], liking[i], recency[i] = 1, log(history.Counts[s.edge]), s.liking, s.long
+		sinceLatest[i] = line.age(history.Latest[s.edge], line.now)
+		sinceFirst[i] = line.age(history.First[s.edge], line.now)
 	}
-	return append(row, first, second, sum/float32(len(cosines)), squash(10*near))
-}
-
-// appendNeighbors adds how near the query is to the top nodes that have a candidate:
-// the nearest, the sum of squares, and the number and share that are near at all.
-func (d *describer) appendNeighbors(row []float32, bottom int32, unit float32, w walked) {
-	tops := d.graph.Transpose().Neighbors(int(bottom))
-	stride := max(1, parallel.Chunks(len(tops), mostVisited))
-	var nearest, squares, count float32
-	for i := 0; i < len(tops); i += stride {
-		near := w.near.Data[int(tops[i])*lanes+w.lane] * unit
-		if squares += near * near; near > 0 {
-			count += float32(stride)
-		}
-		if near > nearest {
-			nearest = near
-		}
+	returns := t.add()
+	for i, bottom := range w.head {
+		returns[i] = log(float32(1+len(line.timesOf(bottom))) / (1 + w.popular.Scores[bottom]))
 	}
-	_ = append(row, squash(30*nearest), squash(1e3*squares*float32(stride)), log(1+count), count/float32(1+len(tops)))
+	var events, most float32 = 1, 1
+	for _, count := range history.Counts {
+		events, most = events+count, max(most, count)
+	}
+	t.addConstants(log(events/float32(1+len(history.Counts))), log(most))
 }

@@ -2,49 +2,49 @@ package tuned
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/twomode-go/twomode/pkg/eval"
 )
 
-// A Report says what a fit chose, and how well that did.
+// A Report says what a model serves, and how well that did.
 type Report struct {
-	Weighing normalization    `json:"weighing"`
-	Filter   filterParameters `json:"filter"`
-	Rank     int              `json:"rank"`   // the number of eigenvectors
-	Trials   int              `json:"trials"` // the number of weighings tried
-	termSet
-	Reranked bool `json:"reranked"` // whether the learned ranker helped
+	// Served is "ranker", or the simple method that did better on held-out
+	// edges: "walk" (the first stage alone), "trending" or "popularity".
+	Served string `json:"served"`
+	// ByTime is true if the held-out edges were the latest, and false if they were a random sample.
+	ByTime bool `json:"by_time"`
+	// Reused is true if the settings, and so these figures, come from an earlier model.
+	Reused bool `json:"reused,omitempty"`
 
-	// Validation and Popularity are the full-ranking figures at 20 of the recommender and
-	// of popularity, on the held-out edges of top nodes that no choice was made on. They
-	// have no Users if the graph was too small or too large to tune on.
+	// Validation is the full-ranking figures at 20 of what is served, on held-out edges of top nodes
+	// that the ranker was not taught on. It has no Users if the graph was too small to tune on.
 	Validation eval.Metrics `json:"validation"`
+	// These are the same figures of the simple methods. Trending has none without times.
 	Popularity eval.Metrics `json:"popularity"`
+	Trending   eval.Metrics `json:"trending"`
+	Walk       eval.Metrics `json:"walk"`
 }
 
-// A termSet says whether the filter has the terms in P, and how they are found.
-type termSet struct {
-	Walks bool `json:"walks"` // false if the budget left only the low-rank term
-	// Formed is true if the bottom nodes are so few that P is kept as a matrix. The
-	// ranker then does not see which top nodes are near.
-	Formed bool `json:"formed"`
-}
-
+// String is one sentence for a person to read.
 func (r Report) String() string {
-	var text strings.Builder
-	w, f := r.Weighing, r.Filter
-	fmt.Fprintf(&text, "weights^%g, degree exponents %g and %g with share %g, rank %d", w.Power, w.Top, w.Bottom, w.Share, r.Rank)
-	if r.Walks {
-		fmt.Fprintf(&text, ", walks %.2g", f.Walks)
-	}
-	fmt.Fprintf(&text, ", low-rank steps %.2g, popularity %.2g with exponent %.2g", f.LowRank, f.Popularity, f.Exponent)
-	if r.Reranked {
-		text.WriteString(", reranked")
-	}
 	if r.Validation.Users == 0 {
-		return "starting values, as the graph is too small or too large to tune on: " + text.String()
+		return "the network is too small to hold edges out of, so its lists come from shared neighbors and are untested"
 	}
-	return fmt.Sprintf("on held-out edges of %d top nodes, recall@%d %.3f and NDCG %.3f, where popularity has %.3f and %.3f; it chose %s",
-		r.Validation.Users, eval.DefaultN, r.Validation.Recall, r.Validation.NDCG, r.Popularity.Recall, r.Popularity.NDCG, &text)
+	held := "edges held out at random"
+	if r.ByTime {
+		held = "the latest edges"
+	}
+	text := fmt.Sprintf("in a test on %s, %d lists of %d found %.1f%% of them (NDCG %.3f)",
+		held, r.Validation.Users, eval.DefaultN, 100*r.Validation.Recall, r.Validation.NDCG)
+	if r.Reused {
+		text = "it reuses an earlier model's settings; " + text
+	}
+	baseline, name := r.Popularity, "the most popular"
+	if r.Trending.NDCG > baseline.NDCG {
+		baseline, name = r.Trending, "the trending"
+	}
+	if r.Served == byPopularity || r.Served == byTrend {
+		return fmt.Sprintf("%s by listing %s nodes, which is what it serves, as nothing personal did better", text, name)
+	}
+	return fmt.Sprintf("%s, where listing %s nodes found %.1f%% (%.3f)", text, name, 100*baseline.Recall, baseline.NDCG)
 }

@@ -3,143 +3,221 @@ package tuned
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/eval"
-	"github.com/twomode-go/twomode/pkg/internal/parallel"
-	"github.com/twomode-go/twomode/pkg/internal/ranking"
+	"github.com/twomode-go/twomode/pkg/recommend/internal/trend"
+)
+
+const (
+	checkUsers    = 2500 // judge the result, and no choice but the last is made on them
+	searchUsers   = 1500 // choose the settings
+	leastUsers    = 20   // fewer checking users cannot tell methods apart
+	leastExamples = 200  // fewer cannot teach a ranker
+	// worthwhile is the gain in NDCG for which a setting leaves its default, as noise would pick a smaller one.
+	worthwhile = 1.01
 )
 
 // A tuner is one fit under way.
 type tuner struct {
 	Method
-	plan
-	whole, held *bigraph.Graph
-	tried       int // weighings
+	folds []*fold
+	draws []float32 // by top node, a uniform draw that decides its role
+	// A node checks if its draw is below checkShare, and helps to search if it is above 1 − searchShare.
+	checkShare, searchShare float32
 }
 
-// A choice is a weighing with its best filter.
+func (t *tuner) checks(top int) bool   { return t.draws[top] < t.checkShare }
+func (t *tuner) teaches(top int) bool  { return !t.checks(top) }
+func (t *tuner) searches(top int) bool { return t.draws[top] > 1-t.searchShare && t.teaches(top) }
+
+// A choice is the outcome of tuning.
 type choice struct {
-	space   *space
-	filter  filterParameters
-	quality float64
+	settings settings
+	ranker   *ranker
+	report   Report
 }
 
-// tune chooses the settings, and learns a ranker if one helps.
-func (t *tuner) tune(ctx context.Context, g *bigraph.Graph) (Report, *ranker, error) {
-	report := Report{Weighing: normalization{Top: 0.35, Bottom: 0.35}, Filter: firstFilter(), termSet: t.terms, Rank: t.rank}
-	if t.users == 0 {
-		return report, nil, nil
+// tune chooses the settings, learns a ranker, and picks the best of it and the simple baselines.
+func (m Method) tune(ctx context.Context, g *bigraph.Graph, p plan) (choice, error) {
+	c := choice{settings: firstSettings(g, p), report: Report{Served: byWalk}}
+	t := &tuner{Method: m}
+	if c.settings.Horizon > 0 {
+		t.folds = rollingFolds(g, c.settings, p, m.Seed)
+	} else {
+		t.folds = randomFolds(g, c.settings, p.users, m.Seed)
 	}
-	// A small graph must give up more, to have enough to judge by.
-	share := min(0.25, max(0.1, 3e4/float64(g.NumEdges())))
-	v := eval.NewValidation(g, eval.ValidationOptions{Users: t.users, Share: share, Seed: t.Seed})
-	if len(v.Tops) < leastUsers {
-		return report, nil, nil
+	if t.assignRoles(g) < leastUsers {
+		return c, ctx.Err()
 	}
-	t.whole, t.held = g, v.Test
-	tops := slices.Clone(v.Tops)
-	rand.New(rand.NewPCG(t.Seed, 0)).Shuffle(len(tops), func(i, j int) { tops[i], tops[j] = tops[j], tops[i] })
-	checkers, learners := tops[:min(checkUsers, len(tops)/4)], tops[min(checkUsers, len(tops)/4):]
-
-	best, err := t.chooseWeighing(ctx, v.Train, report.Weighing, learners[:min(searchUsers, len(learners))])
+	var err error
+	if c.settings, err = t.chooseSettings(ctx, c.settings); err != nil {
+		return c, err
+	}
+	for _, f := range t.folds {
+		f.index = newIndex(f.train, c.settings)
+		vectors, _, err := m.decompose(ctx, f.index)
+		if err != nil {
+			return c, err
+		}
+		f.index.setVectors(vectors)
+	}
+	examples, err := t.examples(ctx, t.teaches)
+	if len(examples) >= leastExamples && err == nil {
+		c.ranker, err = m.train(ctx, examples)
+	}
 	if err != nil {
-		return report, nil, err
+		return c, err
 	}
-	report.Weighing, report.Filter, report.Trials = best.space.weighing, best.filter, t.tried
-	ranker, err := t.learnRanker(ctx, newSieve(best.space, best.filter, t.terms), learners)
-	if err != nil {
-		return report, nil, err
+	if c.report, err = t.check(ctx, c); err != nil || c.report.Served != byRanker {
+		c.ranker = nil
+		return c, err
 	}
-
-	report.Reranked = ranker != nil
-
-	slices.Sort(checkers)
-	split := eval.Split{Train: v.Train, Test: v.Test.FilterEdges(func(_ int, edge bigraph.Edge) bool {
-		_, checks := slices.BinarySearch(checkers, int32(edge.Top))
-		return checks
-	})}
-	popular, err := eval.Popularity.Fit(ctx, v.Train)
+	if t.checkShare < mostCheckShare {
+		return c, nil
+	}
+	// In a small graph the checking users are too many to leave unused.
+	more, err := t.examples(ctx, t.checks)
 	if err == nil {
-		report.Popularity, err = eval.Rank(ctx, popular, split, eval.RankOptions{})
+		c.ranker, err = m.train(ctx, append(examples, more...))
 	}
-	if err == nil {
-		report.Validation, err = eval.Rank(ctx, newScorer(best.space, report, ranker), split, eval.RankOptions{Progress: t.Progress})
-	}
-	return report, ranker, err
+	return c, err
 }
 
-// firstFilter is where the search starts, and what a graph too small or too large to tune on gets.
-func firstFilter() (f filterParameters) {
-	f.Walks, f.LowRank[len(stairs)-1], f.Exponent = [walkOrders]float32{1, -0.25}, 0.2, 0.2
-	return f
+// firstSettings are where the search starts, and what a graph too small to tune on gets.
+func firstSettings(g *bigraph.Graph, p plan) settings {
+	s := settings{Weights: newWeightScale(g), Rank: p.rank}
+	_, s.Horizon = trend.Clock(g)
+	s.HalfLife = s.Horizon
+	s.Repeats = s.Horizon > 0 && hasRepeats(g)
+	if s.Weights.Good > 0 {
+		s.Power = 1
+	}
+	return s
 }
 
-// chooseWeighing changes one setting at a time, and goes on along it for as long as that helps.
-func (t *tuner) chooseWeighing(ctx context.Context, train *bigraph.Graph, first normalization, tops []int32) (best choice, err error) {
-	improves := func(weighing normalization) bool {
-		if t.tried == t.trials || err != nil {
-			return false
-		}
-		t.tried++
-		var tried choice
-		if tried, err = t.chooseFilter(ctx, train, weighing, tops); best.space == nil || tried.quality > 1.002*best.quality {
-			best = tried
-			return err == nil
-		}
-		return false
+const mostCheckShare = 1.0 / 3
+
+// assignRoles returns the number of lists that will be checked.
+func (t *tuner) assignRoles(g *bigraph.Graph) (checked int) {
+	rng := rand.New(rand.NewPCG(t.Seed, 0))
+	t.draws = make([]float32, g.NumTop())
+	for top := range t.draws {
+		t.draws[top] = rng.Float32()
 	}
-	if !improves(first) {
-		return best, err
+	lists := 1
+	for _, f := range t.folds {
+		lists += len(linked(f.judged))
 	}
-	along := func(setting func(*normalization) *float64, values ...float64) (moved bool) {
-		for _, value := range values {
-			weighing := best.space.weighing
-			if *setting(&weighing) = value; !improves(weighing) {
-				break
-			}
-			moved = true
-		}
-		return moved
+	t.checkShare, t.searchShare = min(mostCheckShare, checkUsers/float32(lists)), searchUsers/float32(lists)
+	for _, f := range t.folds {
+		checked += len(linked(f.split(t.checks).Test))
 	}
-	if train.Weighted() {
-		along(func(w *normalization) *float64 { return &w.Power }, 0.5, 1, 2)
-	}
-	for _, exponent := range []func(*normalization) *float64{func(w *normalization) *float64 { return &w.Top }, func(w *normalization) *float64 { return &w.Bottom }} {
-		if !along(exponent, 0.2, 0) {
-			along(exponent, 0.5)
-		}
-	}
-	along(func(w *normalization) *float64 { return &w.Share }, 0.3, 1.5)
-	return best, err
+	return checked
 }
 
-func (t *tuner) chooseFilter(ctx context.Context, train *bigraph.Graph, weighing normalization, tops []int32) (choice, error) {
-	s, err := t.decompose(ctx, train, weighing)
-	if err != nil {
-		return choice{}, err
+// measure is the mean, over all folds' lists for some top nodes, of what a scorer of each fold finds.
+func (t *tuner) measure(
+	ctx context.Context, takes func(top int) bool, scorerOf func(*fold) embedding.Scorer,
+) (eval.Metrics, error) {
+	var mean eval.Metrics
+	for _, f := range t.folds {
+		split := f.split(takes)
+		if split.Test.NumEdges() == 0 {
+			continue
+		}
+		m, err := eval.Rank(ctx, scorerOf(f), split, eval.RankOptions{Progress: t.Progress})
+		if err != nil {
+			return mean, err
+		}
+		mean.Users += m.Users
+		share := float64(m.Users) / float64(mean.Users)
+		mean.Recall += share * (m.Recall - mean.Recall)
+		mean.Precision += share * (m.Precision - mean.Precision)
+		mean.NDCG += share * (m.NDCG - mean.NDCG)
+		mean.MRR += share * (m.MRR - mean.MRR)
+		mean.Coverage += share * (m.Coverage - mean.Coverage)
 	}
-	first := firstFilter()
-	first.Exponent = float32(0.6 * weighing.Bottom)
-	pools, err := t.pools(ctx, newSieve(s, first, t.terms), tops)
-	if err != nil {
-		return choice{}, err
+	if mean.Recall > 0 {
+		mean.F1 = 2 * mean.Precision * mean.Recall / (mean.Precision + mean.Recall)
 	}
-	filter, quality := search(ctx, pools, first, t.terms.Walks)
-	return choice{s, filter, quality}, ctx.Err()
+	return mean, nil
 }
 
-// sift scores each of tops, and hands use its place among them and what the sieve knows of it.
-func (t *tuner) sift(ctx context.Context, v *sieve, tops []int32, use func(i int, q query, scores []float32, w walked)) error {
-	rows := ranking.RowsAtOnce(len(v.boosts))
-	buffers, done := parallel.PerWorker[[]float32](), t.Progress.Counter("tuning", len(tops))
-	return parallel.For(ctx, len(tops), rows, func(worker, lo, hi int) {
-		if buffers[worker] == nil {
-			buffers[worker] = make([]float32, rows*len(v.boosts))
+// best returns the first of some values, unless another does clearly better for the searching users.
+func best[V any](ctx context.Context, t *tuner, values []V, scorerOf func(*fold, V) embedding.Scorer) (V, error) {
+	chosen, highest := values[0], 0.0
+	for i, value := range values {
+		m, err := t.measure(ctx, t.searches, func(f *fold) embedding.Scorer { return scorerOf(f, value) })
+		if err != nil {
+			return chosen, err
 		}
-		queries := v.queries(tops[lo:hi])
-		v.score(buffers[worker], queries, func(row int, scores []float32, w walked) { use(lo+row, queries[row], scores, w) })
-		done.Add(hi - lo)
+		if i == 0 {
+			highest = worthwhile * m.NDCG
+		}
+		if m.NDCG > highest {
+			chosen, highest = value, m.NDCG
+		}
+	}
+	return chosen, nil
+}
+
+// chooseSettings picks the trend's half-life by the trend alone, and the power of the weights by the first stage.
+func (t *tuner) chooseSettings(ctx context.Context, s settings) (settings, error) {
+	var err error
+	if s.Horizon > 0 {
+		s.HalfLife, err = best(ctx, t, trend.HalfLives(s.Horizon), func(f *fold, halfLife float64) embedding.Scorer {
+			return trend.Scorer(f.train, halfLife)
+		})
+	}
+	if s.Weights.flat() || err != nil {
+		return s, err
+	}
+	s.Power, err = best(ctx, t, []int{s.Power, 1 - s.Power, 3}, func(f *fold, power int) embedding.Scorer {
+		return newEngine(newIndex(f.train, settings{Weights: s.Weights, Power: power}), byWalk, nil)
 	})
+	return s, err
+}
+
+func (t *tuner) examples(ctx context.Context, takes func(top int) bool) ([]example, error) {
+	var all []example
+	for _, f := range t.folds {
+		examples, err := f.examples(ctx, takes, t.Progress)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, examples...)
+	}
+	return all, nil
+}
+
+// check measures each way to serve on the checking users, and reports the best. A simpler way wins a tie.
+func (t *tuner) check(ctx context.Context, c choice) (Report, error) {
+	report := Report{ByTime: c.settings.Horizon > 0}
+	for _, way := range []struct {
+		served   string
+		possible bool
+		metrics  *eval.Metrics
+	}{
+		{byPopularity, true, &report.Popularity},
+		{byTrend, report.ByTime, &report.Trending},
+		{byWalk, true, &report.Walk},
+		{byRanker, c.ranker != nil, new(eval.Metrics)},
+	} {
+		if !way.possible {
+			continue
+		}
+		var err error
+		*way.metrics, err = t.measure(ctx, t.checks, func(f *fold) embedding.Scorer {
+			return newEngine(f.index, way.served, c.ranker)
+		})
+		if err != nil {
+			return report, err
+		}
+		if report.Served == "" || way.metrics.NDCG > report.Validation.NDCG {
+			report.Served, report.Validation = way.served, *way.metrics
+		}
+	}
+	return report, nil
 }

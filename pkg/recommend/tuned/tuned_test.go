@@ -6,15 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
-	"gonum.org/v1/gonum/mat"
-
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/dataset"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/embedding/gebe"
 	"github.com/twomode-go/twomode/pkg/eval"
@@ -22,239 +21,256 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/ranking"
 	"github.com/twomode-go/twomode/pkg/model"
+	"github.com/twomode-go/twomode/pkg/recommend/classic"
 )
 
-var walks = termSet{Walks: true}
+// quick teaches the ranker on few top nodes.
+var quick = Method{Dim: 16, Budget: 4}
 
 func fit(t *testing.T, m Method, g *bigraph.Graph) *Scorer {
 	t.Helper()
 	return fixture.Must(m.Fit(t.Context(), g)).(*Scorer)
 }
 
-func allScores(s embedding.Scorer, g *bigraph.Graph) linalg.Matrix {
-	scores := linalg.NewMatrix(g.NumTop(), g.NumBottom())
-	s.ScoreRows(scores.Data, g.TopNodes())
+func someScores(s embedding.Scorer, g *bigraph.Graph) linalg.Matrix {
+	tops := g.TopNodes()[:min(200, g.NumTop())]
+	scores := linalg.NewMatrix(len(tops), g.NumBottom())
+	s.ScoreRows(scores.Data, tops)
 	return scores
 }
 
 // ring is large enough to teach a ranker.
-func ring(t *testing.T) *bigraph.Graph {
+var ring = sync.OnceValue(func() *bigraph.Graph {
+	shape := model.Model{
+		N: 3000, M: 1000, Top: model.ScaleFree(2.7, 10), Bottom: model.ScaleFree(2.7, 30), Beta: 3, MeanDegree: 10,
+	}
+	return fixture.Must(shape.Sample(context.Background(), model.Options{Seed: 1})).Graph
+})
+
+// An event is one row of a log.
+type event struct {
+	top, bottom int
+	weight      float32
+	time        float64
+}
+
+func logOf(tops, bottoms int, timed bool, events []event) *bigraph.Graph {
+	names := func(count int) *bigraph.Names {
+		texts := make([]string, count)
+		for i := range texts {
+			texts[i] = fmt.Sprint(i)
+		}
+		return fixture.Must(bigraph.NewNames(texts))
+	}
+	var list bigraph.EdgeList
+	for _, e := range events {
+		list.Top, list.Bottom = append(list.Top, int32(e.top)), append(list.Bottom, int32(e.bottom))
+		list.Weights = append(list.Weights, e.weight)
+		if timed {
+			list.Times = append(list.Times, e.time)
+		}
+	}
+	return fixture.Must(bigraph.FromEdges(names(tops), names(bottoms), list))
+}
+
+// shop is a log in which a product sells only for a while, to one of four groups of customers.
+// A share of the purchases are of each customer's three staples.
+func shop(staples float64) *bigraph.Graph {
+	const customers, products, days, season = 1200, 800, 100, 60
+	rng := rand.New(rand.NewPCG(1, 2))
+	var events []event
+	for range 15 * customers {
+		customer, day := rng.IntN(customers), rng.Float64()*days
+		product := (int(day/days*(products-season))+rng.IntN(season))/4*4 + customer%4
+		if rng.Float64() < staples {
+			product = (customer*7 + rng.IntN(3)*101) % products
+		}
+		events = append(events, event{customer, product, 1, day})
+	}
+	return logOf(customers, products, true, events)
+}
+
+func compare(t *testing.T, g *bigraph.Graph, options eval.Options, methods ...embedding.Method) []eval.Result {
 	t.Helper()
-	shape := model.Model{N: 3000, M: 1000, Top: model.ScaleFree(2.7, 10), Bottom: model.ScaleFree(2.7, 30), Beta: 3, MeanDegree: 10}
-	return fixture.Must(shape.Sample(t.Context(), model.Options{Seed: 1})).Graph
-}
-
-// withSmallComponent ends with the path p–u–q–v–r–w.
-func withSmallComponent(g *bigraph.Graph) *bigraph.Graph {
-	var edges []string
-	for _, edge := range g.Edges() {
-		edges = append(edges, fmt.Sprint("t", edge.Top, " b", edge.Bottom, " ", 1+edge.Bottom%3))
-	}
-	return fixture.Parse(strings.Join(edges, ";") + "; p u; q u; q v; r v; r w")
-}
-
-func TestScoresAreTheFormula(t *testing.T) {
-	g := withSmallComponent(fixture.Blocks(70, 40, 4, 6, 1))
-	f := filterParameters{0.01, [walkOrders]float32{1, -0.3}, [len(stairs)]float32{0.5, 0.25, 0.125}, 0.3}
-	tuner := &tuner{plan: plan{rank: 12}}
-	space := fixture.Must(tuner.decompose(t.Context(), g, normalization{Power: 0.5, Top: 0.35, Bottom: 0.2}))
-	s := newScorer(space, Report{Filter: f, termSet: walks}, nil)
-
-	w := mat.NewDense(g.NumTop(), g.NumBottom(), nil)
-	for _, edge := range g.Edges() {
-		w.Set(edge.Top, edge.Bottom, math.Sqrt(float64(edge.Weight)))
-	}
-	var a, p, squared, q, filter, want mat.Dense
-	var svd mat.SVD
-	a.Apply(func(i, j int, v float64) float64 {
-		return v * math.Pow(mat.Sum(w.RowView(i)), -0.35) * math.Pow(mat.Sum(w.ColView(j)), -0.2)
-	}, w)
-	svd.Factorize(&a, mat.SVDNone)
-	a.Scale(1/svd.Values(nil)[0], &a)
-	svd.Factorize(a.Slice(0, g.NumTop()-3, 0, g.NumBottom()), mat.SVDThinV) // the large component's
-	svd.VTo(&q)
-	gains := make([]float64, q.RawMatrix().Cols)
-	copy(gains, []float64{0.875, 0.875, 0.375, 0.375, 0.375, 0.375, 0.375, 0.375, 0.125, 0.125, 0.125, 0.125})
-	filter.Product(&q, mat.NewDiagDense(len(gains), gains), q.T())
-	p.Mul(a.T(), &a)
-	squared.Mul(&p, &p)
-	filter.Apply(func(i, j int, v float64) float64 {
-		if j >= g.NumBottom()-3 { // in the small component
-			return p.At(i, j) + 0.5*squared.At(i, j)
-		}
-		return v + p.At(i, j) - 0.3*squared.At(i, j)
-	}, &filter)
-	want.Mul(&a, &filter)
-	want.Apply(func(i, j int, v float64) float64 {
-		if v *= math.Pow(float64(space.degrees[j]), 0.3); i >= g.NumTop()-3 { // in the small component
-			return v
-		}
-		return v + 0.01*mat.Sum(a.RowView(i))*float64(space.counts[j])
-	}, &want)
-
-	columns := allScores(embedding.Transpose(s, g), g.Transpose())
-	if !mat.EqualApprox(allScores(s, g), &want, 1e-4) || !mat.EqualApprox(columns.T(), &want, 1e-4) {
-		t.Error("the rows or the columns differ from the dense formula")
-	}
-	if formed := newScorer(space, Report{Filter: f, termSet: termSet{Walks: true, Formed: true}}, nil); !mat.EqualApprox(allScores(formed, g), &want, 1e-4) {
-		t.Error("with P as a matrix, the rows differ from the dense formula")
-	}
-	popular := 0.01 * mat.Sum(a.RowView(3)) * float64(space.counts[5])
-	if sum := mat.Sum(s.explain(ranking.HistoryOf(g, 3), []int32{5})); math.Abs(sum+popular-want.At(3, 5)) > 1e-4 {
-		t.Errorf("the reasons add up to %v, want %v", sum, want.At(3, 5)-popular)
-	}
+	return fixture.Must(eval.Compare(t.Context(), g, methods, options))
 }
 
 func TestItBeatsPopularityAndGEBEp(t *testing.T) {
-	check := func(t *testing.T, g *bigraph.Graph, m Method) {
-		t.Helper()
-		results := fixture.Must(eval.Compare(t.Context(), g, []embedding.Method{m, gebe.GEBEP{}}, eval.Options{}))
-		for _, rival := range results[1:] {
-			if ours := results[0].Mean.NDCG; ours <= rival.Mean.NDCG {
-				t.Errorf("NDCG is %.4f, and %s has %.4f", ours, rival.Method, rival.Mean.NDCG)
+	results := compare(t, ring(), eval.Options{}, quick, gebe.GEBEP{})
+	for _, rival := range results[1:] {
+		if ours := results[0].Mean.NDCG; ours <= rival.Mean.NDCG {
+			t.Errorf("NDCG is %.4f, and %s has %.4f", ours, rival.Method, rival.Mean.NDCG)
+		}
+	}
+}
+
+func TestItLearnsTrendAndTasteTogether(t *testing.T) {
+	options := eval.Options{N: 10, Split: eval.SplitOptions{Holdout: eval.ByTime, Share: 0.03}}
+	results := compare(t, shop(0), options, quick, classic.Trending{}, classic.Walk{Alpha: 1, Beta: 0.3})
+	for _, rival := range results[1:] {
+		if ours := results[0].Mean.Recall; ours < 1.5*rival.Mean.Recall {
+			t.Errorf("recall is %.3f, and %s has %.3f", ours, rival.Method, rival.Mean.Recall)
+		}
+	}
+}
+
+func TestItLearnsRepeats(t *testing.T) {
+	options := eval.Options{N: 3, ShowSeen: true, Split: eval.SplitOptions{Holdout: eval.ByTime, Share: 0.1}}
+	// The three staples are 0.7 of the purchases, and a customer has some four other products.
+	if got := compare(t, shop(0.7), options, quick)[0].Mean.Recall; got < 0.55 {
+		t.Errorf("recall is %.3f", got)
+	}
+}
+
+func TestALowRatingIsNeitherALikeNorAReason(t *testing.T) {
+	// Each viewer loves one of ten genres, and has tried another and hated it.
+	const viewers, films, genres = 1500, 400, 10
+	rng := rand.New(rand.NewPCG(1, 2))
+	var events []event
+	for viewer := range viewers {
+		loved, hated := viewer%genres, (viewer+1+rng.IntN(genres-1))%genres
+		for _, place := range rng.Perm(films / genres)[:8] {
+			events = append(events, event{viewer, place*genres + loved, 10, 0}, event{viewer, place*genres + hated, 1, 0})
+		}
+	}
+	g := logOf(viewers, films, false, events)
+	s := fit(t, quick, g)
+	loved, all := 0, 0
+	for viewer, list := range fixture.Must(embedding.TopN(t.Context(), s, g, g.TopNodes()[:200], embedding.TopNOptions{})) {
+		for _, entry := range list {
+			all++
+			if entry.Node%genres == viewer%genres {
+				loved++
+			}
+		}
+		history := ranking.HistoryOf(g, viewer)
+		for i, share := range s.Reasons(history, ranking.NodesOf(list)).Data {
+			if share > 0 && history.Weights[i%len(history.Weights)] == 1 {
+				t.Fatalf("a film that viewer %d rated 1 is a reason", viewer)
 			}
 		}
 	}
-	t.Run("generated", func(t *testing.T) { check(t, ring(t), Method{Dim: 64}) })
-	t.Run("dblp", func(t *testing.T) {
-		fixture.DataDir(t)
-		check(t, fixture.Must(dataset.Load(t.Context(), "dblp")), Method{})
-	})
+	if float64(loved) < 0.95*float64(all) {
+		t.Errorf("%d of %d entries are of the loved genre", loved, all)
+	}
 }
 
-func TestARerankedModelIsTheSameOnAnyThreadsAndFromItsFile(t *testing.T) {
-	g := ring(t)
-	file := func() []byte {
-		var file bytes.Buffer
-		if err := fixture.Must(embedding.Fit(t.Context(), g, Method{Dim: 32, Budget: 4})).Encode(&file); err != nil {
-			t.Fatal(err)
+func TestMostlyZerosAreEdgesWithoutARating(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	zeros := ring().Reweighted(func(bigraph.Edge) float32 { return []float32{0, 0, 0, 7, 9}[rng.IntN(5)] })
+	with, without := fit(t, quick, zeros).Report.Validation, fit(t, quick, ring()).Report.Validation
+	if with.Users != without.Users || with.NDCG < 0.95*without.NDCG {
+		t.Errorf("with zeros it validates at %+v, and without weights at %+v", with, without)
+	}
+}
+
+func TestItServesNothingWorseThanABaseline(t *testing.T) {
+	// Edges fall by popularity alone, so nothing personal can be learned.
+	served := map[string]bool{}
+	for seed := range uint64(4) {
+		g := fixture.Skewed(1000, 300, 5000, seed)
+		s := fit(t, quick, g)
+		r := s.Report
+		served[r.Served] = true
+		if r.Validation.Users == 0 || r.Validation.NDCG < max(r.Popularity.NDCG, r.Walk.NDCG) {
+			t.Errorf("the report is %#v", r)
 		}
-		return file.Bytes()
-	}
-	one := fixture.WithThreads(1, file)
-	if !bytes.Equal(one, fixture.WithThreads(8, file)) {
-		t.Error("1 and 8 threads differ")
-	}
-	fitted, loaded := fit(t, Method{Dim: 32, Budget: 4}, g), fixture.Must(embedding.Decode(bytes.NewReader(one), int64(len(one)))).Scorer
-	if r := fitted.Report; !r.Reranked || r.Validation.Recall < 2*r.Popularity.Recall {
-		t.Errorf("the report is %v", r)
-	}
-	if !reflect.DeepEqual(allScores(fitted, g), allScores(loaded, g)) {
-		t.Error("the loaded model scores differently")
-	}
-}
-
-func TestFewBottomNodesGetPAsAMatrix(t *testing.T) {
-	g := fixture.Blocks(16000, 130, 10, 6, 1)
-	fitted := fixture.Must(embedding.Fit(t.Context(), g, Method{Dim: 16, Budget: 2}))
-	var file bytes.Buffer
-	if err := fitted.Encode(&file); err != nil {
-		t.Fatal(err)
-	}
-	loaded := fixture.Must(embedding.Decode(bytes.NewReader(file.Bytes()), int64(file.Len()))).Scorer.(*Scorer)
-	if r := loaded.Report; !r.Formed || r.Validation.Recall < 2*r.Popularity.Recall || loaded.Score(7, 17) != fitted.Scorer.Score(7, 17) {
-		t.Errorf("the report is %+v, and a score %v for %v", r, loaded.Score(7, 17), fitted.Scorer.Score(7, 17))
-	}
-}
-
-func TestASmallBudgetLeavesTheLowRankTerm(t *testing.T) {
-	g := withSmallComponent(ring(t))
-	s := fit(t, Method{Budget: 1e-3}, g)
-	if s.Report.Walks || s.Report.Validation.Users != 0 || !strings.HasPrefix(s.String(), "starting values") {
-		t.Errorf("the report is %v", s)
-	}
-	searched, scores := fixture.Must(embedding.TopN(t.Context(), s, g, g.TopNodes(), embedding.TopNOptions{N: 1})), allScores(s, g)
-	for top, list := range searched {
-		if want := ranking.Best(scores.Row(top), 1, g.Neighbors(top), nil)[0]; math.Abs(float64(list[0].Score-want.Score)) > 1e-5 {
-			t.Fatalf("top node %d: searching the factors gives %v, and its row %v", top, list[0], want)
+		if r.Served != byPopularity {
+			continue
+		}
+		got := ranking.Best(someScores(s, g).Row(5), 10, g.Neighbors(5), nil)
+		want := ranking.Best(ranking.Popularity(g), 10, g.Neighbors(5), nil)
+		if !slices.Equal(ranking.NodesOf(got), ranking.NodesOf(want)) || !strings.Contains(s.String(), "what it serves") {
+			t.Errorf("%v; it lists %v, want %v", s, got, want)
 		}
 	}
-	if best := searched[g.NumTop()-3][0].Node; g.BottomNames().Name(best) != "v" {
-		t.Errorf("in the small component, p gets %s, want v", g.BottomNames().Name(best))
+	if !served[byPopularity] {
+		t.Errorf("it served %v, and never popularity", served)
 	}
 }
 
-func TestASmallComponentComesFirstUnderAnyWalks(t *testing.T) {
-	g := withSmallComponent(fixture.Blocks(70, 40, 4, 6, 1))
-	space := fixture.Must((&tuner{plan: plan{rank: 12}}).decompose(t.Context(), g, normalization{Top: 0.35, Bottom: 0.35}))
-	p, v := g.NumTop()-3, int32(g.NumBottom()-2)
-	for _, report := range []Report{{Filter: firstFilter()}, {Filter: firstFilter(), termSet: walks}, {termSet: walks}, {Filter: filterParameters{Popularity: 10}, termSet: walks}} {
-		list := ranking.Best(allScores(newScorer(space, report, nil), g).Row(p), 2, g.Neighbors(p), nil)
-		if !reflect.DeepEqual(ranking.NodesOf(list), []int32{v, v + 1}) {
-			t.Errorf("under %+v, p gets %v, want v and w", report, list)
-		}
-	}
-}
-
-func TestListsOfManyComponentsAreThoseOfWholeRows(t *testing.T) {
-	edges := []string{"lone", "- unused"}
-	for _, edge := range fixture.Blocks(150, 130, 4, 6, 1).Edges() {
-		edges = append(edges, fmt.Sprint("t", edge.Top, " b", edge.Bottom))
-	}
-	for component := range uint64(30) {
-		for _, edge := range fixture.Skewed(1+int(component), 5, 1+int(component), component).Edges() {
-			edges = append(edges, fmt.Sprint("t", component, "/", edge.Top, " b", component, "/", edge.Bottom))
-		}
-	}
-	g := fixture.Parse(strings.Join(edges, ";"))
-	for _, method := range []embedding.Method{Method{Dim: 16}, Method{Dim: 16, Budget: 1e-3}, gebe.GEBEP{Dim: 16}} {
-		fitted := fixture.Must(method.Fit(t.Context(), g))
-		for side, scorer := range []embedding.Scorer{fitted, embedding.Transpose(fitted, g)} {
-			view := g.From(bigraph.Side(side))
-			allowed := make([]bool, view.NumBottom())
-			for node := range allowed {
-				allowed[node] = node%3 > 0
+func TestAModelIsTheSameOnAnyThreadsAndFromItsFile(t *testing.T) {
+	for name, g := range map[string]*bigraph.Graph{"plain": ring(), "with times and repeats": shop(0.3)} {
+		var fitted *embedding.Model
+		file := func() []byte {
+			var file bytes.Buffer
+			fitted = fixture.Must(embedding.Fit(t.Context(), g, quick))
+			if err := fitted.Encode(&file); err != nil {
+				t.Fatal(err)
 			}
-			lists := fixture.Must(embedding.TopN(t.Context(), scorer, view, view.TopNodes(), embedding.TopNOptions{N: 7, Allowed: allowed}))
-			scores := allScores(scorer, view)
-			for node, list := range lists {
-				want := ranking.Best(scores.Row(node), 7, view.Neighbors(node), allowed)
-				if ranking.HooksOf(fitted).Local.Unembedded(bigraph.Side(side), node) && !slices.Equal(ranking.NodesOf(list), ranking.NodesOf(want)) {
-					t.Fatalf("%+v, side %d, node %d: got %v, want %v", method, side, node, list, want)
-				}
+			return file.Bytes()
+		}
+		one := fixture.WithThreads(1, file)
+		if !bytes.Equal(one, fixture.WithThreads(8, file)) {
+			t.Errorf("%s: 1 and 8 threads differ", name)
+		}
+		loaded := fixture.Must(embedding.Decode(bytes.NewReader(one), int64(len(one)))).Scorer.(*Scorer)
+		if loaded.Report.Served != byRanker || !reflect.DeepEqual(someScores(fitted.Scorer, g), someScores(loaded, g)) {
+			t.Errorf("%s: the loaded model serves by %s, or scores differently", name, loaded.Report.Served)
+		}
+		checkListsAreThoseOfWholeRows(t, loaded, g)
+	}
+}
+
+func checkListsAreThoseOfWholeRows(t *testing.T, s *Scorer, g *bigraph.Graph) {
+	t.Helper()
+	scores, few := someScores(s, g), make([]bool, g.NumBottom())
+	for bottom := range few {
+		few[bottom] = bottom%37 == 0
+	}
+	for _, options := range []embedding.TopNOptions{{N: 10}, {N: 400, ShowSeen: true}, {N: 20, Allowed: few}} {
+		for top, list := range fixture.Must(embedding.TopN(t.Context(), s, g, g.TopNodes()[:scores.Rows], options)) {
+			hidden := g.Neighbors(top)
+			if options.ShowSeen {
+				hidden = nil
+			}
+			want := ranking.BestOf[embedding.Scored](scores.Row(top), options.N, hidden, options.Allowed)
+			if !slices.Equal(list, want) || s.Score(top, list[0].Node) != list[0].Score {
+				t.Fatalf("N = %d, top node %d: got %v, want %v", options.N, top, list, want)
 			}
 		}
+	}
+}
+
+func TestASmallComponentComesFirstInAGraphTooSmallToTuneOn(t *testing.T) {
+	g := fixture.Parse("a x; b x; c x; c y; p u; q u; q v; r v; r w")
+	s := fit(t, Method{}, g)
+	list := fixture.Must(embedding.TopN(t.Context(), s, g, []int32{3}, embedding.TopNOptions{N: 3}))[0]
+	if got := ranking.NodesOf(list); !slices.Equal(got, []int32{3, 4, 0}) || !strings.Contains(s.String(), "untested") {
+		t.Errorf("%v; p gets %v, want v, w and x", s, got)
 	}
 }
 
 func TestAwkwardGraphsGiveFiniteScores(t *testing.T) {
 	graphs := fixture.Awkward()
-	graphs["wild weights"] = ring(t).Reweighted(func(edge bigraph.Edge) float32 { return []float32{0, 1e-45, 1, 3e38}[(edge.Top+edge.Bottom)%4] })
+	graphs["wild weights"] = ring().Reweighted(func(edge bigraph.Edge) float32 {
+		return []float32{0, 1e-45, 1, 3e38}[(edge.Top+edge.Bottom)%4]
+	})
+	var events []event
+	for i, edge := range ring().Edges() {
+		time := []float64{math.Inf(-1), -1e308, 0, 1e-300, float64(i), 1e308, math.Inf(1)}[i%7]
+		events = append(events, event{edge.Top, edge.Bottom, 1, time})
+	}
+	graphs["wild times"] = logOf(ring().NumTop(), ring().NumBottom(), true, events)
 	for name, g := range graphs {
-		if norm := linalg.Norm(allScores(fit(t, Method{Dim: 16, Budget: 3}, g), g).Data); !(norm > 0 && norm < math.Inf(1)) {
+		if norm := linalg.Norm(someScores(fit(t, quick, g), g).Data); !(norm > 0 && norm < math.Inf(1)) {
 			t.Errorf("%s: the scores have norm %v", name, norm)
 		}
 	}
 }
 
 func TestCancelling(t *testing.T) {
-	for _, stage := range []string{"decomposing", "tuning", "learning to rank", "ranking"} {
+	for _, stage := range []string{"tuning", "learning to rank", "ranking"} {
 		ctx, cancel := context.WithCancel(t.Context())
-		m := Method{Dim: 16, Budget: 2, Progress: func(now string, _, _ int) {
+		m := quick
+		m.Progress = func(now string, _, _ int) {
 			if now == stage {
 				cancel()
 			}
-		}}
-		if _, err := m.Fit(ctx, ring(t)); !errors.Is(err, context.Canceled) {
+		}
+		if _, err := m.Fit(ctx, ring()); !errors.Is(err, context.Canceled) {
 			t.Errorf("while %s: got %v", stage, err)
 		}
 		cancel()
-	}
-}
-
-func TestTheSearchScoresAsTheFilterDoes(t *testing.T) {
-	g := fixture.Skewed(70, 40, 600, 1)
-	f := filterParameters{0.01, [walkOrders]float32{1, -0.3}, [len(stairs)]float32{0.5, 0.25}, 0.4}
-	tuner := &tuner{plan: plan{rank: 12}, whole: g, held: g}
-	space := fixture.Must(tuner.decompose(t.Context(), g, normalization{Top: 0.35, Bottom: 0.35}))
-	p := fixture.Must(tuner.pools(t.Context(), newSieve(space, f, walks), []int32{3}))[0]
-	searched := make([]float32, p.terms.Cols)
-	p.score(searched, make([]float32, len(searched)), &f)
-
-	served := ranking.Best(allScores(newScorer(space, Report{Filter: f, termSet: walks}, nil), g).Row(3), 5, g.Neighbors(3), nil)
-	for place, entry := range ranking.Best(searched, 5, nil, nil) {
-		if want := served[place].Score; math.Abs(float64(entry.Score/want-1)) > 0.01 {
-			t.Errorf("place %d scores %v in the search, and %v when served", place, entry.Score, want)
-		}
 	}
 }

@@ -1,4 +1,4 @@
-package tuned
+package format1
 
 import (
 	"math"
@@ -15,10 +15,10 @@ const (
 )
 
 // stairs are the ranks at which g steps down. The last takes in all that are left.
-var stairs = [...]int{2, 8, 32, 128, 256, mostRank}
+var stairs = [...]int{2, 8, 32, 128, 256, 4096}
 
-// A filterParameters is the coefficients of the score.
-type filterParameters struct {
+// A filter is the coefficients of the score.
+type filter struct {
 	Popularity float32 `json:"popularity"` // c₀
 	// Walks are c₁ and c₂.
 	Walks [walkOrders]float32 `json:"walks"`
@@ -28,7 +28,7 @@ type filterParameters struct {
 }
 
 // gains returns g for each of dim eigenvectors.
-func (f *filterParameters) gains(dim int) []float32 {
+func (f *filter) gains(dim int) []float32 {
 	gains := make([]float32, dim)
 	for stair, rank := range stairs {
 		for i := range min(rank, dim) {
@@ -38,26 +38,23 @@ func (f *filterParameters) gains(dim int) []float32 {
 	return gains
 }
 
-// A sieve is a filter on a space, ready to score.
-type sieve struct {
+// A linear is a filter on a space, ready to score.
+type linear struct {
 	*space
-	filterParameters
+	filter
 	gains  []float32
 	boosts []float32  // dᵇ
 	walks  *sync.Pool // of *walk; nil if the filter has no terms in P
-	// local scores the components that the vectors do not hold. It is nil during the search.
+	// local scores the components that the vectors do not hold.
 	local *proximity.Local
 }
 
-func newSieve(s *space, f filterParameters, terms termSet) *sieve {
-	v := &sieve{space: s, filterParameters: f, gains: f.gains(s.vectors.Dim()), boosts: make([]float32, len(s.degrees))}
+func newLinear(s *space, f filter, walks bool) *linear {
+	v := &linear{space: s, filter: f, gains: f.gains(s.vectors.Dim()), boosts: make([]float32, len(s.degrees))}
 	for bottom, degree := range s.degrees {
 		v.boosts[bottom] = float32(math.Pow(float64(degree), float64(f.Exponent)))
 	}
-	switch {
-	case terms.Formed:
-		v.walks = &sync.Pool{New: func() any { return walkByPowers(s.powers()) }}
-	case terms.Walks:
+	if walks {
 		v.walks = &sync.Pool{New: func() any { return walkOn(s.matrix()) }}
 	}
 	return v
@@ -65,7 +62,7 @@ func newSieve(s *space, f filterParameters, terms termSet) *sieve {
 
 // spread fills a row of dst with x·(c₁P + c₂P² + Q·g·Qᵀ) for each query, and calls
 // then on each while its walk is at hand.
-func (v *sieve) spread(dst []float32, queries []query, then func(row int, scores []float32, w walked)) {
+func (v *linear) spread(dst []float32, queries []query, then func(row int, scores []float32, w walked)) {
 	scores := linalg.Matrix{Rows: len(queries), Cols: len(v.boosts), Data: dst[:len(queries)*len(v.boosts)]}
 	vectors := linalg.NewMatrix(len(queries), len(v.gains))
 	for row, q := range queries {
@@ -84,16 +81,14 @@ func (v *sieve) spread(dst []float32, queries []query, then func(row int, scores
 			kernel.Axpy(1, w.run(queries[first:end], v.Walks).Data, scores.Slice(first, end).Data)
 		}
 		for row := first; row < end; row++ {
-			if v.local != nil {
-				v.patch(scores.Row(row), queries[row])
-			}
+			v.patch(scores.Row(row), queries[row])
 			then(row, scores.Row(row), walked{w, row - first})
 		}
 	}
 }
 
 // patch rewrites a query's scores in the components that the vectors do not hold.
-func (v *sieve) patch(scores []float32, q query) {
+func (v *linear) patch(scores []float32, q query) {
 	exact := map[int32]float32{}
 	v.local.Spread(q.bottoms, func(edge int, bottoms []int32, h []float32) {
 		for j, bottom := range bottoms {
@@ -106,7 +101,7 @@ func (v *sieve) patch(scores []float32, q query) {
 }
 
 // score is spread with the degrees of the bottom nodes taken into account.
-func (v *sieve) score(dst []float32, queries []query, then func(row int, scores []float32, w walked)) {
+func (v *linear) score(dst []float32, queries []query, then func(row int, scores []float32, w walked)) {
 	v.spread(dst, queries, func(row int, scores []float32, w walked) {
 		kernel.Multiply(v.boosts, scores)
 		kernel.Axpy(v.popularity(queries[row].sum), v.counts, scores)
@@ -115,13 +110,13 @@ func (v *sieve) score(dst []float32, queries []query, then func(row int, scores 
 }
 
 // popularity is never quite 0, so that it orders the nodes that nothing else reaches.
-func (f *filterParameters) popularity(sum float32) float32 { return max(f.Popularity, 1e-9) * sum }
+func (f *filter) popularity(sum float32) float32 { return max(f.Popularity, 1e-9) * sum }
 
 // termCount is the number of terms that dᵇ multiplies.
 const termCount = walkOrders + len(stairs)
 
 // terms returns a row for each term, the walks first, with its value for each of bottoms before any coefficient.
-func (v *sieve) terms(q query, bottoms []int32, w walked) linalg.Matrix {
+func (v *linear) terms(q query, bottoms []int32, w walked) linalg.Matrix {
 	terms := linalg.NewMatrix(termCount, len(bottoms))
 	for i, bottom := range bottoms {
 		for order := 0; order < walkOrders && w.walk != nil; order++ {
@@ -136,17 +131,4 @@ func (v *sieve) terms(q query, bottoms []int32, w walked) linalg.Matrix {
 		}
 	}
 	return terms
-}
-
-// coefficient points to a setting.
-func (f *filterParameters) coefficient(setting int) *float32 {
-	switch {
-	case setting < walkOrders:
-		return &f.Walks[setting]
-	case setting < termCount:
-		return &f.LowRank[setting-walkOrders]
-	case setting == popularityTerm:
-		return &f.Popularity
-	}
-	return &f.Exponent
 }

@@ -1,4 +1,4 @@
-package tuned
+package format1
 
 import (
 	"context"
@@ -10,7 +10,7 @@ import (
 
 // A walk multiplies 16 rows by P. It has a lane for each, and a row for each node.
 type walk struct {
-	near   linalg.Matrix             // A·x: how near each top node is; empty if P is formed
+	near   linalg.Matrix             // A·x: how near each top node is
 	orders [walkOrders]linalg.Matrix // P·x and P²·x
 
 	step       func(queries []query) // sets those
@@ -48,23 +48,6 @@ func walkOn(a *spectral.Matrix) *walk {
 		copy(bottoms.Data, w.orders[0].Data)
 		multiply(a, tops, bottoms)
 		multiply(a.T(), w.orders[1], tops)
-	}
-	return w
-}
-
-// walkByPowers adds up rows of P and P², at a cost that does not grow with the top side.
-func walkByPowers(powers [walkOrders]linalg.Matrix) *walk {
-	w := newWalk(powers[0].Rows)
-	w.step = func(queries []query) {
-		for order, power := range powers {
-			clear(w.sum.Data)
-			for lane, q := range queries {
-				for i, bottom := range q.bottoms {
-					kernel.Axpy(q.x[i], power.Row(int(bottom)), w.sum.Row(lane))
-				}
-			}
-			kernel.Transpose(w.orders[order].Data, lanes, w.sum.Data, w.sum.Cols, lanes, w.sum.Cols)
-		}
 	}
 	return w
 }

@@ -1,7 +1,6 @@
-package tuned
+package format1
 
 import (
-	"context"
 	"math"
 	"sync"
 
@@ -39,7 +38,6 @@ type space struct {
 
 	// Made on first use.
 	matrix func() *spectral.Matrix
-	powers func() [walkOrders]linalg.Matrix // P and P²
 }
 
 func newSpace(g *bigraph.Graph, weighing normalization) *space {
@@ -50,11 +48,6 @@ func newSpace(g *bigraph.Graph, weighing normalization) *space {
 	s.scaler = spectral.NewScaler(s.weighed, spectral.Scaling{Top: weighing.Top, Bottom: weighing.Bottom, Share: weighing.Share})
 	s.degrees, s.counts = shares(s.weighed.Transpose()), shares(s.weighed.Transpose().Unweighted())
 	s.matrix = sync.OnceValue(func() *spectral.Matrix { return s.scaler.Matrix().Times(1 / s.largest) })
-	s.powers = sync.OnceValue(func() [walkOrders]linalg.Matrix {
-		p, squared := s.matrix().T().FormGram(), linalg.NewMatrix(g.NumBottom(), g.NumBottom())
-		linalg.Mul(squared, p, p)
-		return [walkOrders]linalg.Matrix{p, squared}
-	})
 	return s
 }
 
@@ -73,24 +66,6 @@ func shares(g *bigraph.Graph) []float32 {
 // weigh keeps its result within eight orders of magnitude, so that no edge is lost in rounding.
 func (s *space) weigh(weight float32) float32 {
 	return float32(min(1e4, max(1e-4, math.Pow(float64(weight)/s.mean, s.weighing.Power))))
-}
-
-func (t *tuner) decompose(ctx context.Context, g *bigraph.Graph, weighing normalization) (*space, error) {
-	const tolerance = 1e-2 // the filter cannot tell finer
-	s := newSpace(g, weighing)
-	d, err := s.scaler.Matrix().SVD(ctx, spectral.Options{Rank: t.rank, Tolerance: tolerance, Seed: t.Seed, LargeFirst: true, Progress: t.Progress})
-	if err != nil {
-		return nil, err
-	}
-	shown := embedding.Embedding{Top: embedding.Matrix(d.Left), Bottom: embedding.Matrix(d.Right)}
-	sigmas := make([]float32, len(d.Values))
-	for i, value := range d.Values {
-		shown.SingularValues, sigmas[i] = append(shown.SingularValues, value/d.Largest), float32(value/d.Largest)
-	}
-	linalg.ScaleColumns(d.Left, sigmas)
-	linalg.ScaleColumns(d.Right, sigmas)
-	s.adopt(d.Largest, shown, d.Unembedded())
-	return s, nil
 }
 
 // adopt takes a decomposition in the form that is stored, so that a loaded model scores as the fitted one does.

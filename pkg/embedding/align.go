@@ -1,0 +1,73 @@
+package embedding
+
+import (
+	"errors"
+	"fmt"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
+)
+
+// AlignedTo returns the model with its vectors turned to lie as near as they can to an earlier
+// model's, over the nodes that the two share by name. Two fits of nearly the same graph choose
+// different axes, so their vectors cannot be compared until this is done.
+//
+// The turn is the rotation of the orthogonal Procrustes problem. It changes no dot product, cosine or score.
+// If the earlier vectors are longer, these become as long. [Model.Vectors] and the model file have the result.
+func (m *Model) AlignedTo(earlier *Model) (*Model, error) {
+	aligned := *m
+	aligned.rotation = linalg.Matrix{}
+	own, err := aligned.Vectors()
+	if err != nil {
+		return nil, err
+	}
+	target, err := earlier.Vectors()
+	if err != nil {
+		return nil, fmt.Errorf("the earlier model's %w", err)
+	}
+	cross, shared := mat.NewDense(own.Dim(), max(own.Dim(), target.Dim()), nil), 0
+	for _, side := range []bigraph.Side{bigraph.Top, bigraph.Bottom} {
+		nodes, earlierNodes := sharedNodes(m.Graph.Names(side), earlier.Graph.Names(side))
+		product := linalg.NewMatrix(own.Dim(), target.Dim())
+		linalg.TransposedMul(product,
+			linalg.Pick(linalg.Matrix(own.Side(side)), nodes), linalg.Pick(linalg.Matrix(target.Side(side)), earlierNodes))
+		corner := cross.Slice(0, own.Dim(), 0, target.Dim()).(*mat.Dense)
+		corner.Add(corner, product)
+		shared += len(nodes)
+	}
+	var svd mat.SVD
+	if shared == 0 || !svd.Factorize(cross, mat.SVDThin) {
+		return nil, errors.New("the two models share no node to align their vectors by")
+	}
+	var u, v, rotation mat.Dense
+	svd.UTo(&u)
+	svd.VTo(&v)
+	rotation.Mul(&u, v.T())
+	aligned.rotation = linalg.FromMat(&rotation)
+	return &aligned, nil
+}
+
+// sharedNodes returns the numbers, in each, of the names that both have.
+func sharedNodes(a, b *bigraph.Names) (inA, inB []int32) {
+	for node := range a.Len() {
+		if other, found := b.Index(a.Name(node)); found {
+			inA, inB = append(inA, int32(node)), append(inB, int32(other))
+		}
+	}
+	return inA, inB
+}
+
+// rotated returns the scorer's vectors as the model shows them. Turned axes have no singular values.
+func (m *Model) rotated(e *Embedding) *Embedding {
+	if m.rotation.Data == nil {
+		return e
+	}
+	turn := func(vectors Matrix) Matrix {
+		turned := linalg.NewMatrix(vectors.Rows, m.rotation.Cols)
+		linalg.Mul(turned, linalg.Matrix(vectors), m.rotation)
+		return Matrix(turned)
+	}
+	return &Embedding{Top: turn(e.Top), Bottom: turn(e.Bottom)}
+}
