@@ -2,7 +2,7 @@
 # The last step of the Dockerfile's build stage: install twomode, warm Go's caches, and drop what is never read.
 set -eu
 
-go build ./gonbutil/... ./pkg/...
+go build ./gonbutil/... ./notebooks/... ./pkg/...
 GOBIN=/opt/jupyter/bin go install -ldflags=-s ./cmd/twomode
 # A cell is built in a workspace, which reads go.mod files that the checkout alone does not.
 twomode-batch run notebooks/analyze.ipynb -o /tmp/warm

@@ -13,7 +13,7 @@ import (
 // A Chart describes one pair of axes and what is on them. Its methods change it
 // and return it, so that calls chain.
 type Chart struct {
-	title           string
+	title, note     string
 	x, y, color     scene.Axis
 	xRange, yRange  *[2]float64
 	layers          []*layer
@@ -21,6 +21,7 @@ type Chart struct {
 	diagram         *diagram                                         // in place of layers and axes
 	maxPoints, tags int
 	round           bool    // a Disk
+	wide            bool    // alone in a figure, it takes the width of three
 	aspect          float64 // of a Bare chart: its height over its width
 	err             error   // the first misuse, which Show and Save report
 }

@@ -11,7 +11,10 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 )
 
-const diskMargin = 0.02
+const (
+	diskMargin = 0.02
+	diskPoints = 250_000
+)
 
 // Disk starts a round chart with no axes, centered on the origin and just large
 // enough for its points. With hyperbolic radii it is the hyperbolic disk:
@@ -20,7 +23,7 @@ const diskMargin = 0.02
 //		Points("airports", gonbutil.Polar(theta, radius)).Named(g.TopNames().Label).Sized(kappa).Grouped(region).
 //		Show()
 func Disk(title string) *Chart {
-	c := Plot(title, "", "").Bare().MaxPoints(250_000)
+	c := Plot(title, "", "").Bare().MaxPoints(diskPoints)
 	c.round = true
 	return c
 }

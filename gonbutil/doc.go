@@ -11,6 +11,9 @@
 //		Slope("m⁻³", -3).
 //		Show()
 //
+// [LatentMap], [Web], [SortedMatrix] and [Degrees] draw a whole network, and
+// [Figure.Size] fits any figure to a page of a journal.
+//
 // A series is any [Series], which is gonum's plotter.XYer; [XY], [Pairs], [Over],
 // [Ranked] and [Polar] make one from slices and functions. The ways to draw one
 // are [Chart.Points], [Chart.Line], [Chart.LinePoints] and [Chart.Density];

@@ -47,6 +47,7 @@ func (f *Figure) Size(width, text float64) *Figure { f.width, f.text = width, te
 const (
 	leastWidth = 160 // leaves a frame as wide as the labels beside it
 	phoneWidth = 340 // fits a screen of 390 with its margins
+	pageWidth  = 930 // that of a notebook
 	mostWidth  = 8000
 )
 
@@ -74,6 +75,8 @@ func (f *Figure) sheet() (still.Sheet, error) {
 		height = 0.6 * width
 	case len(f.charts) == 1 && first.diagram != nil:
 		width = first.diagram.naturalWidth()
+	case len(f.charts) == 1 && first.wide:
+		width = pageWidth
 	}
 	if !(scale > 0 && width >= leastWidth && width <= mostWidth) {
 		const message = "a figure of %v cm cannot have text of %v points: a chart is %d to %d times as wide as its text is high"

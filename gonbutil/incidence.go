@@ -23,7 +23,7 @@ func SortedMatrix(title string, g *bigraph.Graph) *Chart {
 	}
 	c.diagram = &diagram{graph: g, layOut: layOutMatrix, naturalWidth: func() float64 {
 		width := longestName + float64(min(g.NumTop(), g.NumBottom()))*nameHeight + 3*scene.Margin
-		if width > widestRow {
+		if width > pageWidth {
 			return panelWidths[0]
 		}
 		return max(width, panelWidths[1])

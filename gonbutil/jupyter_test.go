@@ -84,8 +84,8 @@ func TestAnalyzeInJupyterLab(t *testing.T) {
 	if !evaluate[bool](b, "run.passed") {
 		t.Fatal("a cell failed: ", evaluate[string](b, `all(".jp-OutputArea").map((area) => area.textContent).filter(Boolean).at(-1).slice(0, 2000)`))
 	}
-	b.expectLive(figures)
-	b.hover("India")
+	b.expectLive(figures - 1) // the map is not one of the charts
+	b.await(theMap + "?.names.length")
 	b.screenshot("lab-live")
 	evaluate[bool](b, notebook+".context.save().then(() => true)")
 	saved := Must(os.ReadFile(filepath.Join(folder, "analyze.ipynb")))
@@ -94,7 +94,8 @@ func TestAnalyzeInJupyterLab(t *testing.T) {
 	}
 
 	open("trusted.ipynb", saved)
-	b.expectLive(figures)
+	b.expectLive(figures - 1)
+	b.await(theMap)
 
 	// Jupyter trusts a notebook by a signature of its content.
 	open("untrusted.ipynb", bytes.Replace(saved, []byte("# "), []byte("# Edited: "), 1))
@@ -151,10 +152,10 @@ func TestReportOfADisconnectedNetworkKeepsNamesAsText(t *testing.T) {
 	const name = awkwardName + " *a* [b](c) `d`"
 	b := openTab(t)
 	b.visit(report(t, name+"\tx\n"+name+"\ty\n"+name+"\tz\nb\tx\nb\ty\nc\tz\nd\tw\ne\tv\n"))
-	b.await(`all(".twomode-figure").length > 3 && !all(".twomode-figure img").length`)
+	b.await(`all(".twomode-figure").length > 3 && !all(".twomode-figure img, .twomode-explorer img").length`)
 	b.screenshot("report")
 	b.hover(name)
-	for _, element := range []string{"p", "td"} {
+	for _, element := range []string{"li", "p", "td", "a"} {
 		if !evaluate[bool](b, fmt.Sprintf("all(%q).some((element) => element.textContent.includes(%q))", element, name)) {
 			t.Errorf("no <%s> shows the name as it is", element)
 		}

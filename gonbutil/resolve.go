@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/twomode-go/twomode/gonbutil/internal/scene"
 )
@@ -49,7 +50,7 @@ func xSpan(p *scene.Panel, data Series) span {
 
 // resolve makes every decision about a chart whose frame has the given height.
 func (c *Chart) resolve(width, height float64, styles *styleTable) (scene.Panel, error) {
-	p := scene.Panel{Title: c.title, X: c.x, Y: c.y, Width: width, Height: height}
+	p := scene.Panel{Title: c.title, Note: c.note, X: c.x, Y: c.y, Width: width, Height: height}
 	if c.err != nil {
 		return p, c.err
 	}
@@ -90,8 +91,9 @@ func (c *Chart) resolve(width, height float64, styles *styleTable) (scene.Panel,
 		}
 	}
 	if lost > 0 {
-		p.Note = Text("Points left out, being 0 or less on a log axis, or infinite: %d.", lost)
+		p.Note += Text(" Points left out, being 0 or less on a log axis, or infinite: %d.", lost)
 	}
+	p.Note = strings.TrimSpace(p.Note)
 	if !slices.ContainsFunc(p.Marks, func(m scene.Mark) bool { return len(m.Points)+len(m.Boxes) > 0 }) {
 		p.Note = cmp.Or(p.Note, "There is nothing to draw.")
 	}

@@ -22,7 +22,7 @@ func Web(title string, g *bigraph.Graph) *Chart {
 		c.fail(&fault.TooLargeError{What: "nodes on one side of a web", Size: float64(nodes), Limit: maxWebNodes})
 	}
 	c.diagram = &diagram{graph: g, layOut: layOutWeb, naturalWidth: func() float64 {
-		if width := rowLength(nodes) + 2*scene.Margin; width <= widestRow {
+		if width := rowLength(nodes) + 2*scene.Margin; width <= pageWidth {
 			return max(width, panelWidths[0])
 		}
 		return panelWidths[0]
@@ -40,7 +40,6 @@ const (
 	leastLink   = 70  // when names need the room
 	hairline    = 0.5 // the width of a link or a box of no weight
 	longestName = 200 // a longer one takes more lines
-	widestRow   = 930 // that of a notebook's page
 )
 
 // rowLength is the length that n nodes need: their names, and a third more for the heavy ones.

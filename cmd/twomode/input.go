@@ -58,16 +58,20 @@ func (in *inputFlags) read(ctx context.Context, con *console, sources ...string)
 }
 
 // readNetwork is read for a command that sets options of its own, such as Times.
-func readNetwork(ctx context.Context, con *console, options graphio.Options, sources ...string) (g *bigraph.Graph, err error) {
-	var summary graphio.Summary
-	if len(sources) == 1 && sources[0] == "-" {
-		g, summary, err = graphio.Decode(ctx, con.stdin, options)
-	} else {
-		g, summary, err = dataset.OpenAll(ctx, sources, options)
-	}
+func readNetwork(ctx context.Context, con *console, options graphio.Options, sources ...string) (*bigraph.Graph, error) {
+	g, summary, err := openNetwork(ctx, con, options, sources...)
 	if err != nil {
 		return nil, err
 	}
 	con.note("read %v", summary)
 	return g, nil
+}
+
+func openNetwork(
+	ctx context.Context, con *console, options graphio.Options, sources ...string,
+) (*bigraph.Graph, graphio.Summary, error) {
+	if len(sources) == 1 && sources[0] == "-" {
+		return graphio.Decode(ctx, con.stdin, options)
+	}
+	return dataset.OpenAll(ctx, sources, options)
 }

@@ -21,6 +21,8 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Show the version."`
 
+	Report      reportCommand      `cmd:"" help:"Write one offline web page that says what the network is like, and can be searched."`
+	Plot        plotCommand        `cmd:"" help:"Draw a figure for a paper: the map, the two-row web, the sorted matrix or the degrees."`
 	Stats       statsCommand       `cmd:"" help:"Measure a network: degrees, components, common neighbors and clustering."`
 	Project     projectCommand     `cmd:"" holds:"projection" help:"Link the nodes of one side that have neighbors in common."`
 	Communities communitiesCommand `cmd:"" holds:"table,json,.graphml,.bigraph" help:"Group the nodes of both sides, by modularity unless told otherwise."`

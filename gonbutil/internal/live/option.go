@@ -93,6 +93,8 @@ func legendItem(entry scene.Entry) map[string]any {
 	case dots >= 0:
 		item["itemStyle"] = itemStyle(entry.Marks[dots])
 		item["icon"] = icons[mark.Shape]
+	case mark.Kind == scene.Areas:
+		item["itemStyle"] = itemStyle(mark)
 	case mark.Kind == scene.Path && mark.Dashed:
 		item["icon"] = "path://M0 0h4v1.6h-4zM7 0h4v1.6h-4zM14 0h4v1.6h-4z"
 	case mark.Kind == scene.Path:

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -63,9 +64,15 @@ func Shorten(label string, size, width float64) string {
 	if short, fits := elide(strings.Fields(label), " ", size, width); fits {
 		return short
 	}
+	if short, fits := elide(joinedWords.FindAllString(label, -1), "", size, width); fits {
+		return short
+	}
 	short, _ := elide(strings.Split(label, ""), "", size, width)
 	return short
 }
+
+// joinedWords matches the parts of a name such as Bombus.terrestris, each with the mark that ends it.
+var joinedWords = regexp.MustCompile(`[^._/-]*[._/-]|.+`)
 
 // elide joins as many parts as fit, a third of them from the end. It fails if the first does not fit.
 func elide(parts []string, separator string, size, width float64) (short string, fits bool) {
@@ -79,14 +86,24 @@ func elide(parts []string, separator string, size, width float64) (short string,
 	return "…", false
 }
 
-// Wrap breaks text at spaces into lines of the given width.
+// Wrap breaks text into lines of the given width: at spaces, and after the marks that join a word too wide for a line.
 func Wrap(text string, size, width float64) []string {
 	var lines []string
-	for word := range strings.FieldsSeq(oneLine(text)) {
-		if last := len(lines) - 1; last >= 0 && TextWidth(lines[last]+" "+word, size) <= width {
-			lines[last] += " " + word
+	add := func(separator, word string) {
+		if last := len(lines) - 1; last >= 0 && TextWidth(lines[last]+separator+word, size) <= width {
+			lines[last] += separator + word
 		} else {
 			lines = append(lines, Shorten(word, size, width))
+		}
+	}
+	for word := range strings.FieldsSeq(oneLine(text)) {
+		parts := []string{word}
+		if TextWidth(word, size) > width {
+			parts = joinedWords.FindAllString(word, -1)
+		}
+		add(" ", parts[0])
+		for _, part := range parts[1:] {
+			add("", part)
 		}
 	}
 	return lines

@@ -1,6 +1,9 @@
 package scene
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestShortenKeepsWholeWordsFromBothEnds(t *testing.T) {
 	for label, want := range map[string]string{
@@ -13,5 +16,12 @@ func TestShortenKeepsWholeWordsFromBothEnds(t *testing.T) {
 		if got := Shorten(label, LabelSize, 122); got != want {
 			t.Errorf("%q is shortened to %q, not %q", label, got, want)
 		}
+	}
+}
+
+func TestWrapBreaksOnlyAWordThatIsTooWide(t *testing.T) {
+	want := []string{"A mean of about", "0.25 in", "Xanthogramma.", "pedissequum"}
+	if got := Wrap("A mean of about 0.25 in Xanthogramma.pedissequum", LabelSize, 108); !slices.Equal(got, want) {
+		t.Errorf("the lines are %q", got)
 	}
 }
