@@ -115,6 +115,9 @@ func New(ctx context.Context, g *bigraph.Graph, options Options) (*Projection, e
 	case options.TopK > 0 && query.Least == 1 && options.Weight != Proximity: // whose ties depend on the choosing node
 		query.HubCandidates = p.hubCandidates
 	}
+	if options.TopK > 0 && p.backbone == nil && query.Share == nil {
+		query.Enough = p.hasTopK
+	}
 	p.index = wedge.NewIndex(g, query)
 	if err := cmp.Or(p.checkSize(ctx), options.checkWork(p.index)); err != nil {
 		return nil, err

@@ -80,3 +80,17 @@ func (p *Projection) hubCandidates(neighbors []int32) []int32 {
 	}
 	return slices.Clone(neighbors[:min(p.options.TopK+1, len(neighbors))])
 }
+
+// hasTopK reports whether a row of the nodes with least or more common neighbors has k links that
+// are heavier than any other can be. The heaviest other is to a node with least − 1 neighbors, all common.
+func (p *Projection) hasTopK(row wedge.Row, least int) bool {
+	weight, own := p.options.Weight, float64(p.graph.Degree(int(row.Node)))
+	bound := weight.ofCounts(float64(least-1), own, float64(least-1))
+	heavier := 0
+	for i := 0; i < len(row.Others) && heavier < p.options.TopK; i++ {
+		if weight.ofCounts(float64(row.Common[i]), own, float64(p.graph.Degree(int(row.Others[i])))) > bound {
+			heavier++
+		}
+	}
+	return heavier == p.options.TopK
+}

@@ -44,7 +44,21 @@ func (w Weight) share() func(degree int) float64 {
 }
 
 // fallsWithDegree reports whether a link gets lighter as the degree of its target rises.
-func (w Weight) fallsWithDegree() bool { return w == Jaccard || w == Cosine }
+func (w Weight) fallsWithDegree() bool { return w == Jaccard || w == Cosine || w == Proximity }
+
+// ofCounts is the weight of a pair with m common neighbors and two degrees, unless it is a sum of shares.
+func (w Weight) ofCounts(m, k1, k2 float64) float64 {
+	switch w {
+	case Jaccard:
+		return m / (k1 + k2 - m)
+	case Cosine:
+		return math.Sqrt(m * m / (k1 * k2)) // with one rounding under the root, equal ratios tie exactly
+	case Proximity:
+		return m / max(k1, k2)
+	default:
+		return m
+	}
+}
 
 func (w Weight) appendLinks(links []link, g *bigraph.Graph, row wedge.Row) []link {
 	links = slices.Grow(links, len(row.Others))
@@ -52,22 +66,12 @@ func (w Weight) appendLinks(links []link, g *bigraph.Graph, row wedge.Row) []lin
 	for i, other := range row.Others {
 		added[i] = link{row.Node, other, float64(row.Common[i])}
 	}
-	switch w {
-	case Jaccard:
+	for i, sum := range row.Shared {
+		added[i].Weight = sum
+	}
+	if w.fallsWithDegree() {
 		for i, l := range added {
-			added[i].Weight /= own + float64(g.Degree(int(l.Target))) - l.Weight
-		}
-	case Cosine:
-		for i, l := range added { // with one rounding under the root, equal ratios tie exactly
-			added[i].Weight = math.Sqrt(l.Weight * l.Weight / (own * float64(g.Degree(int(l.Target)))))
-		}
-	case Proximity:
-		for i, l := range added {
-			added[i].Weight /= max(own, float64(g.Degree(int(l.Target))))
-		}
-	default:
-		for i, sum := range row.Shared {
-			added[i].Weight = sum
+			added[i].Weight = w.ofCounts(l.Weight, own, float64(g.Degree(int(l.Target))))
 		}
 	}
 	return links[:len(links)+len(added)]

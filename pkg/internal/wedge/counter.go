@@ -57,18 +57,44 @@ func (x *Index) Counter() *Counter {
 
 // Row answers the query for one node.
 func (c *Counter) Row(node int32) Row {
+	x := c.index
+	if x.Enough != nil && (x.matrix == nil || !x.byBits[node]) {
+		for _, least := range shortcuts {
+			if least <= x.Least || degree(x.rows, node) <= int64(least) {
+				continue
+			}
+			if _, _, steps := c.plan(node, least); steps*shortcutGain > x.work[node] {
+				break // and a lower least would cost more still
+			}
+			if row := c.row(node, least); x.Enough(row, least) {
+				return row
+			}
+		}
+	}
+	return c.row(node, x.Least)
+}
+
+// A row is tried with each of these numbers of common neighbors, if that takes shortcutGain times fewer steps.
+var shortcuts = [...]int{12, 6, 4, 3}
+
+const shortcutGain = 3
+
+// row lists the nodes that have least or more common neighbors with one.
+func (c *Counter) row(node int32, least int) Row {
 	x, row, floor := c.index, Row{Node: node}, node
 	if x.Full {
 		floor = -1
 	}
-	if degree(x.rows, node) < int64(x.Least) {
+	if degree(x.rows, node) < int64(least) {
 		return row
 	}
 	c.prefetch(x.rows, x.back, node)
-	walked, skipped := c.plan(node)
+	walked, skipped, _ := c.plan(node, least)
 	c.walk(x.back, walked, floor)
-	if x.HubCandidates != nil && len(skipped) > 0 {
-		c.paths, c.lo, c.hi = append(c.paths, x.hubs[skipped[0]].candidates...), 0, len(c.counts)
+	if x.HubCandidates != nil {
+		for _, middle := range skipped {
+			c.paths, c.lo, c.hi = append(c.paths, x.hubs[middle].candidates...), 0, len(c.counts)
+		}
 	}
 	if len(c.terms) > 0 {
 		c.lo, c.hi = int(floor+1)&^(kernel.BitTile-1), len(c.counts)
@@ -76,33 +102,35 @@ func (c *Counter) Row(node int32) Row {
 		clear(c.counts[c.lo : floor+1])
 	}
 	c.counts[node] = -int32(degree(x.rows, node)) // cancels the wedges that return to the node
-	c.count(int32(max(x.Least-len(skipped), 1)), len(c.terms) > 0)
+	c.count(int32(max(least-len(skipped), 1)), len(c.terms) > 0)
 	row.Others, row.Common = c.gather()
 	c.counts[node] = 0
 	if x.Share != nil {
 		row.Shared = c.share(walked, skipped, row.Others)
 	}
 	for i, middle := range skipped {
-		row = x.hubs[middle].count(row, int32(x.Least-len(skipped[i+1:])))
+		row = x.hubs[middle].count(row, int32(least-len(skipped[i+1:])))
 	}
 	return row
 }
 
 // plan divides a node's middles into those to walk, the hubs to look up, and c.terms.
-func (c *Counter) plan(node int32) (walked, skipped []int32) {
+func (c *Counter) plan(node int32, least int) (walked, skipped []int32, steps int64) {
 	x := c.index
 	c.middles, c.terms = append(c.middles[:0], neighbors(x.rows, node)...), c.terms[:0]
-	switch walked = c.middles; {
+	walked, steps = c.middles, x.work[node]
+	switch {
 	case x.matrix != nil && x.byBits[node]:
 		c.terms, walked = x.matrix.divide(node, x.back, c.terms, walked)
 	case len(x.hubs) > 0:
-		n, _ := x.skipHubs(walked)
+		var n int
+		n, steps = x.skipHubs(walked, least)
 		walked, skipped = walked[:n], walked[n:]
 	}
 	if x.Share != nil { // so that a pair's sum is the same to the last bit from either end
 		slices.SortFunc(walked, func(a, b int32) int { return cmp.Compare(degree(x.back, a), degree(x.back, b)) })
 	}
-	return walked, skipped
+	return walked, skipped, steps
 }
 
 // share sums Query.Share for each end, by rising degree of the middle.

@@ -68,20 +68,20 @@ func (x *Index) degreeSum(middles []int32) (sum, most int64) {
 
 // skipHubs moves the hubs that are not worth walking to the end of middles,
 // in rising order of degree. It returns how many middles remain, and the row's steps.
-func (x *Index) skipHubs(middles []int32) (walked int, steps int64) {
-	if len(middles) < x.Least {
+func (x *Index) skipHubs(middles []int32, least int) (walked int, steps int64) {
+	if len(middles) < least {
 		return 0, 0
 	}
 	for walked = len(middles); ; walked-- {
 		wedges, most := x.degreeSum(middles[:walked])
 		skipped := len(middles) - walked
-		if skipped == x.maxSkipped {
+		if skipped == x.maxSkipped(least) {
 			return walked, wedges * int64(1+indicator(skipped > 0)*lookupSteps)
 		}
 		// Skipping the last hub allowed means a lookup for every end. Skipping an earlier
 		// one means a lookup only for the ends that are met several times.
 		cost := (wedges - most) / 4
-		if skipped+2 == x.Least {
+		if skipped+2 == least {
 			cost = (wedges - most) * lookupSteps
 		}
 		if most < max(x.hubDegree, cost) {

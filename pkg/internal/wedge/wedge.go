@@ -37,6 +37,10 @@ type Query struct {
 	// any other node whose only common neighbor is the row's largest hub.
 	// It needs Full and a Least of 1, and excludes Sorted.
 	HubCandidates func(neighbors []int32) []int32
+
+	// Enough, if set, reports whether the caller needs no more than a row of the nodes with least or more
+	// common neighbors. Such a row skips more hubs, so it is tried first. It excludes Share.
+	Enough func(row Row, least int) bool
 }
 
 // An Index is a graph made ready for one query. It is safe for concurrent use.
@@ -46,9 +50,8 @@ type Index struct {
 	rows, back bigraph.Rows
 	work       []int64 // about how many steps each row takes
 
-	hubs       map[int32]*hub // the largest bottom nodes
-	hubDegree  int64          // the degree that makes one
-	maxSkipped int            // how many of them a row may leave unwalked
+	hubs      map[int32]*hub // the largest bottom nodes
+	hubDegree int64          // the degree that makes one
 
 	matrix *matrix // nil unless some row is faster by it
 	byBits []bool  // which rows are
@@ -64,20 +67,19 @@ const MaxWork = 5e11
 func NewIndex(g *bigraph.Graph, query Query) *Index {
 	query.Least = max(query.Least, 1)
 	x := &Index{Query: query, graph: g, rows: g.Rows(), back: g.Transpose().Rows(), hubDegree: minHubDegree}
-	x.maxSkipped = query.Least - 1
-	if query.HubCandidates != nil {
-		x.maxSkipped = 1
-	}
-	if x.maxSkipped > 0 {
+	if x.maxSkipped(x.Least) > 0 || x.Enough != nil {
 		x.findHubs()
 	}
 	x.work = x.rowWork(func(c *Counter, _ int32) int64 {
-		_, steps := x.skipHubs(c.middles)
+		_, steps := x.skipHubs(c.middles, x.Least)
 		return steps
 	})
 	x.chooseBitRows()
 	return x
 }
+
+// maxSkipped is how many hubs may be left unwalked by a row of the nodes with least or more common neighbors.
+func (x *Index) maxSkipped(least int) int { return max(least-1, indicator(x.HubCandidates != nil)) }
 
 // rowWork lists the steps of each row. full gives them for a row of all other nodes, and
 // finds the node's neighbors in c.middles.
