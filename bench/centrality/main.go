@@ -83,9 +83,10 @@ func main() {
 				if theirs.Top == nil {
 					continue // the peer lacks this measure
 				}
+				worst := max(difference(scores.Top, theirs.Top), difference(scores.Bottom, theirs.Bottom))
 				harness.Row(name, measure, seconds[0], seconds[1], peer, theirs.Seconds,
 					harness.Ratio(theirs.Seconds, seconds[0]), harness.Ratio(theirs.Seconds, seconds[1]),
-					fmt.Sprintf("%.0e", max(difference(scores.Top, theirs.Top), difference(scores.Bottom, theirs.Bottom))))
+					fmt.Sprintf("%.0e", worst))
 			}
 		}
 	}

@@ -42,7 +42,8 @@ func main() {
 				runtime.GOMAXPROCS(threads)
 				seconds[i] = harness.Best(3, func() { ours = harness.Must(ecology.Indices(ctx, web, options))[0] })
 			}
-			r := harness.Run(cmp.Or(os.Getenv("RSCRIPT"), "Rscript"), "bench/ecology/peer.R", path, name, fmt.Sprint(*samples))
+			rscript := cmp.Or(os.Getenv("RSCRIPT"), "Rscript")
+			r := harness.Run(rscript, "bench/ecology/peer.R", path, name, fmt.Sprint(*samples))
 			var theirs, value, mean, sd float64
 			harness.Must(fmt.Sscan(string(r.Stdout), &theirs, &value, &mean, &sd))
 			const result = "%.4g, %.4g ± %.2g"

@@ -59,7 +59,8 @@ func (c *indicesCommand) Run(ctx context.Context, con *console) error {
 	if c.Species {
 		columns = "file side name degree strength d_prime"
 	}
-	if err := c.result(ctx, con, c.JSON, tableOf(rows, columns, func(_ int, row []any) []any { return row })); err != nil {
+	table := tableOf(rows, columns, func(_ int, row []any) []any { return row })
+	if err := c.result(ctx, con, c.JSON, table); err != nil {
 		return err
 	}
 	if len(failed) > 0 {
@@ -99,7 +100,7 @@ func (c *indicesCommand) listFiles() (files []string, err error) {
 			}
 		}
 		entries, err := os.ReadDir(path)
-		if err != nil || filepath.Ext(filepath.Clean(path)) == ".parquet" { // such a folder is one table
+		if err != nil || filepath.Ext(filepath.Clean(path)) == ".parquet" { // a folder so named is one table
 			files = append(files, path)
 			continue
 		}
@@ -121,7 +122,9 @@ func (c *indicesCommand) listFiles() (files []string, err error) {
 }
 
 // measure returns the rows of one web.
-func (c *indicesCommand) measure(ctx context.Context, con *console, file string, options ecology.Options) ([][]any, error) {
+func (c *indicesCommand) measure(ctx context.Context, con *console, file string,
+	options ecology.Options,
+) ([][]any, error) {
 	g, err := c.read(ctx, con, file)
 	if err != nil {
 		return nil, err

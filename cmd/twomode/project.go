@@ -75,7 +75,9 @@ func (c *projectCommand) Run(ctx context.Context, con *console) error {
 	return nil
 }
 
-func (c *projectCommand) writeLinks(ctx context.Context, con *console, p *projection.Projection) (links int, err error) {
+func (c *projectCommand) writeLinks(ctx context.Context, con *console,
+	p *projection.Projection,
+) (links int, err error) {
 	each := func(emit func(source, target int, weight float64) error) (err error) {
 		links, err = p.Each(ctx, emit)
 		return err
@@ -89,7 +91,8 @@ func (c *projectCommand) writeLinks(ctx context.Context, con *console, p *projec
 	}
 	err = c.table(ctx, con, []string{"source", "target", "weight", "p"}, func(t *graphio.Table) error {
 		return each(func(source, target int, weight float64) error {
-			return t.Text(names.Name(source)).Text(names.Name(target)).Float(weight).Float(p.PValue(source, target)).End()
+			t.Text(names.Name(source)).Text(names.Name(target))
+			return t.Float(weight).Float(p.PValue(source, target)).End()
 		})
 	})
 	return links, err

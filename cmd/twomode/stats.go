@@ -31,7 +31,8 @@ func (c *statsCommand) Run(ctx context.Context, con *console) error {
 	if len(c.Threshold) > 2 {
 		return errors.New("--threshold takes one degree for both sides, or TOP,BOTTOM")
 	}
-	if c.LogBins && !slices.Contains([]string{"degrees", "neighbor-degree", "common-neighbors", "clustering"}, c.Table) {
+	binnable := []string{"degrees", "neighbor-degree", "common-neighbors", "clustering"}
+	if c.LogBins && !slices.Contains(binnable, c.Table) {
 		return errors.New("--log-bins needs --table degrees, neighbor-degree, common-neighbors or clustering")
 	}
 	g, err := c.read(ctx, con, c.File)
@@ -53,12 +54,15 @@ func (c *statsCommand) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	if result.estimated {
-		con.note("an exact count would take too long, so some values are estimated from a sample of nodes; --exact counts them all")
+		con.note("an exact count would take too long, so some values are estimated from a sample of nodes; " +
+			"--exact counts them all")
 	}
 	return c.result(ctx, con, c.JSON, result)
 }
 
-func (c *statsCommand) measure(ctx context.Context, con *console, g *bigraph.Graph, options metric.Options) (resultTable, error) {
+func (c *statsCommand) measure(ctx context.Context, con *console, g *bigraph.Graph,
+	options metric.Options,
+) (resultTable, error) {
 	side := g.From(c.Side)
 	switch c.Table {
 	case "degrees":
@@ -82,12 +86,15 @@ func (c *statsCommand) measure(ctx context.Context, con *console, g *bigraph.Gra
 		table.estimated = cycles.Top.Estimated
 		return table, err
 	case "geometry":
-		result, err := geometry.Test(ctx, g, geometry.Options{Side: c.Side, Samples: c.Samples, Budget: options.Budget, Seed: c.Seed, Progress: con.progress})
+		result, err := geometry.Test(ctx, g, geometry.Options{
+			Side: c.Side, Samples: c.Samples, Budget: options.Budget, Seed: c.Seed, Progress: con.progress,
+		})
 		if err != nil {
 			return resultTable{}, err
 		}
 		con.note("%v", result)
-		return tableOf(result.Comparisons(), "statistic observed randomized std_dev ratio p_value", func(_ int, c geometry.Comparison) []any {
+		const columns = "statistic observed randomized std_dev ratio p_value"
+		return tableOf(result.Comparisons(), columns, func(_ int, c geometry.Comparison) []any {
 			return []any{c.Statistic, c.Observed, c.Randomized, c.StdDev, c.Ratio, c.PValue}
 		}), nil
 	}

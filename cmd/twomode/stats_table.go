@@ -7,10 +7,13 @@ import (
 
 func summaryTable(summary *metric.Summary) resultTable {
 	measures := summary.Measures()
-	table := tableOf(measures, "measure value std_error", func(_ int, m metric.Measure) []any { return []any{m.Name, m.Value, m.StdErr} })
+	table := tableOf(measures, "measure value std_error", func(_ int, m metric.Measure) []any {
+		return []any{m.Name, m.Value, m.StdErr}
+	})
 	table.estimated = summary.Estimated
 	for _, m := range measures {
-		if table.object = append(table.object, jsonField{m.Name, m.Value}); m.StdErr > 0 {
+		table.object = append(table.object, jsonField{m.Name, m.Value})
+		if m.StdErr > 0 {
 			table.object = append(table.object, jsonField{m.Name + "_std_error", m.StdErr})
 		}
 	}

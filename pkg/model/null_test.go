@@ -101,7 +101,7 @@ func TestPatefieldCellsAreHypergeometric(t *testing.T) {
 }
 
 func TestOnlyPlantedGroupsAreSignificant(t *testing.T) {
-	index := func(g *bigraph.Graph) (float64, error) { return fourCycles(g), nil }
+	index := func(g *bigraph.Graph) (float64, error) { return fourCycles(g), t.Context().Err() }
 	for _, null := range nulls {
 		test := func(groups, threads int) model.Significance {
 			return fixture.WithThreads(threads, func() model.Significance {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 	"github.com/twomode-go/twomode/pkg/internal/wedge"
 )
@@ -31,6 +32,8 @@ const (
 	// sequence model. It has no formula, so its p-values come from [Options.Samples] randomized networks.
 	Curveball Backbone = "curveball"
 )
+
+func (b Backbone) setting() fault.Setting { return fault.Setting{Option: "Backbone", Value: string(b)} }
 
 func (b Backbone) check() error {
 	if b != "" && b != Hypergeometric && b != Configuration && b != Curveball {

@@ -70,7 +70,7 @@ func (o Options) Validate() error {
 	case o.PValues && o.Backbone == "":
 		return fault.Errorf("%v needs a %v, such as %s", option("PValues"), option("Backbone"), Configuration)
 	case o.Samples != 0 && o.Backbone != Curveball:
-		return fault.Errorf("%v needs %v", option("Samples"), fault.Setting{Option: "Backbone", Value: string(Curveball)})
+		return fault.Errorf("%v needs %v", option("Samples"), Curveball.setting())
 	}
 	return cmp.Or(o.Weight.check(), o.Backbone.check(), model.Ensemble{Samples: o.samples()}.Validate())
 }

@@ -118,6 +118,25 @@ func TestTopKMatchesChoosingFromAllLinks(t *testing.T) {
 	})
 }
 
+// Groups give nodes many common neighbors, so that their rows can skip the hubs.
+func TestTopKAmongHubsMatchesChoosingFromAllLinks(t *testing.T) {
+	var edges bigraph.EdgeList
+	for _, e := range fixture.Blocks(2500, 3000, 250, 9, 1).Edges() {
+		edges.Top, edges.Bottom = append(edges.Top, int32(e.Top)), append(edges.Bottom, int32(e.Bottom))
+		if e.Bottom%3 == 0 {
+			hub := 3000 + (e.Top*7+e.Bottom*e.Bottom)%127
+			edges.Top, edges.Bottom = append(edges.Top, int32(e.Top)), append(edges.Bottom, int32(hub))
+		}
+	}
+	g := fixture.Must(bigraph.FromEdges(bigraph.Numbered("t", 2500), bigraph.Numbered("b", 3127), edges))
+	for _, weight := range weights[:4] { // those that are not sums of shares
+		want := choose(project(g, projection.Options{Weight: weight}), g.NumTop(), 4)
+		if got := project(g, projection.Options{Weight: weight, TopK: 4}); !slices.Equal(got, want) {
+			t.Errorf("%s: got %d links, which differ from the %d wanted", weight, len(got), len(want))
+		}
+	}
+}
+
 func TestCollectHoldsWhatEachStreams(t *testing.T) {
 	ctx := t.Context()
 	rapid.Check(t, func(t *rapid.T) {

@@ -30,7 +30,9 @@ func sampleCounts(ctx context.Context, g *bigraph.Graph, top wedge.Classes, opti
 		s.pairs[a] = make([][]int64, n)
 	}
 	var adding sync.Mutex // the counts are whole numbers, so the order of the samples does not matter
-	ensemble := model.Ensemble{Null: model.Curveball{}, Samples: s.samples, Seed: options.Seed, Progress: options.Progress}
+	ensemble := model.Ensemble{
+		Null: model.Curveball{}, Samples: s.samples, Seed: options.Seed, Progress: options.Progress,
+	}
 	return s, ensemble.Each(ctx, g, func(_ int, sample *bigraph.Graph) error {
 		t := newTester(sample, top, wedge.NewIndex(sample, wedge.Query{Least: 2, Full: true}))
 		for a := range n {

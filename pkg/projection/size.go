@@ -17,7 +17,7 @@ func (o Options) tooManyLinks(links, bytes, limit float64) error {
 	stricter := option("Backbone")
 	switch o.Backbone {
 	case Hypergeometric:
-		stricter.Value = string(Configuration)
+		stricter = Configuration.setting()
 	case Configuration, Curveball:
 		stricter = fault.Setting{Option: "FalseDiscovery", Value: cmp.Or(o.FalseDiscovery, defaultFalseDiscovery) / 10}
 	}
@@ -58,7 +58,7 @@ func (o Options) checkSamplingWork(g *bigraph.Graph) error {
 	if o.Backbone != Curveball {
 		return nil
 	}
-	const stepsPerEdge = 300 // to randomize it, as measured on a million edges
+	const stepsPerEdge = 200 // to randomize it once more, as measured on a million edges
 	each := stepsPerEdge*float64(g.NumEdges()) + wedge.NewIndex(g, wedge.Query{Least: 2, Full: true}).TotalWork()
 	work := each * float64(o.samples())
 	if work <= o.maxWork() {
@@ -66,7 +66,7 @@ func (o Options) checkSamplingWork(g *bigraph.Graph) error {
 	}
 	return fault.Errorf("%d randomized networks would take too long: about %s steps against a limit of %s; "+
 		"use %v, lower %v, or raise %v, which the limit grows with%.0w",
-		o.samples(), inWords(work), inWords(o.maxWork()), fault.Setting{Option: "Backbone", Value: string(Configuration)},
+		o.samples(), inWords(work), inWords(o.maxWork()), Configuration.setting(),
 		option("Samples"), option("MaxLinks"), &fault.TooLargeError{What: "steps", Size: work, Limit: o.maxWork()})
 }
 

@@ -74,7 +74,8 @@ func TestRanksEqualADenseSolve(t *testing.T) {
 			biRank, pageRank []float64
 		}{
 			{centrality.RankOptions{}, 0.85, slices.Concat(uniform(n, n), uniform(m, m)), uniform(n+m, n+m)},
-			{centrality.RankOptions{Damping: 0.99, TopSeeds: []int{n - 1}, BottomSeeds: []int{0}}, 0.99, seeded, seeded},
+			{centrality.RankOptions{Damping: 0.99, TopSeeds: []int{n - 1}, BottomSeeds: []int{0}},
+				0.99, seeded, seeded},
 		} {
 			want := denseSolve(g, c.damping, c.biRank, func(to, from float64) float64 { return 1 / math.Sqrt(to*from) })
 			checkClose(t, name+", BiRank", both(fixture.Must(centrality.BiRank(t.Context(), g, c.options))), want)
@@ -197,7 +198,8 @@ func TestCoreNumbersMatchTheCores(t *testing.T) {
 			for _, side := range []bigraph.Side{bigraph.Top, bigraph.Bottom} {
 				for node, number := range numbers.Of(side) {
 					if _, in := core.Names(side).Index(g.Names(side).Name(node)); in != (number >= float64(k)) {
-						t.Fatalf("%s: %v node %d has core number %v, but in the %d-core is %v", name, side, node, number, k, in)
+						t.Fatalf("%s: %v node %d has core number %v, but in the %d-core is %v",
+							name, side, node, number, k, in)
 					}
 				}
 			}
@@ -207,11 +209,11 @@ func TestCoreNumbersMatchTheCores(t *testing.T) {
 
 func TestRankingBreaksTiesByNodeAndPutsNaNLast(t *testing.T) {
 	scores := centrality.Scores{Top: []float64{math.NaN(), 0.3, math.Nextafter(0.3, 1), -1, 2}}
-	var names string
+	var names []string
 	for _, r := range scores.Ranking(fixture.Parse("a; b; c; d; e"), bigraph.Top) {
-		names += r.Name
+		names = append(names, r.Name)
 	}
-	if names != "ebcda" {
+	if strings.Join(names, "") != "ebcda" {
 		t.Errorf("got %s", names)
 	}
 }

@@ -134,7 +134,8 @@ func TestIndicesEqualThoseOfR(t *testing.T) {
 	for _, name := range []string{"Safariland", "memmott1999"} {
 		for side, level := range []string{"lower", "higher"} {
 			want := reference(t, fmt.Sprintf("specieslevel_%s_%s.csv", level, name))
-			for _, s := range fixture.Must(ecology.Species(t.Context(), pollinationWeb(t, name).From(bigraph.Side(side)))) {
+			g := pollinationWeb(t, name).From(bigraph.Side(side))
+			for _, s := range fixture.Must(ecology.Species(t.Context(), g)) {
 				checkNear(t, s.Name+", strength", s.Strength, want[s.Name]["species.strength"], 1e-9)
 				checkNear(t, s.Name+", d′", s.DPrime, want[s.Name]["d"], 1e-9)
 			}
@@ -176,7 +177,8 @@ func TestIndicesRefuseBadInput(t *testing.T) {
 	for want, options := range map[string]ecology.Options{
 		`no index "h3"`: {Index: []string{"h3"}}, "Samples is -1": {Samples: -1}, "no link": {},
 	} {
-		if _, err := ecology.Indices(t.Context(), fixture.Parse("a x 0"), options); !strings.Contains(fmt.Sprint(err), want) {
+		_, err := ecology.Indices(t.Context(), fixture.Parse("a x 0"), options)
+		if !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got error %v, want one that says %q", err, want)
 		}
 	}

@@ -23,7 +23,7 @@ type FitnessOptions struct {
 }
 
 const (
-	defaultRounds = 1000 // world trade settles in about a hundred
+	defaultRounds = 1000 // bounds the time where some scores tend slowly to 0
 	tolerance     = 1e-10
 )
 
@@ -68,14 +68,14 @@ func Fitness(ctx context.Context, g *bigraph.Graph, options FitnessOptions) (cen
 		scaleToMeanOne(next.Top, degrees.Top)
 		scaleToMeanOne(next.Bottom, degrees.Bottom)
 		scores, next = next, scores
-		largest := math.Inf(1) // as a norm
-		change := max(floats.Distance(scores.Top, next.Top, largest), floats.Distance(scores.Bottom, next.Bottom, largest))
-		if change < tolerance {
+		if max(largestChange(scores.Top, next.Top), largestChange(scores.Bottom, next.Bottom)) < tolerance {
 			break
 		}
 	}
 	return scores, nil
 }
+
+func largestChange(a, b []float64) float64 { return floats.Distance(a, b, math.Inf(1)) }
 
 func scaleToMeanOne(scores, degrees []float64) {
 	linked := floats.Count(func(degree float64) bool { return degree > 0 }, degrees)
