@@ -166,3 +166,14 @@ func meanInk(picture image.Image) float64 {
 	}
 	return sum / float64(size.X*size.Y)
 }
+
+func TestEveryEdgeOfALargeSparseMatrixShows(t *testing.T) {
+	var builder bigraph.Builder
+	for i := range 5000 {
+		builder.AddEdge(fmt.Sprint(i), fmt.Sprint(i), 1)
+	}
+	cell := scene.Pieces(panelOf(t, SortedMatrix("", Must(builder.Graph()))).Marks[1].Points)[0]
+	if width, height := cell[2].X-cell[0].X, cell[0].Y-cell[2].Y; min(width, height) < 0.99 {
+		t.Errorf("an edge is %v by %v pixels", width, height)
+	}
+}

@@ -33,6 +33,7 @@ func SortedMatrix(title string, g *bigraph.Graph) *Chart {
 
 const (
 	largestCell   = 18
+	smallestCell  = 1 // a smaller mark would not show
 	maxNamedRows  = 300
 	shades        = 5
 	lightestShade = 0.7 // the share of white in it
@@ -84,6 +85,7 @@ func layOutMatrix(d *diagram, c *canvas) {
 		c.mark(area(colors.style(kind))) // so that the legend has the full colors, in order
 	}
 	shade, weights := shading(g)
+	span := corner{max(1, smallestCell/cell.x), max(1, smallestCell/cell.y)} // the cells that a mark covers
 	for _, edge := range g.Edges() {
 		name, ink := colors.style(colors.shared(edge))
 		if d.colorBy == "" {
@@ -93,7 +95,7 @@ func layOutMatrix(d *diagram, c *canvas) {
 		mark.Silent = true
 		ends := [2]int{edge.Top, edge.Bottom}
 		column, row := places[across][ends[across]], places[down][ends[down]]
-		c.add(mark, edgeLabel(g, edge), rectangle(at(column, row), at(column+1, row+1))...)
+		c.add(mark, edgeLabel(g, edge), rectangle(at(column, row), at(column+span.x, row+span.y))...)
 	}
 	for _, kind := range colors.kinds {
 		left, right := colors.run(across, orders[across], kind)

@@ -144,7 +144,10 @@ func (a Axis) LabelWidth() float64 {
 func (p Panel) legend(top float64) []Entry {
 	var entries []Entry
 	x, y := float64(Margin), top+LineHeight/2
-	for _, mark := range p.Marks {
+	// Faint marks are drawn first, to lie under the rest, but are named last.
+	faint := slices.DeleteFunc(slices.Clone(p.Marks), func(m Mark) bool { return m.Color != Faint })
+	strong := slices.DeleteFunc(slices.Clone(p.Marks), func(m Mark) bool { return m.Color == Faint })
+	for _, mark := range append(strong, faint...) {
 		if mark.Name == "" || mark.Silent {
 			continue
 		}

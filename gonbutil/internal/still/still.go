@@ -88,8 +88,7 @@ func (s Sheet) PNG(zoom float64) ([]byte, error) {
 	canvas := vgimg.NewWith(vgimg.UseWH(s.Size()), vgimg.UseDPI(int(72*zoom)))
 	s.draw(outliner{canvas})
 	var file bytes.Buffer
-	encoder := png.Encoder{CompressionLevel: png.BestCompression}
-	err := encoder.Encode(&file, indexed(canvas.Image().(*image.RGBA), s.palette()))
+	err := png.Encode(&file, indexed(canvas.Image().(*image.RGBA), s.palette()))
 	return file.Bytes(), err
 }
 
