@@ -16,7 +16,7 @@ import (
 const MaxBlocks = 512
 
 // The effort of the search. Three times as many sweeps changed the held-out likelihood of
-// dblp, openflights and planted networks by under 0.06 bits an edge.
+// dblp, openflights and planted networks by at most 0.06 bits an edge.
 const (
 	gibbsSweeps  = 3 // in a round
 	greedySweeps = 2

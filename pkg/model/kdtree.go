@@ -5,20 +5,22 @@ import (
 	"math"
 	"slices"
 
+	"github.com/twomode-go/twomode/pkg/internal/linalg"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
-// leafSize is the most nodes in a leaf of a kdTree. Sizes from 4 to 16 were within 20% of each other.
+// leafSize is the most nodes in a leaf of a kdTree. Leaves of 16 made sampling at D = 2 a quarter slower.
 const leafSize = 8
 
 // A kdTree holds the nodes of one side whose hidden variables lie within a factor of 2, by direction.
 type kdTree struct {
-	width      int       // numbers in a direction
-	nodes      []int32   // in the order of the leaves
-	directions []float64 // of those nodes, end to end
-	inverses   []float64 // 1/κ of those nodes
-	boxes      []box     // the root comes first
-	corners    []float64 // for each box, its least coordinates and then its greatest
+	width      int           // numbers in a direction
+	nodes      []int32       // in the order of the leaves
+	directions []float64     // of those nodes, end to end
+	rounded    linalg.Matrix // the same in float32
+	inverses   []float64     // 1/κ of those nodes
+	boxes      []box         // the root comes first
+	corners    []float64     // for each box, its least coordinates and then its greatest
 }
 
 // A box is a run of a tree's nodes that lie near each other.
@@ -60,6 +62,10 @@ func newKDTrees(ctx context.Context, nodes SphereNodes) ([]*kdTree, error) {
 		t := trees[i]
 		t.addBox(0, len(t.nodes))
 		t.split(ctx, 0)
+		t.rounded = linalg.NewMatrix(len(t.nodes), t.width)
+		for at, x := range t.directions {
+			t.rounded.Data[at] = float32(x)
+		}
 	})
 }
 

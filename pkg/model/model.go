@@ -162,7 +162,7 @@ func (m Model) checkDegrees() error {
 // checkMemory refuses a network that cannot be sampled in the memory that is free.
 func checkMemory(tops, bottoms, dim int, edges float64) error {
 	const bytesPerNode, bytesPerEdge = 70, 13 // the measured peak of Sample
-	const bytesPerDimension = 40              // a coordinate, its copy in a k-d tree, and its share of the boxes
+	const bytesPerDimension = 44              // a coordinate, its copies in a k-d tree, and its share of the boxes
 	nodes := float64(tops) + float64(bottoms)
 	perNode := bytesPerNode + bytesPerDimension*float64(dim-1)
 	return memory.Check("generating this network", perNode*nodes+bytesPerEdge*edges)

@@ -12,7 +12,7 @@ import (
 )
 
 // Connect joins each top and bottom node independently, with [Sphere.Probability]. Up to about four
-// dimensions it takes time nearly linear in the nodes and edges. In many more, it tries most pairs.
+// dimensions it takes time nearly linear in the nodes and edges. In many more, it takes the cosine of most pairs.
 func (s *Sphere) Connect(ctx context.Context, options Options) (*bigraph.Graph, error) {
 	if err := s.check(); err != nil {
 		return nil, err
@@ -27,17 +27,19 @@ func (s *Sphere) Connect(ctx context.Context, options Options) (*bigraph.Graph, 
 	}
 
 	tasks, table := planBoxPairs(tops, bottoms), newChordTable(s.linkLaw(), s.Mu)
-	buffers := parallel.PerWorker[[]uint64]()
+	samplers := parallel.PerWorker[*boxSampler]()
 	edges := newEdgeSet(len(s.Top.Kappa), len(s.Bottom.Kappa), len(tasks))
 	done := options.Progress.Counter("connecting", len(tasks))
 	err := parallel.For(ctx, len(tasks), 1, func(worker, i, _ int) {
-		task := tasks[i]
-		sampler := boxSampler{ctx: ctx, chordTable: table, tops: task.tops, bottoms: task.bottoms}
-		sampler.random, sampler.found = *stream(options.Seed, connecting, i), buffers[worker][:0]
-		sampler.rng = rand.New(&sampler.random)
+		if samplers[worker] == nil {
+			samplers[worker] = &boxSampler{ctx: ctx, chordTable: table}
+			samplers[worker].rng = rand.New(&samplers[worker].random)
+		}
+		sampler, task := samplers[worker], tasks[i]
+		sampler.tops, sampler.bottoms = task.tops, task.bottoms
+		sampler.random, sampler.found = *stream(options.Seed, connecting, i), sampler.found[:0]
 		sampler.join(task.topBox, task.bottomBox)
 		edges.put(worker, i, sampler.found)
-		buffers[worker] = sampler.found
 		done.Add(1)
 	})
 	if err != nil {
@@ -75,8 +77,9 @@ func planBoxPairs(tops, bottoms []*kdTree) (tasks []boxPair) {
 // A chordTable bounds x·κλ by the squared chord between two nodes, which saves an arcsine and a power.
 type chordTable struct {
 	*boundTable
-	law linkLaw
-	mu  float64
+	law  linkLaw
+	mu   float64
+	farX float64 // the x at which the probability is farProbability
 	// A squared chord c has x·κλ from steps[i] to steps[i+1], where i is cellOf(c·chordScale).
 	steps [cellCount + 1]float64
 }
@@ -86,12 +89,16 @@ const chordScale = 0x1p45
 
 func newChordTable(law linkLaw, mu float64) *chordTable {
 	t := &chordTable{boundTable: newBoundTable(law.steepness), law: law, mu: mu}
+	t.farX = math.Pow(1/farProbability-1, 1/law.steepness)
 	t.steps[0] = law.remoteness(0) / mu
 	for i := 1; i < len(t.steps); i++ {
-		chord := math.Float64frombits(uint64(firstCell+i)<<cellShift) / chordScale
-		t.steps[i] = law.remoteness(angleOfChord(chord)) / mu
+		t.steps[i] = law.remoteness(angleOfChord(chordOfStep(i))) / mu
 	}
 	return t
+}
+
+func chordOfStep(step int) float64 {
+	return math.Float64frombits(uint64(firstCell+step)<<cellShift) / chordScale
 }
 
 // bound is the cell whose upper value no pair exceeds, at this squared chord or more and this 1/κλ or more.
@@ -117,9 +124,10 @@ type boxSampler struct {
 	random        source
 	rng           *rand.Rand // on random
 	found         []uint64
+	cosines       []float32 // of a scan
 }
 
-// These set only the speed. They were timed on 10⁵ nodes a side, in 2 to 8 dimensions.
+// These set only the speed. In 2 to 16 dimensions it changes little with triesPerSplit from 4 to 16.
 const (
 	triesPerSplit = 16  // a split costs about as much as trying so many pairs
 	looseness     = 4   // a bound within this factor of the farthest pair's probability is tight enough
@@ -135,8 +143,11 @@ func (s *boxSampler) join(topBox, bottomBox int) {
 	nearest, farthest := s.chordsBetween(topBox, bottomBox)
 	bound := s.bound(nearest, inverse)
 	wasted := pairs * (bound.upper - looseness*s.bound(farthest, inverse).upper)
+	tight := wasted <= triesPerSplit
 	switch {
-	case wasted <= triesPerSplit || a.children == 0 && b.children == 0:
+	case !tight && bound.upper > scanBound && s.scannable(a, b):
+		s.scan(a, b)
+	case tight || a.children == 0 && b.children == 0:
 		if bound.upper > denseBound {
 			s.tryAll(a, b)
 		} else {
@@ -173,14 +184,20 @@ func (s *boxSampler) tryAll(a, b *box) {
 }
 
 func (s *boxSampler) trySome(a, b *box, bound *cell) {
-	pairs := a.size() * b.size()
+	s.skipThrough(a.size()*b.size(), bound.skipScale, func(pair int) {
+		s.try(a.lo+pair/b.size(), b.lo+pair%b.size(), s.random.uniform()*bound.upper)
+	})
+}
+
+// skipThrough visits each of so many pairs with one probability p, given as −1/ln(1 − p).
+func (s *boxSampler) skipThrough(pairs int, skipScale float64, visit func(pair int)) {
 	for pair := 0; ; pair++ {
-		skip := s.rng.ExpFloat64() * bound.skipScale
+		skip := s.rng.ExpFloat64() * skipScale
 		if skip >= float64(pairs-pair) {
 			return
 		}
 		pair += int(skip)
-		s.try(a.lo+pair/b.size(), b.lo+pair%b.size(), s.random.uniform()*bound.upper)
+		visit(pair)
 	}
 }
 

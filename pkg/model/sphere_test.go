@@ -22,7 +22,8 @@ func spherical(nodes, dim int, beta float64) model.Spherical {
 func TestSphereJoinsPairsWithTheirProbability(t *testing.T) {
 	for _, m := range []model.Spherical{
 		spherical(900, 1, 0), spherical(900, 1, 0.7), spherical(900, 1, 1), spherical(900, 1, 3), spherical(900, 2, 1.5),
-		spherical(900, 2, 5), spherical(900, 3, 3), spherical(900, 4, 60), spherical(900, 16, 24),
+		spherical(900, 2, 5), spherical(900, 3, 3), spherical(900, 4, 60), spherical(900, 8, 4),
+		spherical(900, 16, 24),
 	} {
 		const draws = 10
 		s := fixture.Must(m.Place(t.Context(), model.Options{Seed: 1}))
