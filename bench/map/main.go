@@ -3,6 +3,7 @@
 //
 //	go run ./bench/map -bmercator path/to/bmercator
 //	go run ./bench/map -bmercator path/to/bmercator FOLDER…
+//	go run ./bench/map -bmercator path/to/bmercator -dim 2
 //	go run ./bench/map -nodes 100000,1000000
 //
 // With no folder it draws networks whose sizes, exponents and seeds played no part in
@@ -31,6 +32,7 @@ var (
 	gammaTop    = flag.Float64("gamma-top", 2.5, "with -nodes, the exponent of the top degrees, or 0 for Poisson")
 	gammaBottom = flag.Float64("gamma-bottom", 2.5, "the same at the bottom")
 	beta        = flag.Float64("beta", 2, "with -nodes, the true β")
+	dim         = flag.Int("dim", 1, "the dimension of the networks and of their maps")
 	runs        = flag.Int("runs", 3, "how many timings of twomode to take the best of, in the comparison")
 )
 
@@ -66,6 +68,9 @@ func main() {
 const poisson = 0
 
 func untuned() []planted {
+	if *dim > 1 { // B-Mercator takes minutes on each
+		return []planted{draw(1000, 1000, 2.6, 2.6, 10, 2*float64(*dim), 110+uint64(*dim))}
+	}
 	return []planted{
 		draw(1200, 1200, 2.4, 2.8, 10, 2.2, 101),
 		draw(800, 800, 2.6, 2.6, 12, 1.4, 102),
@@ -92,8 +97,9 @@ func (b bench) compare(network planted) {
 	network.write(b.stem + ".edge")
 	ours := b.ours(*runs)
 	row := func(name, program string, r result, ratios ...any) {
-		ring := model.Ring{Top: nodesOf(network.graph.TopNames(), r.places), Bottom: nodesOf(network.graph.BottomNames(), r.places), Beta: r.beta, Mu: r.mu}
-		likelihood := fmt.Sprintf("%.0f", recovery.LogLikelihood(network.graph, ring.Probability))
+		fitted := model.Sphere{Dim: *dim, Beta: r.beta, Mu: r.mu}
+		fitted.Top, fitted.Bottom = nodesOf(network.graph.TopNames(), r.places), nodesOf(network.graph.BottomNames(), r.places)
+		likelihood := fmt.Sprintf("%.0f", recovery.LogLikelihood(network.graph, fitted.Probability))
 		harness.Row(append([]any{name, program, network.angleError(r), r.beta, likelihood, r.Seconds, r.CPUSeconds}, ratios...)...)
 	}
 	if *bmercator == "" {
@@ -108,19 +114,21 @@ func (b bench) compare(network planted) {
 
 func (b bench) ours(runs int) (r result) {
 	for run := range runs {
-		if p := harness.Run(b.twomode, "map", b.stem+".edge", "--format", "edges", "--json", "-o", b.stem+".tsv"); run == 0 || p.Seconds < r.Seconds {
+		p := harness.Run(b.twomode, "map", b.stem+".edge", "--format", "edges", "--dim", strconv.Itoa(*dim), "--json", "-o", b.stem+".tsv")
+		if run == 0 || p.Seconds < r.Seconds {
 			r.Process = p
 		}
 	}
 	var summary struct{ Beta, Mu float64 }
 	harness.Check(json.Unmarshal(r.Stdout, &summary))
-	r.beta, r.mu, r.places = summary.Beta, summary.Mu, readPlaces(1, b.stem+".tsv")
+	r.beta, r.mu, r.places = summary.Beta, summary.Mu, readPlaces(1, 3, b.stem+".tsv")
 	return r
 }
 
 func (b bench) theirs() (r result) {
-	r.Process = harness.Run(*bmercator, "-d", "1", "-x", "-s", "1", "-m", b.stem+".edge")
-	r.places = readPlaces(0, b.stem+".inf_coord_nodes", b.stem+".inf_coord_features")
+	r.Process = harness.Run(*bmercator, "-d", strconv.Itoa(*dim), "-x", "-s", "1", "-m", b.stem+".edge")
+	direction := min(1+*dim, 3) // on a sphere the radius comes before it
+	r.places = readPlaces(0, direction, b.stem+".inf_coord_nodes", b.stem+".inf_coord_features")
 	header := string(harness.Must(os.ReadFile(b.stem + ".inf_coord_nodes")))
 	for name, value := range map[string]*float64{"bipartite_beta:": &r.beta, "bipartite_mu:": &r.mu} {
 		_, rest, _ := strings.Cut(header, name)

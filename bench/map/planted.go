@@ -6,23 +6,26 @@ import (
 	"encoding/json"
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/twomode-go/twomode/bench/internal/harness"
-	"github.com/twomode-go/twomode/notebooks/geometry/recovery"
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/embedding/latent"
 	"github.com/twomode-go/twomode/pkg/graphio"
 	"github.com/twomode-go/twomode/pkg/model"
 )
 
-// A planted network is a connected graph with the true angles of its top nodes.
+// A planted network is a connected graph with the true directions of its top nodes.
 type planted struct {
-	name   string
-	graph  *bigraph.Graph
-	angles []float64
+	name       string
+	graph      *bigraph.Graph
+	directions [][]float64
 }
 
 func draw(tops, bottoms int, gammaTop, gammaBottom, degree, beta float64, seed uint64) planted {
@@ -34,15 +37,29 @@ func draw(tops, bottoms int, gammaTop, gammaBottom, degree, beta float64, seed u
 	}
 	top, topName := law(gammaTop, degree)
 	bottom, bottomName := law(gammaBottom, degree*float64(tops)/float64(bottoms))
-	m := model.Model{N: tops, M: bottoms, Top: top, Bottom: bottom, Beta: beta, MeanDegree: degree}
-	network := harness.Must(m.Sample(context.Background(), model.Options{Seed: seed}))
-	members, others := network.Graph.Components().Members(0)
-	p := planted{name: fmt.Sprintf("%d × %d, γ %s/%s, β %v", tops, bottoms, topName, bottomName, beta), graph: network.Graph.Subgraph(members, others)}
+	ctx, options := context.Background(), model.Options{Seed: seed}
+	var g *bigraph.Graph
+	var direction func(node int32) []float64
+	if *dim == 1 {
+		m := model.Model{N: tops, M: bottoms, Top: top, Bottom: bottom, Beta: beta, MeanDegree: degree}
+		network := harness.Must(m.Sample(ctx, options))
+		g, direction = network.Graph, func(node int32) []float64 { return onCircle(network.Top.Theta[node]) }
+	} else {
+		m := model.Spherical{N: tops, M: bottoms, Top: top, Bottom: bottom, Dim: *dim, Beta: beta, MeanDegree: degree}
+		drawn, truth, err := m.Sample(ctx, options)
+		harness.Check(err)
+		g, direction = drawn, func(node int32) []float64 { return truth.Top.Direction[node] }
+	}
+	members, others := g.Components().Members(0)
+	name := fmt.Sprintf("%d × %d, γ %s/%s, β %v", tops, bottoms, topName, bottomName, beta)
+	p := planted{name: name, graph: g.Subgraph(members, others)}
 	for _, node := range members {
-		p.angles = append(p.angles, network.Top.Theta[node])
+		p.directions = append(p.directions, direction(node))
 	}
 	return p
 }
+
+func onCircle(angle float64) []float64 { return []float64{math.Cos(angle), math.Sin(angle)} }
 
 func load(folder string) planted {
 	g, _, err := graphio.Read(context.Background(), filepath.Join(folder, "edges.tsv"), graphio.Options{})
@@ -50,8 +67,8 @@ func load(folder string) planted {
 	g = g.Subgraph(g.Components().Members(0))
 	var truth struct{ Beta float64 }
 	harness.Check(json.Unmarshal(harness.Must(os.ReadFile(filepath.Join(folder, "parameters.json"))), &truth))
-	angles := nodesOf(g.TopNames(), readPlaces(0, filepath.Join(folder, "top.tsv"))).Theta
-	return planted{fmt.Sprintf("%s, β %v", filepath.Base(folder), truth.Beta), g, angles}
+	directions := nodesOf(g.TopNames(), readPlaces(0, 2, filepath.Join(folder, "top.tsv"))).Direction
+	return planted{fmt.Sprintf("%s, β %v", filepath.Base(folder), truth.Beta), g, directions}
 }
 
 // write leaves out the header, which B-Mercator would take for an edge.
@@ -62,34 +79,55 @@ func (p planted) write(path string) {
 	harness.Check(os.WriteFile(path, edges, 0o600))
 }
 
+// angleError is the mean angle between a top node's true direction and that in the aligned map.
 func (p planted) angleError(r result) float64 {
-	return recovery.Align(nodesOf(p.graph.TopNames(), r.places).Theta, p.angles).Error
+	mapOf := func(directions [][]float64) *latent.Map {
+		nodes := len(directions)
+		top := latent.Coordinates{Direction: directions, Theta: make([]float64, nodes), Component: make([]int32, nodes)}
+		return &latent.Map{Graph: p.graph, Dim: *dim, Top: top}
+	}
+	found := mapOf(nodesOf(p.graph.TopNames(), r.places).Direction)
+	return harness.Must(found.AlignTo(mapOf(p.directions))).Mean
 }
 
-type place struct{ kappa, theta float64 }
+type place struct {
+	kappa     float64
+	direction []float64
+}
 
-// readPlaces reads rows of a name, κ and θ, which start at the given column. The first line is a header.
-func readPlaces(column int, paths ...string) map[string]place {
+// readPlaces reads rows that have a name and then κ at one column, and an angle or a vector at another.
+// The first line is a header.
+func readPlaces(name, direction int, paths ...string) map[string]place {
 	places := map[string]place{}
 	for _, path := range paths {
 		_, rows, _ := strings.Cut(string(harness.Must(os.ReadFile(path))), "\n")
 		for row := range strings.Lines(rows) {
-			if fields := strings.Fields(row); len(fields) > 0 && !strings.HasPrefix(fields[0], "#") {
-				number := func(at int) float64 { return harness.Must(strconv.ParseFloat(fields[column+at], 64)) }
-				places[fields[column]] = place{number(1), number(2)}
+			fields := strings.Fields(row)
+			if len(fields) == 0 || strings.HasPrefix(fields[0], "#") {
+				continue
 			}
+			number := func(column int) float64 { return harness.Must(strconv.ParseFloat(fields[column], 64)) }
+			vector := onCircle(number(direction))
+			if *dim > 1 {
+				vector = make([]float64, *dim+1)
+				for axis := range vector {
+					vector[axis] = number(direction + axis)
+				}
+				floats.Scale(1/floats.Norm(vector, 2), vector)
+			}
+			places[fields[name]] = place{number(name + 1), vector}
 		}
 	}
 	return places
 }
 
-func nodesOf(names *bigraph.Names, places map[string]place) (nodes model.Nodes) {
+func nodesOf(names *bigraph.Names, places map[string]place) (nodes model.SphereNodes) {
 	for node := range names.Len() {
 		at, found := places[names.Name(node)]
 		if !found {
 			log.Fatalf("there are no coordinates for %s", names.Name(node))
 		}
-		nodes.Kappa, nodes.Theta = append(nodes.Kappa, at.kappa), append(nodes.Theta, at.theta)
+		nodes.Kappa, nodes.Direction = append(nodes.Kappa, at.kappa), append(nodes.Direction, at.direction)
 	}
 	return nodes
 }

@@ -32,11 +32,14 @@ func spreadOfNormal(dim int) float64 {
 func wholeSpread(local float64, dim, nodes int) float64 {
 	const (
 		shared = 2     // times the local spread, over D²
-		uneven = 2.2   // over D√n: the map spaces the nodes evenly, and true positions are not even
-		least  = 0.015 // radians: what remains of the first layout's distortion
+		uneven = 2.5   // over D√n: the map spaces the nodes evenly, and true positions are not even
+		least  = 0.015 // radians: what remains of the spectral layout's distortion
 	)
 	dims := float64(dim)
-	warp := math.Hypot(uneven/dims/math.Sqrt(float64(nodes)), least)
+	warp := uneven / dims / math.Sqrt(float64(nodes))
+	if dim > 1 {
+		warp = math.Hypot(warp, least)
+	}
 	return min(math.Pi, math.Hypot((1+shared/dims/dims)*local, warp))
 }
 
