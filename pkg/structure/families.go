@@ -43,8 +43,15 @@ func (f *families) run(ctx context.Context) (s standing, err error) {
 	if s.blocks, err = f.searchBlocks(ctx); err != nil {
 		return s, err
 	}
-	if err := f.geometry.Search(ctx, 1, sphere.MaxDim); err != nil {
+	if err := f.geometry.Grow(ctx, 1, sphere.MaxDim); err != nil {
 		return s, err
+	}
+	// The dimensions in between are worth their time only if a geometry is in the running.
+	const hopeless = 0.1 // bits
+	if best := f.geometry.Best(); !s.blocks.Beats(best, hopeless) && !s.degrees.Beats(best, hopeless) {
+		if err := f.geometry.Search(ctx, 1, sphere.MaxDim); err != nil {
+			return s, err
+		}
 	}
 	s.geometry = f.geometry.Best()
 	for s.winner() == Undecided && s.geometry.CanExtend() {

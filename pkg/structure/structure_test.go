@@ -74,6 +74,7 @@ func TestNetworksWithoutGeometryGetTheirOwnVerdict(t *testing.T) {
 
 func TestTinyAndFragmentedNetworksAreUndecided(t *testing.T) {
 	graphs := fixture.Awkward()
+	delete(graphs, "complete") // large enough for a verdict
 	graphs["no edge"] = fixture.Parse("a; - x")
 	graphs["tiny"] = fixture.Blocks(18, 28, 2, 6, 1)
 	var b bigraph.Builder

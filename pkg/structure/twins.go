@@ -23,9 +23,8 @@ type TwinCheck struct {
 }
 
 // Twins reproduce a measure if their mean is within so many of their standard deviations of the
-// network's value, plus a share of it. The two were set so that planted networks pass 95% of the time.
+// network's value, plus a share of it. bench/structure measures how often a true model passes.
 const (
-	twinCount     = 6
 	twinSigmas    = 3
 	twinTolerance = 0.05
 )
@@ -77,6 +76,11 @@ func checkTwins(ctx context.Context, g *bigraph.Graph, twin twinFunc, options Op
 		return nil, err
 	}
 	values := make([][]float64, len(observed))
+	const largeEdges = 300_000 // from here on twins differ by far less than the tolerance
+	twinCount := 6
+	if g.NumEdges() >= largeEdges {
+		twinCount = 2
+	}
 	for i := range twinCount {
 		options.Progress.Report("comparing with twins", i, twinCount)
 		drawn, err := twin(ctx, model.Options{Seed: options.Seed + uint64(4*i+1)})

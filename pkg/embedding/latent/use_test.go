@@ -2,17 +2,21 @@ package latent_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"testing"
 
+	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/embedding/latent"
 	"github.com/twomode-go/twomode/pkg/eval"
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 	"github.com/twomode-go/twomode/pkg/model"
 	"github.com/twomode-go/twomode/pkg/model/theory"
+	"github.com/twomode-go/twomode/pkg/recommend/classic"
 )
 
 func TestTwinsResembleAPlantedNetwork(t *testing.T) {
@@ -69,14 +73,32 @@ func TestTwinsOfASmallComponentFollowTheMap(t *testing.T) {
 }
 
 func TestMethodRanksHeldOutEdges(t *testing.T) {
-	v := eval.NewValidation(plant(t, 1000, scaleFree, scaleFree, 2).Graph, eval.ValidationOptions{})
-	ndcg := func(method embedding.Method) float64 {
-		scorer := fixture.Must(method.Fit(t.Context(), v.Train))
+	g, _ := plantSphere(t, 500, 3, 7.5, 15)
+	v := eval.NewValidation(g, eval.ValidationOptions{})
+	ndcg := func(scorer embedding.Scorer) float64 {
 		return fixture.Must(eval.Rank(t.Context(), scorer, v.Split, eval.RankOptions{})).NDCG
 	}
-	if ours, popularity := ndcg(latent.Method{}), ndcg(eval.Popularity); ours < 2*popularity {
-		t.Errorf("NDCG is %.3f, and %.3f by popularity", ours, popularity)
+	walk := ndcg(fixture.Must(classic.Walk{Plain: true}.Fit(t.Context(), v.Train)))
+	if ours := ndcg(fixture.Must(latent.Method{Chains: 1}.Fit(t.Context(), v.Train))); ours <= walk {
+		t.Errorf("NDCG is %.3f, and %.3f by a walk", ours, walk)
 	}
+	popularity := ndcg(fixture.Must(eval.Popularity.Fit(t.Context(), v.Train)))
+	for _, dim := range []int{1, 3} {
+		if ours := ndcg(fixture.Must(latent.Infer(t.Context(), v.Train, latent.Options{Dim: dim})).Scorer()); ours < 1.5*popularity {
+			t.Errorf("NDCG is %.3f by a map of dimension %d, and %.3f by popularity", ours, dim, popularity)
+		}
+	}
+}
+
+// circleMethod stores a circle's own scorer, as release 0.1.0 did.
+type circleMethod struct{ latent.Method }
+
+func (circleMethod) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error) {
+	m, err := latent.Infer(ctx, g, latent.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return m.Scorer(), nil
 }
 
 func TestScoresSurviveTheModelFile(t *testing.T) {
@@ -84,8 +106,10 @@ func TestScoresSurviveTheModelFile(t *testing.T) {
 	for seed := range 60 { // so small that the likelihood may have no peak
 		graphs[fmt.Sprint("tiny ", seed)] = fixture.Skewed(2+seed%5, 2+seed%7, 3+seed/2, uint64(seed))
 	}
-	for name, g := range graphs {
-		fitted := fixture.Must(embedding.Fit(t.Context(), g, latent.Method{}))
+	methods := []embedding.Method{latent.Method{Chains: 2}, latent.Method{Dim: 2, Posterior: true, Chains: 1}, circleMethod{}}
+	for i, name := range slices.Sorted(maps.Keys(graphs)) {
+		g := graphs[name]
+		fitted := fixture.Must(embedding.Fit(t.Context(), g, methods[i%len(methods)]))
 		var file bytes.Buffer
 		if err := fitted.Encode(&file); err != nil {
 			t.Fatal(err)

@@ -17,7 +17,7 @@ const (
 
 	// Every model is fitted to enough folds to hold out the first of these numbers of edges.
 	// To settle a close contest, the best are fitted to more, up to the second.
-	firstEdges, settlingEdges = 700, 4000
+	firstEdges, settlingEdges = 400, 4000
 )
 
 // A Contest fits models to the same training edges of a network, and scores them on the same held-out ones.
@@ -121,9 +121,9 @@ func (f *Family) Best() *Entry {
 	return best
 }
 
-// grow doubles the size until the score clearly falls. The first doubling alone does not stop it, as a
+// Grow doubles the size until the score clearly falls. The first doubling alone does not stop it, as a
 // circle can be a better fit than a sphere and still not the best.
-func (f *Family) grow(ctx context.Context, least, most int) error {
+func (f *Family) Grow(ctx context.Context, least, most int) error {
 	for size := least; ; size = min(2*size, most) {
 		e, err := f.Try(ctx, size)
 		if err != nil || size >= most || size > 2*least && f.Best().Beats(e, 0) {
@@ -132,9 +132,9 @@ func (f *Family) grow(ctx context.Context, least, most int) error {
 	}
 }
 
-// Search grows the size, and then tries those between the best and its neighbors. It stops at steps of a third.
+// Search grows the size, unless that is done, and then tries those between the best and its neighbors. It stops at steps of a third.
 func (f *Family) Search(ctx context.Context, least, most int) error {
-	err := f.grow(ctx, least, most)
+	err := f.Grow(ctx, least, most)
 	for err == nil {
 		best, between := f.Best(), 0
 		for _, neighbor := range f.around(best) {

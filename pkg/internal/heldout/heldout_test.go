@@ -40,7 +40,7 @@ func TestFoldsHoldOutEachEdgeOnce(t *testing.T) {
 	}
 }
 
-// Nine edges in ten lie within one of four groups, so the best factor is near 0.9/(0.1/3) = 27.
+// A share of 0.925 of the edges lies within one of four groups. The best factor is 37, and the nearest 3³.
 func TestSearchFindsTheBestSize(t *testing.T) {
 	family := NewContest(fixture.Blocks(600, 600, 4, 20, 1), 1).Family(
 		func(_ context.Context, train *bigraph.Graph, size int) (Scorer, error) {
@@ -53,7 +53,7 @@ func TestSearchFindsTheBestSize(t *testing.T) {
 		t.Errorf("got size %d, and error %v", family.Best().Size, err)
 	}
 	gain, stdErr := family.Best().Scores.Over(fixture.Must(family.Try(t.Context(), 0)).Scores)
-	if want := 0.9*math.Log2(0.9/0.25) + 0.1*math.Log2(0.1/0.75); math.Abs(gain-want) > 0.2 || stdErr < 0.01 || stdErr > 0.08 {
+	if want := 0.925*math.Log2(0.9/0.25) + 0.075*math.Log2(0.1/0.75); math.Abs(gain-want) > 0.2 || stdErr < 0.01 || stdErr > 0.08 {
 		t.Errorf("the gain is %.3f ± %.3f, want about %.3f", gain, stdErr, want)
 	}
 }
