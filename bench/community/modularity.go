@@ -75,7 +75,8 @@ func webs([]string) {
 			if fields[1] == "Bin" {
 				g = g.Unweighted()
 			}
-			best := max(harness.Must(strconv.ParseFloat(fields[2], 64)), harness.Must(strconv.ParseFloat(fields[4], 64)))
+			published := harness.Must(strconv.ParseFloat(fields[2], 64))
+			best := max(published, harness.Must(strconv.ParseFloat(fields[4], 64)))
 			r := leiden(g, 1, seed)
 			longest = max(longest, r.Seconds)
 			if q := r.modularity(g); q < best-rounding {
@@ -95,7 +96,8 @@ func large(args []string) {
 		edges = harness.Must(strconv.Atoi(args[0]))
 	}
 	m := model.BlockModel{
-		N: edges / 25, Top: model.ScaleFreeUpTo(2.5, 25, 2000), M: edges / 50, Bottom: model.ScaleFreeUpTo(2.5, 50, 4000),
+		N: edges / 25, Top: model.ScaleFreeUpTo(2.5, 25, 2000),
+		M: edges / 50, Bottom: model.ScaleFreeUpTo(2.5, 50, 4000),
 		Blocks: 1000, Mixing: 0.3,
 	}
 	network := harness.Must(m.Sample(ctx, model.Options{}))

@@ -91,7 +91,7 @@ def hope(job: Job) -> Search:
 
     def search() -> Any:
         top, bottom = (sp.diags(np.maximum(matrix.sum(axis).A1, 1) ** -0.5) for axis in (1, 0))
-        _, values, right = svds(top @ matrix @ bottom, k=5 * job.k, random_state=job.seed)
+        _, values, right = svds(top @ matrix @ bottom, k=5 * job.k, rng=job.seed)
         points = normalize(matrix @ (right.T * (1 - alpha) / (1 - alpha * values**2)))
         return KMeans(job.k, n_init=10, random_state=job.seed).fit_predict(points)
 

@@ -29,8 +29,8 @@ type communitiesCommand struct {
 	inputFlags
 }
 
-// foundCommunities is a partition with what its method adds to the JSON.
-type foundCommunities struct {
+// A grouping is a partition with what its method adds to the JSON.
+type grouping struct {
 	*community.Partition
 	details jsonObject
 }
@@ -46,7 +46,7 @@ func (c *communitiesCommand) Run(ctx context.Context, con *console) error {
 	if g, err = c.applySteps(con, g); err != nil {
 		return err
 	}
-	find := map[string]func(context.Context, *console, *bigraph.Graph) (foundCommunities, error){
+	find := map[string]func(context.Context, *console, *bigraph.Graph) (grouping, error){
 		"modularity": c.findModules, "blocks": c.findBlocks, "spectral": c.findSpectral,
 	}[c.Method]
 	found, err := find(ctx, con, g)
@@ -86,20 +86,20 @@ func noteCommunities(con *console, p *community.Partition) {
 		p.Count, noun, p.Modularity, len(tops), len(bottoms))
 }
 
-func (c *communitiesCommand) findModules(ctx context.Context, con *console, g *bigraph.Graph) (foundCommunities, error) {
+func (c *communitiesCommand) findModules(ctx context.Context, con *console, g *bigraph.Graph) (grouping, error) {
 	options := community.LeidenOptions{
 		Resolution: c.Resolution, Restarts: int(c.Restarts), Seed: c.Seed, Progress: con.progress,
 	}
 	p, err := community.Leiden(ctx, g, options)
 	if err != nil {
-		return foundCommunities{}, err
+		return grouping{}, err
 	}
 	noteCommunities(con, p)
 	if g.Weighted() {
 		con.note("the edges count by their weights; --unweighted counts each once")
 	}
 	details, err := c.compareWithNull(ctx, con, g, options)
-	return foundCommunities{p, details}, err
+	return grouping{p, details}, err
 }
 
 func (c *communitiesCommand) compareWithNull(ctx context.Context, con *console, g *bigraph.Graph,
@@ -138,7 +138,8 @@ func (c *communitiesCommand) compareWithNull(ctx context.Context, con *console, 
 
 func modularityVerdict(s model.Significance, samples int) string {
 	const level = 0.05
-	const clearZ = 5 // with under 19 samples no p reaches the level, and Student's t at 4 degrees passes this 1% of the time
+	// With under 19 samples no p reaches the level. With 5, chance passes this z under 1% of the time.
+	const clearZ = 5
 	figures := fmt.Sprintf("z = %.1f, p = %.2g", s.Z, s.PHigh)
 	if s.PHigh <= level || samples >= 5 && s.Z > clearZ {
 		return figures + ", more modular than chance"
@@ -146,10 +147,10 @@ func modularityVerdict(s model.Significance, samples int) string {
 	return figures + ", no clear sign of more modules than chance gives"
 }
 
-func (c *communitiesCommand) findBlocks(ctx context.Context, con *console, g *bigraph.Graph) (foundCommunities, error) {
+func (c *communitiesCommand) findBlocks(ctx context.Context, con *console, g *bigraph.Graph) (grouping, error) {
 	m, err := community.FitBlocks(ctx, g, community.BlockOptions{K: int(c.K), Seed: c.Seed, Progress: con.progress})
 	if err != nil {
-		return foundCommunities{}, err
+		return grouping{}, err
 	}
 	noteCommunities(con, m.Partition)
 	tops, bottoms := m.Blocks[bigraph.Top], m.Blocks[bigraph.Bottom]
@@ -166,28 +167,30 @@ func (c *communitiesCommand) findBlocks(ctx context.Context, con *console, g *bi
 		con.note("the block model counts edges, so their weights play no part; --min-weight drops light edges")
 	}
 	details := jsonObject{{"top_blocks", tops}, {"bottom_blocks", bottoms}, {"bits_saved", m.BitsSaved}}
-	return foundCommunities{m.Partition, details}, nil
+	return grouping{m.Partition, details}, nil
 }
 
-func (c *communitiesCommand) findSpectral(ctx context.Context, con *console, g *bigraph.Graph) (foundCommunities, error) {
+func (c *communitiesCommand) findSpectral(ctx context.Context, con *console, g *bigraph.Graph) (grouping, error) {
 	p, err := community.Spectral(ctx, g, community.SpectralOptions{K: int(c.K), Seed: c.Seed, Progress: con.progress})
 	if err != nil {
-		return foundCommunities{}, err
+		return grouping{}, err
 	}
 	noteCommunities(con, p)
-	return foundCommunities{Partition: p}, nil
+	return grouping{Partition: p}, nil
 }
 
 // writeCommunities writes a row for each node, or the graph with the community as an attribute.
 func (c *communitiesCommand) writeCommunities(ctx context.Context, con *console, g *bigraph.Graph,
-	found foundCommunities,
+	found grouping,
 ) error {
 	if !c.wantsJSON(c.JSON) && !graphio.FormatOf(c.Output).IsTable() {
 		annotated, err := found.Annotate(g)
 		if err != nil {
 			return err
 		}
-		return c.write(con, func(w io.Writer, f graphio.Format) error { return graphio.WriteGraph(ctx, w, f, annotated) })
+		return c.write(con, func(w io.Writer, f graphio.Format) error {
+			return graphio.WriteGraph(ctx, w, f, annotated)
+		})
 	}
 	nodes := resultTable{columns: []string{"side", "name", "community"}, rows: g.NumTop() + g.NumBottom()}
 	if g.TopNames().Labeled() || g.BottomNames().Labeled() {

@@ -32,8 +32,8 @@ type generateCommand struct {
 	outputFlags
 }
 
-// A drawnNetwork is a graph with what its model knows of each node.
-type drawnNetwork struct {
+// A drawing is a graph with what its model knows of each node.
+type drawing struct {
 	graph    *bigraph.Graph
 	settings string   // for the note on standard error
 	columns  []string // of the truth, after the side and the name
@@ -69,7 +69,7 @@ func (c *generateCommand) Run(ctx context.Context, con *console) error {
 	return nil
 }
 
-type drawer func(context.Context, model.Model, model.Options) (drawnNetwork, error)
+type drawer func(context.Context, model.Model, model.Options) (drawing, error)
 
 // drawer picks the model that the flags ask for.
 func (c *generateCommand) drawer(con *console) (drawer, error) {
@@ -89,10 +89,10 @@ func (c *generateCommand) drawer(con *console) (drawer, error) {
 	return c.drawOnSphere, nil
 }
 
-func (c *generateCommand) drawOnRing(ctx context.Context, m model.Model, options model.Options) (drawnNetwork, error) {
+func (c *generateCommand) drawOnRing(ctx context.Context, m model.Model, options model.Options) (drawing, error) {
 	ring, err := m.Place(ctx, options)
 	if err != nil {
-		return drawnNetwork{}, err
+		return drawing{}, err
 	}
 	connect := ring.Connect
 	if c.NonMetric {
@@ -104,16 +104,16 @@ func (c *generateCommand) drawOnRing(ctx context.Context, m model.Model, options
 	truth := func(row *graphio.Table, side bigraph.Side, node int) {
 		row.Float(nodes[side].Kappa[node]).Float(nodes[side].Theta[node]).Float(points[side].Radius[node])
 	}
-	return drawnNetwork{g, fmt.Sprint("mu ", ring.Mu), []string{"kappa", "theta", "radius"}, truth}, err
+	return drawing{g, fmt.Sprint("mu ", ring.Mu), []string{"kappa", "theta", "radius"}, truth}, err
 }
 
-func (c *generateCommand) drawOnSphere(ctx context.Context, m model.Model, options model.Options) (drawnNetwork, error) {
+func (c *generateCommand) drawOnSphere(ctx context.Context, m model.Model, options model.Options) (drawing, error) {
 	spherical := model.Spherical{
 		N: m.N, M: m.M, Top: m.Top, Bottom: m.Bottom, MeanDegree: m.MeanDegree, Dim: c.Dim, Beta: c.Beta,
 	}
 	g, sphere, err := spherical.Sample(ctx, options)
 	if err != nil {
-		return drawnNetwork{}, err
+		return drawing{}, err
 	}
 	nodes := [2]model.SphereNodes{sphere.Top, sphere.Bottom}
 	var radii [2][]float64
@@ -124,7 +124,7 @@ func (c *generateCommand) drawOnSphere(ctx context.Context, m model.Model, optio
 		row.Float(radii[side][node])
 	}
 	columns := slices.Concat([]string{"kappa"}, directionColumns(c.Dim), []string{"radius"})
-	return drawnNetwork{g, fmt.Sprint("mu ", sphere.Mu), columns, truth}, nil
+	return drawing{g, fmt.Sprint("mu ", sphere.Mu), columns, truth}, nil
 }
 
 // directionColumns names the columns of a place on a sphere: an angle on the circle, and otherwise a unit vector.
@@ -149,19 +149,19 @@ func addDirection(row *graphio.Table, direction []float64) {
 	}
 }
 
-func (c *generateCommand) drawBlocks(ctx context.Context, m model.Model, options model.Options) (drawnNetwork, error) {
+func (c *generateCommand) drawBlocks(ctx context.Context, m model.Model, options model.Options) (drawing, error) {
 	blocks := model.BlockModel{
 		N: m.N, M: m.M, Top: m.Top, Bottom: m.Bottom, MeanDegree: m.MeanDegree, Blocks: int(c.Blocks), Mixing: c.Mixing,
 	}
 	network, err := blocks.Sample(ctx, options)
 	if err != nil {
-		return drawnNetwork{}, err
+		return drawing{}, err
 	}
 	nodes := [2]model.BlockNodes{network.Top, network.Bottom}
 	truth := func(row *graphio.Table, side bigraph.Side, node int) {
 		row.Float(nodes[side].Kappa[node]).Int(int(nodes[side].Block[node]))
 	}
-	return drawnNetwork{network.Graph, fmt.Sprint("blocks ", c.Blocks), []string{"kappa", "block"}, truth}, nil
+	return drawing{network.Graph, fmt.Sprint("blocks ", c.Blocks), []string{"kappa", "block"}, truth}, nil
 }
 
 func (c *generateCommand) model() (m model.Model, err error) {
@@ -172,7 +172,8 @@ func (c *generateCommand) model() (m model.Model, err error) {
 	if m.Top, err = parseLaw(bigraph.Top, c.GammaTop, c.MeanDegree, c.CutoffTop); err != nil {
 		return m, err
 	}
-	m.Bottom, err = parseLaw(bigraph.Bottom, c.GammaBottom, c.MeanDegree*float64(c.Top)/float64(c.Bottom), c.CutoffBottom)
+	bottomDegree := c.MeanDegree * float64(c.Top) / float64(c.Bottom)
+	m.Bottom, err = parseLaw(bigraph.Bottom, c.GammaBottom, bottomDegree, c.CutoffBottom)
 	return m, err
 }
 
@@ -190,7 +191,7 @@ func parseLaw(side bigraph.Side, gamma string, mean, cutoff float64) (model.Law,
 	return model.ScaleFreeUpTo(exponent, mean, cutoff), nil
 }
 
-func (c *generateCommand) writeTruth(ctx context.Context, con *console, network drawnNetwork) error {
+func (c *generateCommand) writeTruth(ctx context.Context, con *console, network drawing) error {
 	columns := append([]string{"side", "name"}, network.columns...)
 	return outputFlags{Output: c.Truth}.table(ctx, con, columns, func(t *graphio.Table) error {
 		for _, side := range []bigraph.Side{bigraph.Top, bigraph.Bottom} {

@@ -18,7 +18,9 @@ func TestFromEdgesAgreesWithAMap(t *testing.T) {
 		for i := range 60_000 {
 			list, top, bottom := &lists[i%3], rng.IntN(size[0]), rng.IntN(size[1])
 			edge := merged{1, rng.Float64()}
-			if list.Top, list.Bottom, list.Times = append(list.Top, int32(top)), append(list.Bottom, int32(bottom)), append(list.Times, edge.time); i%3 > 0 {
+			list.Top, list.Bottom = append(list.Top, int32(top)), append(list.Bottom, int32(bottom))
+			list.Times = append(list.Times, edge.time)
+			if i%3 > 0 {
 				edge.weight = float32(rng.IntN(5))
 				list.Weights = append(list.Weights, edge.weight)
 			}
@@ -55,7 +57,8 @@ func TestFromEdgesRefusesBadLists(t *testing.T) {
 			t.Errorf("%s: no error", name)
 		}
 	}
-	if _, err := FromEdges(one, one, EdgeList{Top: zeros, Bottom: zeros, Times: []float64{1, 2}}, EdgeList{Top: zeros, Bottom: zeros}); err == nil {
+	timed := EdgeList{Top: zeros, Bottom: zeros, Times: []float64{1, 2}}
+	if _, err := FromEdges(one, one, timed, EdgeList{Top: zeros, Bottom: zeros}); err == nil {
 		t.Error("edges without a time were given one")
 	}
 }

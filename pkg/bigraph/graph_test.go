@@ -42,7 +42,8 @@ func TestComponentsAreGonums(t *testing.T) {
 		for _, nodes := range want {
 			component := of[nodes[0].ID()]
 			for _, node := range nodes {
-				if of[node.ID()] != component || size(component) != len(nodes) || component > 0 && size(component-1) < len(nodes) {
+				if of[node.ID()] != component || size(component) != len(nodes) ||
+					component > 0 && size(component-1) < len(nodes) {
 					t.Fatalf("the components are %v, want %v with the largest first", of, want)
 				}
 			}
@@ -85,7 +86,8 @@ func TestSteps(t *testing.T) {
 }
 
 func TestTheSidesHaveTheirOwnNames(t *testing.T) {
-	if g := fixture.Parse("1 2; 2 3; 3 1"); g.String() != "3 top nodes, 3 bottom nodes, 3 edges" || g.Components().Len() != 3 {
+	g := fixture.Parse("1 2; 2 3; 3 1")
+	if g.String() != "3 top nodes, 3 bottom nodes, 3 edges" || g.Components().Len() != 3 {
 		t.Errorf("got %v in %d components", g, g.Components().Len())
 	}
 }
@@ -130,7 +132,8 @@ func TestFind(t *testing.T) {
 func listed(g *bigraph.Graph, keep func(index int, edge bigraph.Edge) bool) (edges []string) {
 	for index, edge := range g.Edges() {
 		if keep == nil || keep(index, edge) {
-			edges = append(edges, fmt.Sprint(g.TopNames().Name(edge.Top), g.BottomNames().Name(edge.Bottom), edge.Weight, g.Rows().Times[index]))
+			top, bottom := g.TopNames().Name(edge.Top), g.BottomNames().Name(edge.Bottom)
+			edges = append(edges, fmt.Sprint(top, bottom, edge.Weight, g.Rows().Times[index]))
 		}
 	}
 	return edges
@@ -140,7 +143,8 @@ func TestStepsOnManyEdgesKeepWeightsAndTimes(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	var list bigraph.EdgeList
 	for i := range 100_000 { // one row is longer than a worker's share, and many are empty
-		list.Top, list.Bottom = append(list.Top, int32(7+i%2*rng.IntN(30_000))), append(list.Bottom, rng.Int32N(200_000))
+		list.Top = append(list.Top, int32(7+i%2*rng.IntN(30_000)))
+		list.Bottom = append(list.Bottom, rng.Int32N(200_000))
 		list.Weights, list.Times = append(list.Weights, rng.Float32()), append(list.Times, float64(i))
 	}
 	g := fixture.Must(bigraph.FromEdges(bigraph.Numbered("t", 31_000), bigraph.Numbered("b", 200_000), list))
@@ -160,8 +164,10 @@ func TestStepsOnManyEdgesKeepWeightsAndTimes(t *testing.T) {
 		}
 		return nodes
 	}
-	check("subgraph", g.Subgraph(thirds(g.NumTop()), thirds(g.NumBottom())), func(_ int, e bigraph.Edge) bool { return e.Top%3 == 1 && e.Bottom%3 == 1 })
-	check("small subgraph", g.Subgraph(g.TopNodes()[100:200], thirds(g.NumBottom())), func(_ int, e bigraph.Edge) bool { return e.Top/100 == 1 && e.Bottom%3 == 1 })
+	check("subgraph", g.Subgraph(thirds(g.NumTop()), thirds(g.NumBottom())),
+		func(_ int, e bigraph.Edge) bool { return e.Top%3 == 1 && e.Bottom%3 == 1 })
+	check("small subgraph", g.Subgraph(g.TopNodes()[100:200], thirds(g.NumBottom())),
+		func(_ int, e bigraph.Edge) bool { return e.Top/100 == 1 && e.Bottom%3 == 1 })
 
 	kept, held := g.Split(0.3, 1)
 	check("kept", kept, func(_ int, e bigraph.Edge) bool { return !held.HasEdge(e.Top, e.Bottom) })

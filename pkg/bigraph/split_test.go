@@ -69,7 +69,8 @@ func TestSplitIsUniformAndSeeded(t *testing.T) {
 
 func TestAlignMatchesNodesByName(t *testing.T) {
 	second := fixture.Parse("c z 3; a y 2")
-	labeled, _ := second.BottomNames().WithLabels([]string{"Zed", "Wye"}, bigraph.Attribute{Name: "kind", Values: []string{"p", "q"}})
+	kind := bigraph.Attribute{Name: "kind", Values: []string{"p", "q"}}
+	labeled, _ := second.BottomNames().WithLabels([]string{"Zed", "Wye"}, kind)
 	second, _ = second.Renamed(second.TopNames(), labeled)
 	parts, err := bigraph.Align(fixture.Parse("a x; b y"), second)
 	if err != nil {
@@ -79,7 +80,8 @@ func TestAlignMatchesNodesByName(t *testing.T) {
 		t.Errorf("got %v and %q", parts[0], got)
 	}
 	names := parts[0].BottomNames()
-	if names.Label(0) != "x" || names.Label(1) != "Wye" || !slices.Equal(names.Attributes()[0].Values, []string{"", "q", "p"}) {
+	if names.Label(0) != "x" || names.Label(1) != "Wye" ||
+		!slices.Equal(names.Attributes()[0].Values, []string{"", "q", "p"}) {
 		t.Errorf("labels %q, %q and attributes %v", names.Label(0), names.Label(1), names.Attributes())
 	}
 }

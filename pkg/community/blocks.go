@@ -91,7 +91,8 @@ func checkCount(g *bigraph.Graph, k, limit int) error {
 	for _, side := range sides {
 		linked := slices.DeleteFunc(g.Degrees(side), func(degree int) bool { return degree == 0 })
 		if k > len(linked) {
-			return fault.Errorf("%v is %d, and only %d %v nodes have an edge: ask for fewer", setting, k, len(linked), side)
+			return fault.Errorf("%v is %d, and only %d %v nodes have an edge: ask for fewer",
+				setting, k, len(linked), side)
 		}
 	}
 	return nil
@@ -170,5 +171,6 @@ func (m *BlockModel) Expected(top, bottom int) float64 {
 			affinity += float64(topShare) * m.Affinity[r][s] * float64(bottomShare)
 		}
 	}
-	return affinity * float64(m.degrees[bigraph.Top][top]) * float64(m.degrees[bigraph.Bottom][bottom]) / float64(m.edges)
+	k, d := m.degrees[bigraph.Top][top], m.degrees[bigraph.Bottom][bottom]
+	return affinity * float64(k) * float64(d) / float64(m.edges)
 }

@@ -17,7 +17,8 @@ import (
 func planted(t *testing.T, blocks int, mixing, gamma float64) (*bigraph.Graph, []int32) {
 	t.Helper()
 	m := model.BlockModel{
-		N: 1200, Top: model.ScaleFree(gamma, 12), M: 800, Bottom: model.ScaleFree(gamma, 18), Blocks: blocks, Mixing: mixing,
+		N: 1200, Top: model.ScaleFree(gamma, 12), M: 800, Bottom: model.ScaleFree(gamma, 18),
+		Blocks: blocks, Mixing: mixing,
 	}
 	network := fixture.Must(m.Sample(t.Context(), model.Options{Seed: 11}))
 	return network.Graph, slices.Concat(network.Top.Block, network.Bottom.Block)

@@ -11,7 +11,7 @@ import (
 )
 
 func ExampleLeiden() {
-	g := fixture.Parse("bee clover; bee thyme; bumblebee clover; bumblebee thyme; bumblebee phlox; moth phlox; moth jasmine")
+	g := fixture.Parse("bee clover; bee thyme; wasp clover; wasp thyme; wasp phlox; moth phlox; moth jasmine")
 	p, err := community.Leiden(context.Background(), g, community.LeidenOptions{})
 	if err != nil {
 		log.Fatal(err)
@@ -22,7 +22,8 @@ func ExampleLeiden() {
 
 func ExampleFitBlocks() {
 	ctx := context.Background()
-	planted := model.BlockModel{N: 500, M: 500, Top: model.Constant(12), Bottom: model.Constant(12), Blocks: 5, Mixing: 0.1}
+	law := model.Constant(12)
+	planted := model.BlockModel{N: 500, M: 500, Top: law, Bottom: law, Blocks: 5, Mixing: 0.1}
 	network, err := planted.Sample(ctx, model.Options{})
 	if err != nil {
 		log.Fatal(err)

@@ -77,14 +77,15 @@ func bestOfRestarts(ctx context.Context, n *network, resolution float64, restart
 	if n.size > parallelArcs {
 		atOnce = 1
 	}
-	done := options.Progress.Counter("finding communities", restarts)
+	levels := options.Progress.Counter("finding communities", 0) // their number is not known ahead
 	best := solution{quality: math.Inf(-1)}
 	crosser := newSearch(ctx, n, resolution, options.Seed, restarts)
 	for first := 0; first < restarts && ctx.Err() == nil; first += atOnce {
 		found := make([]solution, min(atOnce, restarts-first))
 		_ = parallel.For(ctx, len(found), 1, func(_, i, _ int) {
-			found[i] = newSearch(ctx, n, resolution, options.Seed, first+i).run(n, first+i)
-			done.Add(1)
+			s := newSearch(ctx, n, resolution, options.Seed, first+i)
+			s.levels = levels
+			found[i] = s.run(n, first+i)
 		})
 		for i := 0; i < len(found) && ctx.Err() == nil; i++ {
 			best = crosser.cross(n, best, found[i])
@@ -109,7 +110,8 @@ func (s *search) cross(n *network, a, b solution) solution {
 	groups, count := numberLabels(pairs)
 	cores := s.aggregate(n, groups, count)
 	best := a
-	for _, start := range [][]int32{identity(count), inherit(a.labels, groups, count), inherit(b.labels, groups, count)} {
+	starts := [][]int32{identity(count), inherit(a.labels, groups, count), inherit(b.labels, groups, count)}
+	for _, start := range starts {
 		crossed := s.converge(cores, start)
 		if crossed.quality < best.quality+rounding {
 			continue

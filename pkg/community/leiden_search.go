@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
+	"github.com/twomode-go/twomode/pkg/progress"
 )
 
 // A solution is a community for each node of a network, with the modularity at the search's resolution.
@@ -22,7 +23,8 @@ type search struct {
 	penalty   float64 // the resolution over m
 	tolerance float64 // in Q
 	rng       *rand.Rand
-	tallies   []tally // by worker
+	tallies   []tally           // by worker
+	levels    *progress.Counter // nil for none
 }
 
 func newSearch(ctx context.Context, n *network, resolution float64, seed uint64, restart int) *search {
@@ -90,6 +92,9 @@ func (s *search) iterate(n *network, communities []int32, earlyArcs int) solutio
 		}
 		s.moveNodes(n, communities, penalty)
 		groups := s.refine(n, communities, penalty)
+		if s.levels != nil {
+			s.levels.Add(1)
+		}
 		count := numberByAppearance(groups)
 		if count == n.nodes() || s.ctx.Err() != nil {
 			// No two nodes gain by being together, so each is a community, and it is connected.

@@ -36,7 +36,8 @@ const (
 // node joins the community to which it has the most weight beyond that expected. It uses the weights.
 func Spectral(ctx context.Context, g *bigraph.Graph, options SpectralOptions) (*Partition, error) {
 	if options.K == 0 {
-		return nil, fault.Errorf("spectral co-clustering needs the number of communities: set %v", fault.Setting{Option: "K"})
+		return nil, fault.Errorf("spectral co-clustering needs the number of communities: set %v",
+			fault.Setting{Option: "K"})
 	}
 	if err := checkCount(g, options.K, MaxBlocks); err != nil {
 		return nil, err

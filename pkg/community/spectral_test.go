@@ -59,7 +59,8 @@ func TestSpectralGivesExactlyKOnAwkwardGraphs(t *testing.T) {
 func TestSignificanceTellsPlantedModulesFromRandomOnes(t *testing.T) {
 	for groups, modular := range map[int]bool{1: false, 4: true} {
 		g := fixture.Blocks(200, 200, groups, 4, 1)
-		s := fixture.Must(community.Significance(t.Context(), g, community.LeidenOptions{}, model.Ensemble{Samples: 19}))
+		ensemble := model.Ensemble{Samples: 19}
+		s := fixture.Must(community.Significance(t.Context(), g, community.LeidenOptions{}, ensemble))
 		if s.Mean < 0.3 || (s.Z > 4) != modular {
 			t.Errorf("%d groups: %+v", groups, s)
 		}

@@ -74,7 +74,8 @@ func oddsToProbability(odds float64) float64 { return odds / (1 + odds) }
 // tune finds the two values of μ that give so many edges, on average over the ways of dealing the nodes.
 func (m BlockModel) tune(kappas [2][]float64, edges float64) (within, between float64, err error) {
 	if most := min(m.N, m.M); m.Blocks < 1 || m.Blocks > most {
-		return 0, 0, fmt.Errorf("there are %d blocks: there must be from 1 to %d, the smaller side's size", m.Blocks, most)
+		return 0, 0, fmt.Errorf("there are %d blocks: there must be from 1 to %d, the smaller side's size",
+			m.Blocks, most)
 	}
 	if !(m.Mixing >= 0 && m.Mixing <= 1) {
 		return 0, 0, fmt.Errorf("the mixing is %v: it is a share of the edges, from 0 to 1", m.Mixing)

@@ -123,7 +123,8 @@ func (n SphereNodes) checkDirections(dim int) error {
 	for node, direction := range n.Direction {
 		isUnit := math.Abs(floats.Dot(direction, direction)-1) < tolerance
 		if len(direction) != dim+1 || !isUnit {
-			return fmt.Errorf("node %d has direction %v: it must be a unit vector of %d numbers", node, direction, dim+1)
+			return fmt.Errorf("node %d has direction %v: it must be a unit vector of %d numbers",
+				node, direction, dim+1)
 		}
 	}
 	return nil

@@ -21,7 +21,8 @@ func spherical(nodes, dim int, beta float64) model.Spherical {
 // five standard deviations of the sum of its probabilities, worked out here from the formula.
 func TestSphereJoinsPairsWithTheirProbability(t *testing.T) {
 	for _, m := range []model.Spherical{
-		spherical(900, 1, 0), spherical(900, 1, 0.7), spherical(900, 1, 1), spherical(900, 1, 3), spherical(900, 2, 1.5),
+		spherical(900, 1, 0), spherical(900, 1, 0.7), spherical(900, 1, 1), spherical(900, 1, 3),
+		spherical(900, 2, 1.5),
 		spherical(900, 2, 5), spherical(900, 3, 3), spherical(900, 4, 60), spherical(900, 8, 4),
 		spherical(900, 16, 24),
 	} {
@@ -61,7 +62,8 @@ func TestSphereJoinsPairsWithTheirProbability(t *testing.T) {
 
 func TestSphericalHasItsMeanDegreeOnAnyThreads(t *testing.T) {
 	for _, m := range []model.Spherical{
-		spherical(6000, 1, 0.01), spherical(6000, 1, 1), spherical(6000, 2, 500), spherical(6000, 3, 2), spherical(4000, 16, 30),
+		spherical(6000, 1, 0.01), spherical(6000, 1, 1), spherical(6000, 2, 500),
+		spherical(6000, 3, 2), spherical(4000, 16, 30),
 	} {
 		sample := func() []int32 {
 			g, _, err := m.Sample(t.Context(), model.Options{Seed: 2})
@@ -82,7 +84,9 @@ func TestSphereRadiusGivesDensityOne(t *testing.T) {
 }
 
 func TestSphereJoinsNodesInOnePlace(t *testing.T) {
-	nodes := model.SphereNodes{Kappa: slices.Repeat([]float64{1}, 50), Direction: slices.Repeat([][]float64{{0, 0, 1}}, 50)}
+	nodes := model.SphereNodes{
+		Kappa: slices.Repeat([]float64{1}, 50), Direction: slices.Repeat([][]float64{{0, 0, 1}}, 50),
+	}
 	nodes.Kappa[0] = 0
 	s := model.Sphere{Top: nodes, Bottom: nodes, Dim: 2, Beta: 3, Mu: 1}
 	if g := fixture.Must(s.Connect(t.Context(), model.Options{})); g.NumEdges() != 49*49 {
@@ -97,7 +101,8 @@ func TestSphereJoinsNodesInOnePlace(t *testing.T) {
 func TestBlockModelHasItsDegreesAndMixing(t *testing.T) {
 	for _, mixing := range []float64{0, 0.2, 1} {
 		m := model.BlockModel{
-			N: 20_000, Top: model.ScaleFreeUpTo(2.5, 10, 200), M: 10_000, Bottom: model.Constant(20), Blocks: 7, Mixing: mixing,
+			N: 20_000, Top: model.ScaleFreeUpTo(2.5, 10, 200), M: 10_000, Bottom: model.Constant(20),
+			Blocks: 7, Mixing: mixing,
 		}
 		network := fixture.Must(m.Sample(t.Context(), model.Options{Seed: 1}))
 		g, between := network.Graph, 0.0
@@ -113,7 +118,8 @@ func TestBlockModelHasItsDegreesAndMixing(t *testing.T) {
 			}
 		}
 		edges := float64(g.NumEdges())
-		if math.Abs(edges/200_000-1) > 0.01 || math.Abs(between/edges-mixing) > 0.01 || math.Abs(hubDegrees/hubKappas-1) > 0.06 {
+		if math.Abs(edges/200_000-1) > 0.01 || math.Abs(between/edges-mixing) > 0.01 ||
+			math.Abs(hubDegrees/hubKappas-1) > 0.06 {
 			t.Errorf("mixing %v: %v, %v between blocks, hubs at %v of κ", mixing, g, between, hubDegrees/hubKappas)
 		}
 	}

@@ -71,7 +71,8 @@ func TestRouteSucceedsByGeometryAndNotByDegrees(t *testing.T) {
 	options := latent.RoutingOptions{Targets: 200}
 	steep := fixture.Must(trueMap(t, 2000, 1, 5).Route(t.Context(), options))
 	flat := fixture.Must(trueMap(t, 2000, 1, 0).Route(t.Context(), options))
-	if steep.Success < 0.8 || steep.ShuffledSuccess > steep.Success/2 || math.Abs(flat.Success-flat.ShuffledSuccess) > 0.1 {
+	if steep.Success < 0.8 || steep.ShuffledSuccess > steep.Success/2 ||
+		math.Abs(flat.Success-flat.ShuffledSuccess) > 0.1 {
 		t.Errorf("got %+v with a geometry, and %+v without", steep, flat)
 	}
 }

@@ -44,7 +44,7 @@ func (b Blocks) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, er
 		}
 		return scaled
 	}
-	tops := linalg.NewMatrix(g.NumTop(), blocks)
+	tops, bottoms := linalg.NewMatrix(g.NumTop(), blocks), timesDegrees(bigraph.Bottom)
 	linalg.Mul(tops, timesDegrees(bigraph.Top), affinity)
-	return &embedding.Embedding{Top: embedding.Matrix(tops), Bottom: embedding.Matrix(timesDegrees(bigraph.Bottom))}, nil
+	return &embedding.Embedding{Top: embedding.Matrix(tops), Bottom: embedding.Matrix(bottoms)}, nil
 }
