@@ -175,7 +175,7 @@ var signatures = sync.OnceValue(func() []signature {
 		refuse(`<!doctype html|<html`, "a web page in HTML: download the raw file, and not the page that shows it"),
 		read(`<\?xml|<!--|<!doctype|<graphml|<gexf`, GraphML),
 		read(`graph\s*\[|creator\s+"|version\s+[\d.]+\s+graph\s*\[`, "gml"),
-		read(`\{\s*["}]|\[\s*[{\["\]]|\[\s*-?[\d.]+\s*,.*\]\s*\n`, "json"),
+		read(`((//|\x60{3}).*\s+)?\{\s*["}]|\[\s*[{\["\]]|\[\s*-?[\d.]+\s*,.*\]\s*\n`, "json"),
 		refuse(`version https://git-lfs`, "a Git LFS pointer: get the file itself with git lfs pull"),
 		refuse(`dl[\s,]+(n|nr|nc|nm|format)\s*=`, "a UCINET DL file: export the matrix from UCINET to Excel or Pajek"),
 		refuse(`fn .*\s+vr 1\.0|pt [a-z]\s+au `, "a tagged export of Web of Science: "+

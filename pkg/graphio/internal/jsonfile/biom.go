@@ -28,14 +28,14 @@ func (d Document) ReadBIOM(c *collect.Collector) error {
 	if err := cmp.Or(topErr, bottomErr); err != nil {
 		return err
 	}
-	kind := strings.ToLower(parts["matrix_type"].Str)
+	kind := strings.ToLower(strings.TrimSpace(parts["matrix_type"].Str))
 	if kind != "sparse" && kind != "dense" {
 		return source.Damaged(errors.New("its matrix_type is neither sparse nor dense"))
 	}
 	var edges bigraph.EdgeList
 	add := func(row, column int, value string) error {
 		if uint(row) >= uint(top.Len()) || uint(column) >= uint(bottom.Len()) {
-			return fmt.Errorf("it lies outside the table of %d × %d", top.Len(), bottom.Len())
+			return fmt.Errorf("its row and column are not numbers within the table of %d × %d", top.Len(), bottom.Len())
 		}
 		if value == "null" || value == "NaN" {
 			c.Missing++
@@ -75,7 +75,7 @@ func (d Document) ReadBIOM(c *collect.Collector) error {
 
 // index is the whole number in text, or -1.
 func index(text string) int {
-	n, err := strconv.Atoi(strings.TrimSpace(text))
+	n, err := strconv.Atoi(cell.Whole(strings.TrimSpace(text)))
 	if err != nil {
 		return -1
 	}

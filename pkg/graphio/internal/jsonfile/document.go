@@ -2,6 +2,7 @@ package jsonfile
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"io"
 	"maps"
@@ -34,9 +35,18 @@ func ReadDocument(r io.Reader, size int64) (Document, error) {
 	if err := check(view(text)); scan.IsFatal(err) {
 		return Document{}, err
 	} else if err != nil {
-		return Document{}, source.Damaged(err)
+		return Document{}, syntaxError(text)
 	}
 	return Document{gjson.Parse(view(text))}, nil
+}
+
+// syntaxError says where and why text is not JSON, which gjson does not.
+func syntaxError(text []byte) error {
+	err := json.Unmarshal(text, new(struct{}))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return &scan.Error{Unit: "line", Line: 1 + scan.LineEnds(text[:syntax.Offset]), Err: source.Damaged(err)}
+	}
+	return source.Damaged(errSyntax)
 }
 
 // members returns the values of an object by their keys, in one pass over it.

@@ -35,15 +35,27 @@ func check(text string) error {
 // view is text as a string, with no copy. The bytes must not change while it is in use.
 func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
-// IsLines reports whether the start of a file is JSON Lines: it has a whole value on its first
-// line, and that is followed by another or is a flat record.
+// IsLines reports whether the start of a file is JSON Lines: its first value takes one line, and
+// is followed by another or is a flat record. A line that is not JSON may come before them.
 func IsLines(start []byte) bool {
-	first, rest, _ := bytes.Cut(bytes.TrimSpace(start), []byte("\n"))
-	if check(view(first)) != nil {
-		return false
+	var lines []string
+	for line := range scan.Lines(start) {
+		if line = bytes.TrimSpace(line); len(line) > 0 {
+			lines = append(lines, view(line))
+		}
+		if len(lines) == 2 {
+			break
+		}
 	}
-	record := gjson.Parse(view(first))
-	return len(bytes.TrimSpace(rest)) > 0 || record.IsObject() && !isBIOM(record) && len(tablesIn(record)) == 0
+	switch len(lines) {
+	case 0:
+		return false
+	case 1:
+		record := gjson.Parse(lines[0])
+		return record.IsObject() && !isBIOM(record) && check(lines[0]) == nil && len(tablesIn(record)) == 0
+	}
+	opensMore := strings.ContainsAny(lines[0][:1], "[{") && !strings.HasSuffix(lines[0], "}")
+	return check(lines[0]) == nil || !opensMore && check(lines[1]) == nil
 }
 
 // A layout says which column each key of a record goes to. A key within an object is outer.inner.

@@ -2,6 +2,7 @@ package table
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/cell"
@@ -60,7 +61,8 @@ func weighExample(sample []string) (fault.Setting, bool) {
 	for _, kind := range unique(sample) {
 		example = append(example, kind+"=1")
 	}
-	return setting("Weigh", example), len(example) > 0 && len(example) <= maxKinds && !most(sample, cell.LooksLikeAmount)
+	few := len(example) > 0 && len(example) <= maxKinds
+	return setting("Weigh", example), few && !slices.ContainsFunc(sample, cell.LooksLikeAmount)
 }
 
 // adviseOnWeight adds to the error of an edge's weight the options that would help.
