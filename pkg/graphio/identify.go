@@ -4,12 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/jsonfile"
@@ -154,65 +151,4 @@ func formatByName(path string) Format {
 		name = strings.TrimSuffix(name, packed)
 	}
 	return map[string]Format{".gmt": "gmt", ".mtx": MatrixMarket}[filepath.Ext(name)]
-}
-
-// A signature is how a text format starts, in lower case and after any comments.
-type signature struct {
-	pattern *regexp.Regexp
-	format  Format
-	refusal string // what the file is and how to convert it, if it is not read
-}
-
-var signatures = sync.OnceValue(func() []signature {
-	read := func(pattern string, format Format) signature {
-		return signature{pattern: regexp.MustCompile(`^(` + pattern + `)`), format: format}
-	}
-	refuse := func(pattern, refusal string) signature {
-		return signature{pattern: regexp.MustCompile(`^(` + pattern + `)`), refusal: refusal}
-	}
-	return []signature{
-		read(`\*vertices|\*net(work)?\s`, "pajek"),
-		refuse(`<!doctype html|<html`, "a web page in HTML: download the raw file, and not the page that shows it"),
-		read(`<\?xml|<!--|<!doctype|<graphml|<gexf`, GraphML),
-		read(`graph\s*\[|creator\s+"|version\s+[\d.]+\s+graph\s*\[`, "gml"),
-		read(`((//|\x60{3}).*\s+)?\{\s*["}]|\[\s*[{\["\]]|\[\s*-?[\d.]+\s*,.*\]\s*\n`, "json"),
-		refuse(`version https://git-lfs`, "a Git LFS pointer: get the file itself with git lfs pull"),
-		refuse(`dl[\s,]+(n|nr|nc|nm|format)\s*=`, "a UCINET DL file: export the matrix from UCINET to Excel or Pajek"),
-		refuse(`fn .*\s+vr 1\.0|pt [a-z]\s+au `, "a tagged export of Web of Science: "+
-			"export it as a tab-delimited file or for Excel, which has the authors in the column AU"),
-		refuse(`ty  - |pmid- `, "a list of references in RIS or MEDLINE form: export it as CSV"),
-		refuse(`@[a-z]+\s*\{`, "a list of references in BibTeX: export it as CSV"),
-		refuse(`@relation\s`, "a Weka ARFF file: save it as CSV"),
-		refuse(`(strict\s+)?(di)?graph(\s+\S+)?\s*\{`, "a Graphviz DOT file: convert it with gv2gml"),
-		refuse(`nodedef>`, "a GUESS GDF file: open it in Gephi, and export it as GEXF"),
-		refuse(`\(tlp `, "a Tulip file: export it as GML"),
-	}
-})
-
-// signatureSize is how much of the first lines a signature is sought in.
-const signatureSize = 256
-
-// textFormat is the format that the start of a text announces, or "" for a table.
-func textFormat(start []byte) (Format, error) {
-	for start = bytes.TrimSpace(start); len(start) > 0 && scan.IsCommentMark(start[0]); start = bytes.TrimSpace(start) {
-		end := bytes.IndexAny(start, "\r\n")
-		if end < 0 {
-			end = len(start)
-		}
-		if bytes.HasPrefix(bytes.ToLower(bytes.TrimLeft(start[:end], "% ")), []byte("matrixmarket matrix")) {
-			return MatrixMarket, nil
-		}
-		start = start[end:]
-	}
-	first := append(bytes.ToLower(start[:min(len(start), signatureSize)]), '\n')
-	for _, s := range signatures() {
-		if !s.pattern.Match(first) {
-			continue
-		}
-		if s.refusal != "" {
-			return "", errors.New("it is " + s.refusal)
-		}
-		return s.format, nil
-	}
-	return "", nil
 }

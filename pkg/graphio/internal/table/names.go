@@ -104,12 +104,11 @@ const (
 
 // separatorOf returns the text that divides the values of a column into several names, or "" if none seems to.
 func separatorOf(values []string) string {
-	values = unique(values)
-	if slices.ContainsFunc(values, func(text string) bool { return strings.Contains(text, ListMark) }) {
-		return ""
+	occurs := func(separator string) bool {
+		return slices.ContainsFunc(values, func(text string) bool { return strings.Contains(text, separator) })
 	}
 	for _, separator := range []string{";", "|", ","} {
-		if holdsLists(values, separator) {
+		if occurs(separator) && !occurs(ListMark) && holdsLists(unique(values), separator) {
 			return separator
 		}
 	}
