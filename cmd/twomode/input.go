@@ -58,7 +58,9 @@ func (in *inputFlags) read(ctx context.Context, con *console, sources ...string)
 }
 
 // readNetwork is read for a command that sets options of its own, such as Times.
-func readNetwork(ctx context.Context, con *console, options graphio.Options, sources ...string) (*bigraph.Graph, error) {
+func readNetwork(
+	ctx context.Context, con *console, options graphio.Options, sources ...string,
+) (*bigraph.Graph, error) {
 	g, summary, err := openNetwork(ctx, con, options, sources...)
 	if err != nil {
 		return nil, err

@@ -86,7 +86,7 @@ func (r *reader) dispatch(s *source.Source, in input) error {
 	case "nodelink":
 		return in.document.ReadNodeLink(r.Collector, r.options.Sides)
 	}
-	return markup.ReadXML(r.Collector, in.text.Rest(), r.options.Encoding != "", r.options.Sides)
+	return markup.ReadXML(r.Collector, in.text.Rest(), s.Position().Size, r.options.Sides)
 }
 
 func (r *reader) readBinary(s *source.Source) error {

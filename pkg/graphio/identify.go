@@ -49,7 +49,8 @@ func identify(ctx context.Context, s *source.Source, path string, options Option
 	format, asked := Format(found), options.Format
 	isBinary := slices.Contains([]Format{Parquet, XLSX, "npz", Binary}, asked)
 	if asked != "" && asked != format && (isBinary || format != "" && !slices.Contains(shapes, asked)) {
-		return input{}, fault.Errorf("the file is not in the format %s: leave out %v", asked, fault.Setting{Option: "Format"})
+		return input{}, fault.Errorf("the file is not in the format %s: leave out %v",
+			asked, fault.Setting{Option: "Format"})
 	}
 	var sheet *table.Sheet
 	switch format {

@@ -35,15 +35,15 @@ func described(t *testing.T, file string, options Options) string {
 
 // graphMLOf has the key k for an attribute of nodes, and the edges in "a x; b y".
 func graphMLOf(attribute string, values map[string]string, edges string) string {
-	file := `<graphml><key id="k" for="node" attr.name="` + attribute + `"/><graph>`
+	file := fmt.Appendf(nil, `<graphml><key id="k" for="node" attr.name="%s"/><graph>`, attribute)
 	for _, id := range slices.Sorted(maps.Keys(values)) {
-		file += fmt.Sprintf(`<node id="%s"><data key="k">%s</data></node>`, id, values[id])
+		file = fmt.Appendf(file, `<node id="%s"><data key="k">%s</data></node>`, id, values[id])
 	}
 	for edge := range strings.SplitSeq(edges, "; ") {
 		from, to, _ := strings.Cut(edge, " ")
-		file += fmt.Sprintf("\n"+`<edge source="%s" target="%s"/>`, from, to)
+		file = fmt.Appendf(file, "\n"+`<edge source="%s" target="%s"/>`, from, to)
 	}
-	return file + "</graph></graphml>"
+	return string(file) + "</graph></graphml>"
 }
 
 func TestSidesOfOneSetOfNodes(t *testing.T) {

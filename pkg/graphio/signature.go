@@ -28,13 +28,15 @@ var readFormats = map[signature]Format{
 	{"version", `\s+[\d.]+\s+graph\s*\[`}:        "gml",
 	{"{", `\s*["}]`}:                             "json",
 	{"[", `\s*([{\["\]]|-?[\d.]+\s*,.*\]\s*\n)`}: "json",
-	{"//", `.*\s+\{\s*"`}:                        "json", // below a comment or a Markdown fence, which is then a bad line
-	{"```", `.*\s+\{\s*"`}:                       "json",
+
+	// A comment or a Markdown fence above JSON is a bad line.
+	{"//", `.*\s+\{\s*"`}:  "json",
+	{"```", `.*\s+\{\s*"`}: "json",
 }
 
 // refusedFormats say what a file is, and how to convert it.
 var refusedFormats = map[signature]string{
-	{"<", `!doctype html|html`}:             "a web page in HTML: download the raw file, and not the page that shows it",
+	{"<", `!doctype html|html`}:             "a web page in HTML: download the raw file that it shows",
 	{"version https://git-lfs", ``}:         "a Git LFS pointer: get the file itself with git lfs pull",
 	{"dl", `[\s,]+(n|nr|nc|nm|format)\s*=`}: "a UCINET DL file: export the matrix from UCINET to Excel or Pajek",
 

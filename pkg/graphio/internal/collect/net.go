@@ -9,7 +9,8 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 )
 
-// setReturnsAside moves the edges of negative weight from a list to the collector's returns. It reuses the list's arrays.
+// setReturnsAside moves the edges of negative weight from a list to the collector's returns.
+// It reuses the list's arrays.
 func (c *Collector) setReturnsAside(list bigraph.EdgeList) bigraph.EdgeList {
 	if len(list.Weights) == 0 {
 		return list

@@ -102,8 +102,8 @@ func biomSide(ctx context.Context, entries gjson.Result) (*bigraph.Names, error)
 					return
 				}
 				if at < 0 {
-					at = len(attributes)
-					attributes = append(attributes, bigraph.Attribute{Name: strings.Clone(key), Values: make([]string, len(all))})
+					column := bigraph.Attribute{Name: strings.Clone(key), Values: make([]string, len(all))}
+					at, attributes = len(attributes), append(attributes, column)
 				}
 				attributes[at].Values[node] = strings.Clone(joined(value, "; "))
 			})

@@ -148,7 +148,8 @@ func (r *reader) readBanner(words []string) {
 
 func (r *reader) readSize(s *scan.Scanner) error {
 	if r.unreadable {
-		return errors.New("the banner above declares no general or symmetric matrix of real, integer or pattern entries")
+		return errors.New("the banner above declares no general or symmetric matrix " +
+			"of real, integer or pattern entries")
 	}
 	sizes := []*int{&r.rows, &r.columns, &r.entries}
 	if r.dense {

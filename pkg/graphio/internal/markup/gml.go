@@ -130,8 +130,9 @@ func (r *gmlReader) readList(depth int, name string) error {
 // readInner reads a list that is the value of a key, and adds it if it is a node or an edge of the graph.
 func (r *gmlReader) readInner(depth int, key string) error {
 	if depth == 1 && key == "graph" {
-		if r.graphs++; r.graphs > 1 {
-			return errors.New("a second graph starts here: save each in a file of its own")
+		r.graphs++
+		if r.graphs > 1 {
+			return errSecondGraph
 		}
 	}
 	if depth == 2 {

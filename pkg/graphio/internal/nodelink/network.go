@@ -182,7 +182,8 @@ func (n *Network) graph(c *collect.Collector, p partition) (*bigraph.Graph, int,
 }
 
 func sameEdges(a, b bigraph.Rows) bool {
-	return slices.Equal(a.Offsets, b.Offsets) && slices.Equal(a.Neighbors, b.Neighbors) && slices.Equal(a.Weights, b.Weights)
+	return slices.Equal(a.Offsets, b.Offsets) && slices.Equal(a.Neighbors, b.Neighbors) &&
+		slices.Equal(a.Weights, b.Weights)
 }
 
 func countIf[T comparable](values []T, value T) (n int) {
@@ -215,7 +216,8 @@ func (n *Network) names(ctx context.Context, members []int32, p partition) (*big
 		attributes = append(attributes, bigraph.Attribute{Name: column.Name, Values: values})
 	}
 	attributes = slices.DeleteFunc(attributes, func(a bigraph.Attribute) bool {
-		return slices.Equal(a.Values, texts) || countIf(a.Values, "") == len(a.Values) || slices.Contains(p.attributes, a.Name)
+		isEmpty := countIf(a.Values, "") == len(a.Values)
+		return isEmpty || slices.Equal(a.Values, texts) || slices.Contains(p.attributes, a.Name)
 	})
 	for i, a := range attributes { // twomode's own GraphML renames those that would clash with its keys.
 		attributes[i].Name = strings.TrimSuffix(a.Name, "_attribute")
@@ -229,5 +231,6 @@ func (n *Network) names(ctx context.Context, members []int32, p partition) (*big
 
 // isSerial reports whether an id is one that a program made up: 7, igraph's n7, or twomode's top:NAME.
 func isSerial(id string) bool {
-	return cell.IsInteger(strings.TrimPrefix(id, "n")) || strings.HasPrefix(id, "top:") || strings.HasPrefix(id, "bottom:")
+	isOurs := strings.HasPrefix(id, "top:") || strings.HasPrefix(id, "bottom:")
+	return isOurs || cell.IsInteger(strings.TrimPrefix(id, "n"))
 }

@@ -169,7 +169,8 @@ func (n *Network) byAttribute(c *collect.Collector, column bigraph.Attribute, va
 // nounOf is the plural of a value such as "Gene", or "" for one such as 0, true or top.
 func nounOf(value string) string {
 	value = strings.ToLower(value)
-	isWords := len(value) > 2 && !strings.ContainsFunc(value, func(c rune) bool { return !unicode.IsLetter(c) && c != ' ' })
+	isSymbol := func(c rune) bool { return !unicode.IsLetter(c) && c != ' ' }
+	isWords := len(value) > 2 && !strings.ContainsFunc(value, isSymbol)
 	if !isWords || slices.Contains([]string{"true", "false", "top", "bottom", "yes"}, value) {
 		return ""
 	}

@@ -35,7 +35,8 @@ var entities = strings.NewReplacer("&#34;", `"`, "&#39;", "'", "&#38;", "&", "&#
 // Read reads a network whose first mode is the top side. In a project of several, wanted names one.
 func Read(c *collect.Collector, t *scan.Text, wanted string) error {
 	p := &reader{labels: map[int]string{}, options: c.Options, wanted: wanted}
-	err := t.Each(c.Ctx, scan.Dialect{Delimiter: " ", Quotes: scan.Yes, Comments: scan.Yes}, func(s *scan.Scanner) error {
+	d := scan.Dialect{Delimiter: " ", Quotes: scan.Yes, Comments: scan.Yes}
+	err := t.Each(c.Ctx, d, func(s *scan.Scanner) error {
 		if s.Line > s.RowLine { // No label has several lines.
 			return scan.ErrOpenQuote
 		}

@@ -83,10 +83,11 @@ func (t *Table) add(whole *io.SectionReader, partitions [][2]string) (err error)
 			g.chunks[partition[0]] = chunk{constant: partition[1], spell: spellPlain}
 		}
 		for j, column := range columns {
+			metadata := &footer.RowGroups[i].Columns[column.Index()].MetaData
 			g.chunks[column.Name()] = chunk{
 				ColumnChunk: stored.ColumnChunks()[column.Index()],
 				spell:       spellerOf(column.Type(), leaves[column.Index()]),
-				err:         checkPages(whole, &footer.RowGroups[i].Columns[column.Index()].MetaData, g.rows, &unpacked[j]),
+				err:         checkPages(whole, metadata, g.rows, &unpacked[j]),
 			}
 		}
 		t.groups, rows = append(t.groups, g), rows+stored.NumRows()

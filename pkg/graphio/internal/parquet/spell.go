@@ -132,7 +132,8 @@ func halfFloat(bits uint16) float64 {
 	return math.NaN()
 }
 
-// spellBytes spells bytes that are not declared to be text. Old writers leave text so, and anything else is given in hex.
+// spellBytes spells bytes that are not declared to be text. Old writers leave text so,
+// and anything else is given in hex.
 func spellBytes(text []byte, v parquet.Value) []byte {
 	if scan.CheckEncoding(v.ByteArray()) != nil {
 		return hex.AppendEncode(text, v.ByteArray())

@@ -28,7 +28,7 @@ type encoder struct {
 
 	started sync.Once
 	kinds   []encode.Kind
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 }
 
 // NewEncoder writes a table whose first columns hold nodes of the given names.
@@ -63,7 +63,8 @@ func (e *encoder) start(row []encode.Cell) {
 			e.kinds = append(e.kinds, row[i].Kind)
 			schema.fields = append(schema.fields, parquet.Group{name: node}.Fields()...)
 		}
-		e.writer = parquet.NewWriter(e.w, parquet.NewSchema("table", schema), parquet.Compression(&parquet.Snappy))
+		snappy := parquet.Compression(&parquet.Snappy)
+		e.writer = parquet.NewGenericWriter[any](e.w, parquet.NewSchema("table", schema), snappy)
 	})
 }
 

@@ -228,7 +228,7 @@ func (s *Scanner) split() bool {
 			}
 			hi = i
 		}
-		if lo < hi && !(isGraphic(text[lo]) && isGraphic(text[hi-1])) {
+		if lo < hi && (!isGraphic(text[lo]) || !isGraphic(text[hi-1])) {
 			lo, hi = Trim(text, lo, hi)
 		}
 		fields = append(fields, Span{int32(lo), int32(hi)})

@@ -209,8 +209,8 @@ var (
 
 // CheckEncoding finds the first byte of a chunk that is zero or not UTF-8.
 func CheckEncoding(chunk []byte) *ChunkError {
-	if zero := bytes.IndexByte(chunk, 0); zero >= 0 {
-		return &ChunkError{LineEnds(chunk[:zero]) + 1, errZeroByte}
+	if before, _, found := bytes.Cut(chunk, []byte{0}); found {
+		return &ChunkError{LineEnds(before) + 1, errZeroByte}
 	}
 	if vectorutf8.Valid(chunk) {
 		return nil

@@ -172,7 +172,8 @@ func (m *sparseMatrix) graph(c *collect.Collector) (*bigraph.Graph, int, error) 
 		case !c.Weights:
 			weight = 1
 		case weight < 0 || weight > math.MaxFloat32:
-			err := fmt.Errorf("the weight %v at (%d, %d) is negative or not finite", weight, list.Top[i], list.Bottom[i])
+			err := fmt.Errorf("the weight %v at (%d, %d) is negative or not finite",
+				weight, list.Top[i], list.Bottom[i])
 			return nil, 0, c.AdviseOnWeight(err)
 		}
 		list.Top[kept], list.Bottom[kept], list.Weights[kept] = list.Top[i], list.Bottom[i], weight

@@ -147,7 +147,8 @@ func (s *Source) CheckUnchanged() error {
 	case err != nil:
 		return err
 	case now.Size() < s.opened.Size():
-		return fmt.Errorf("the file was cut short while it was being read, from %d bytes to %d", s.opened.Size(), now.Size())
+		return fmt.Errorf("the file was cut short while it was being read, from %d bytes to %d",
+			s.opened.Size(), now.Size())
 	case now.Size() > s.opened.Size(), !now.ModTime().Equal(s.opened.ModTime()):
 		return errors.New("the file changed while it was being read: wait until it is written, or read a copy")
 	}
@@ -157,7 +158,7 @@ func (s *Source) CheckUnchanged() error {
 // Damaged says that a file is not as its format requires.
 func Damaged(cause error) error { return fmt.Errorf("the file is damaged or cut off: %w", cause) }
 
-// RefusePanic, when deferred, turns a library's panic at a malformed file into an error.
+// RefusePanic turns a library's panic at a malformed file into an error. It must be deferred.
 func RefusePanic(err *error) {
 	if cause := recover(); cause != nil {
 		*err = Damaged(fmt.Errorf("%v", cause))

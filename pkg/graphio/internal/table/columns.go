@@ -53,7 +53,8 @@ func (h heading) givenColumns(given []string, width int) (Columns, error) {
 	}
 	c := Columns{places[0], places[1], places[2], places[3]}
 	if c.Time < 0 {
-		c.Time = h.timeAmong(slices.DeleteFunc(h.dataColumns(width), func(i int) bool { return slices.Contains(places, i) }))
+		isGiven := func(i int) bool { return slices.Contains(places, i) }
+		c.Time = h.timeAmong(slices.DeleteFunc(h.dataColumns(width), isGiven))
 	}
 	return c, nil
 }
@@ -63,10 +64,10 @@ func (h heading) safeColumns(width int, wantWeights bool) (Columns, bool) {
 	places := h.dataColumns(width)
 	if tops, bottoms := namedSides(h.names); len(tops) == 1 && len(bottoms) == 1 {
 		rest := slices.DeleteFunc(places, func(i int) bool { return i == tops[0] || i == bottoms[0] })
-		weight, clear := h.namedWeight(rest)
+		weight, sure := h.namedWeight(rest)
 		// In a wide export, such as a bibliography, a column that few rows fill is there for other records.
 		unused := len(rest) > fewOthers && (h.mostlyMissing(tops[0]) || h.mostlyMissing(bottoms[0]))
-		return Columns{tops[0], bottoms[0], weight, h.timeAmong(rest)}, !unused && (clear || !wantWeights)
+		return Columns{tops[0], bottoms[0], weight, h.timeAmong(rest)}, !unused && (sure || !wantWeights)
 	}
 	if width == 2 {
 		return Columns{0, 1, -1, -1}, true
@@ -171,15 +172,15 @@ func (h heading) isWeight(i int) bool {
 		return true
 	case role == attributeRole, isKeyName(h.name(i)), h.isTime(i), h.holdsYears(i):
 		return false
-	case role != unknownRole && !strings.HasSuffix(strings.ToLower(h.name(i)), "s"): // "order" is an id, "orders" a count
-		return false
+	case role != unknownRole && !strings.HasSuffix(strings.ToLower(h.name(i)), "s"):
+		return false // "order" is an id, where "orders" is a count.
 	}
 	values := slices.DeleteFunc(h.body.column(i), cell.LooksMissing)
 	return 2*countIf(values, cell.LooksLikeAmount) >= len(values)
 }
 
 // namedWeight finds the weight among the columns that are not sides, and reports whether that is clear.
-func (h heading) namedWeight(rest []int) (weight int, clear bool) {
+func (h heading) namedWeight(rest []int) (weight int, sure bool) {
 	if len(rest) == 1 && h.isWeight(rest[0]) && len(h.body.values(rest[0])) > 0 {
 		return rest[0], true
 	}

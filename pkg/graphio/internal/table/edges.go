@@ -120,11 +120,12 @@ func (l *edgeLayout) measure(t *Sheet) error {
 	}
 	divided := slices.DeleteFunc(slices.Clone(l.body), func(r row) bool { return r.filled < 2 })
 	switch {
-	case len(divided) == 0 && (t.Dialect != nil || t.Options.Delimiter != ""):
-		return t.ErrorAt(first.line, fmt.Errorf("%s is a single field, and an edge needs two", phrase.Quote(first.cells[0])))
 	case len(divided) == 0:
-		return t.ErrorAt(first.line, fault.Errorf("%s is a single field, and an edge needs two: "+
-			"pass %v if the fields are divided in an unusual way", phrase.Quote(first.cells[0]), setting("Delimiter", nil)))
+		err := fmt.Errorf("%s is a single field, and an edge needs two", phrase.Quote(first.cells[0]))
+		if t.Dialect == nil && t.Options.Delimiter == "" {
+			err = fault.Errorf("%w: pass %v if the fields are divided in an unusual way", err, setting("Delimiter", nil))
+		}
+		return t.ErrorAt(first.line, err)
 	case first.filled == 1 && !t.Options.SkipBadRows:
 		return t.ErrorAt(first.line, t.loneCellError(divided[0]))
 	}

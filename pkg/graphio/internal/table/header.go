@@ -167,7 +167,8 @@ func isHeader(cells []string, below rows) bool {
 // isReaderName reports whether a name is one that the reader picks columns by, or is such as site_id.
 func isReaderName(name string) bool {
 	parts := words(name)
-	return usualRole(name) != unknownRole && usualRole(name) <= timeRole || len(parts) > 1 && parts[len(parts)-1] == "id"
+	role := usualRole(name)
+	return role != unknownRole && role <= timeRole || len(parts) > 1 && parts[len(parts)-1] == "id"
 }
 
 // sharesNumbering reports whether a cell is numbered as one in a column is, like node1 above node7.

@@ -74,7 +74,7 @@ func ReadLabels(c *collect.Collector, t *Sheet, names *bigraph.Names, side bigra
 	}
 	c.Note("labels for %d of %s", found, phrase.Count(names.Len(), side.String()+" node"))
 	columns = columns[key+1:]
-	label := max(0, slices.IndexFunc(columns, func(column bigraph.Attribute) bool { return collect.IsLabelName(column.Name) }))
+	label := max(0, slices.IndexFunc(h.names[key+1:], collect.IsLabelName))
 	labels := columns[label].Values
 	attributes := slices.Delete(columns, label, label+1)
 	for _, own := range names.Attributes() { // from the network's file

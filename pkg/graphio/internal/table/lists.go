@@ -28,7 +28,8 @@ var listFormats = map[string]struct {
 	"gmt":     {"gene sets, top = sets", listLayout{named: true, first: 2}},
 }
 
-// readLists reads adjacency lists, baskets or gene sets. A top node may have no neighbors, and a named one several rows.
+// readLists reads adjacency lists, baskets or gene sets. A top node may have no neighbors,
+// and a named one several rows.
 func readLists(c *collect.Collector, t *Sheet) error {
 	if t.Options.Format == "gmt" {
 		t.Options.Delimiter = cmp.Or(t.Options.Delimiter, "\t")

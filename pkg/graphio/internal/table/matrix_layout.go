@@ -82,7 +82,8 @@ func (m *matrixLayout) noNumbersError() error {
 		cells = append(cells, m.body.values(i)...)
 	}
 	if example, ofKinds := weighExample(cells); ofKinds {
-		return fault.Errorf("the cells of the matrix are words: give each a weight, and 0 for no edge, as in %v", example)
+		return fault.Errorf("the cells of the matrix are words: give each a weight, and 0 for no edge, as in %v",
+			example)
 	}
 	return errors.New("the matrix has no column of numbers")
 }
@@ -190,12 +191,13 @@ func (m *matrixLayout) findNames(options Options) (int, error) {
 	}
 	firsts, corner := m.body.column(0), m.name(0)
 	hasHeader := m.names != nil
+	namesRows := corner == "" || usualRole(corner) != unknownRole || slices.ContainsFunc(words(corner), isKeyName)
 	switch {
 	case m.isIndex(0) && m.holdsText(1, options.Weigh) && distinct(m.body.column(1)):
 		return 1, nil
 	case m.holdsText(0, options.Weigh):
 		return m.firstDistinctText(options.Weigh), nil
-	case hasHeader && (corner == "" || usualRole(corner) != unknownRole || slices.ContainsFunc(words(corner), isKeyName)):
+	case hasHeader && namesRows:
 		return 0, nil
 	case !all(firsts, isCell) && len(firsts) > 0 && options.Weigh == nil:
 		return 0, nil
@@ -237,7 +239,7 @@ func (m *matrixLayout) isEvident() bool {
 	}
 	// A log, or a table of facts about nodes, has columns named as weights, times, keys
 	// or sides, and text among its numbers. Beside that text, its numbers are seldom 0.
-	described := countIf(m.values, func(i int) bool { return roleOf(m.name(i)) != unknownRole || isKeyName(m.name(i)) })
+	described := countIf(m.values, func(i int) bool { return isDescriptive(m.name(i)) })
 	unbroken := m.values[len(m.values)-1]-m.values[0] == len(m.values)-1
 	if evidentColumns*described >= len(m.values) || !unbroken || namesBothSides(m.names) {
 		return false
@@ -254,6 +256,9 @@ func (m *matrixLayout) isEvident() bool {
 	}
 	return distinct(m.body.column(m.nameColumn))
 }
+
+// isDescriptive reports whether a column is named for what it holds, and so not as a node would be.
+func isDescriptive(name string) bool { return roleOf(name) != unknownRole || isKeyName(name) }
 
 // isZero reports whether a cell of a matrix would be no edge.
 func isZero(text string) bool {
@@ -285,13 +290,14 @@ func (h heading) looksLikeMatrix(width int) bool {
 		return false
 	}
 	// A third of the cells are zero, and not in one column alone.
-	sparse := len(body) > 1 && 3*total >= len(body)*(width-1) && total > slices.Max(zeros[1:]) && (zeros[1] > 0 || width > 4)
+	spread := total > slices.Max(zeros[1:]) && (zeros[1] > 0 || width > 4)
+	sparse := len(body) > 1 && 3*total >= len(body)*(width-1) && spread
 	switch {
 	case !distinct(body.column(0)):
 		return sparse && (3*zeros[0] >= len(body) || width > 2*evidentColumns)
 	case h.names == nil:
 		return sparse || h.body[0].cells[0] == "" && len(body) > 1
 	}
-	described := slices.ContainsFunc(h.names[1:], func(name string) bool { return roleOf(name) != unknownRole || isKeyName(name) })
+	described := slices.ContainsFunc(h.names[1:], isDescriptive)
 	return sparse && (!described || width > 4) || !described && !h.isIndex(0) && (width > 3 || h.names[0] == "")
 }

@@ -56,7 +56,8 @@ func (n *nameColumn) check(s *scan.Scanner, name scan.Span) error {
 		return nil
 	}
 	return scan.Advised("a missing name", fault.Errorf("the name %s stands for a missing one: "+
-		"pass %v to leave out such rows, or %v if it is a name", string(text), collect.SkipBadRows, setting("KeepNA", true)))
+		"pass %v to leave out such rows, or %v if it is a name",
+		string(text), collect.SkipBadRows, setting("KeepNA", true)))
 }
 
 // cut appends the names in a field. A list may be written as Python or JSON prints one: ['a', 'b'].
@@ -72,7 +73,7 @@ func (n *nameColumn) cut(names []scan.Span, s *scan.Scanner, field scan.Span) ([
 	for piece := range bytes.SplitSeq(s.Text[lo:hi], n.separator) {
 		start, end := scan.Trim(s.Text, lo, lo+len(piece))
 		lo += len(piece) + len(n.separator)
-		if quote := s.Text[start]; bracketed && end-start > 1 && (quote == '\'' || quote == '"') && s.Text[end-1] == quote {
+		if bracketed && isQuoted(s.Text[start:end]) {
 			start, end = start+1, end-1
 		}
 		if end-start > collect.MaxName {
@@ -86,6 +87,10 @@ func (n *nameColumn) cut(names []scan.Span, s *scan.Scanner, field scan.Span) ([
 		return names, errEmptyName
 	}
 	return names, nil
+}
+
+func isQuoted(text []byte) bool {
+	return len(text) > 1 && (text[0] == '\'' || text[0] == '"') && text[len(text)-1] == text[0]
 }
 
 func isBracketed(text []byte) bool {

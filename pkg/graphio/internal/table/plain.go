@@ -19,7 +19,8 @@ var plainEnd = func() (plain [256]bool) {
 // bottom name, any weight is a number that follows them, and no row is left out.
 func (l *edgeLayout) isPlain(d scan.Dialect) bool {
 	inOrder := l.Top == 0 && l.Bottom == 1 && (l.Weight < 0 || l.Weight == 2)
-	simple := l.sides[0].separator == nil && l.sides[1].separator == nil && l.weights.kinds == nil && l.conditions == nil
+	single := l.sides[0].separator == nil && l.sides[1].separator == nil
+	simple := single && l.weights.kinds == nil && l.conditions == nil
 	return len(d.Delimiter) == 1 && d.Split == nil && inOrder && simple
 }
 
@@ -51,9 +52,10 @@ func (l *edgeLayout) parsePlain(b *collect.Batch) {
 				return
 			}
 			end = scan.Find(text, start, pattern)
-			if column == l.Weight {
+			switch column {
+			case l.Weight:
 				weight, err = l.weights.Weight(text[start:end])
-			} else if column == l.Time {
+			case l.Time:
 				time, err = l.clock.Time(text[start:end])
 			}
 			if err != nil {

@@ -43,13 +43,13 @@ func (t *Sheet) profile(ctx context.Context, d scan.Dialect, h heading, width in
 	cells := 0
 	t.Skip(h.above.last, h.above.end)
 	err := t.Each(ctx, d, func(s *scan.Scanner) error {
-		if s.Marked || s.Err != nil {
-			return nil
+		if !s.Marked && s.Err == nil {
+			for i, p := range profiles {
+				p.add(s, numbers[i])
+			}
 		}
-		for i, p := range profiles {
-			p.add(s, numbers[i])
-		}
-		if cells += width; cells >= maxProfiledCells {
+		cells += width
+		if cells >= maxProfiledCells {
 			return scan.ErrStop
 		}
 		return nil

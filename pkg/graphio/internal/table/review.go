@@ -54,7 +54,8 @@ func (l *edgeLayout) checkFirstRow(c *collect.Collector, t *Sheet, rows int) err
 			return nil
 		}
 		return &scan.Error{Unit: t.Unit, Line: first.line, Err: fmt.Errorf(
-			"%s and %s occur in no other row, so this may be a header: %w", phrase.Quote(top), phrase.Quote(bottom), advice)}
+			"%s and %s occur in no other row, so this may be a header: %w",
+			phrase.Quote(top), phrase.Quote(bottom), advice)}
 	})
 	return nil
 }

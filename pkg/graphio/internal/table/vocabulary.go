@@ -166,7 +166,8 @@ var placeholders = []string{"id", "index", "name", "key", "code", "node", "row",
 // nounOf turns the name of a column into the plural of what it holds, or "" if it does not say.
 func nounOf(name string) string {
 	parts := slices.DeleteFunc(words(name), func(word string) bool { return word == "s" }) // as in Author(s)
-	if n := len(parts); n > 1 && slices.Contains([]string{"id", "ids", "idx", "name", "names", "key", "no"}, parts[n-1]) {
+	silent := []string{"id", "ids", "idx", "name", "names", "key", "no"}
+	if n := len(parts); n > 1 && slices.Contains(silent, parts[n-1]) {
 		parts = parts[:n-1]
 	}
 	noun := strings.Join(parts, " ")

@@ -56,7 +56,8 @@ func (t *Sheet) condition(d scan.Dialect, h heading, width int, text string) (c 
 	}
 	value := strings.TrimSpace(text[at+len(operators[which]):])
 	c = condition{text: text, operator: strings.Replace(operators[which], "==", "=", 1), values: []string{value}}
-	if c.column, err = findColumn("Where", text[:at], h.names, width); err != nil || c.operator == "=" || c.operator == "!=" {
+	c.column, err = findColumn("Where", text[:at], h.names, width)
+	if err != nil || c.operator == "=" || c.operator == "!=" {
 		return c, err
 	}
 	sample := h.body.values(c.column)

@@ -50,10 +50,10 @@ func newBook(file *excelize.File) (*book, error) {
 		return nil, err
 	}
 	b := &book{File: file, from1904: properties.Date1904 != nil && *properties.Date1904}
-	for id := 0; ; id++ {
+	for id := 0; file.Styles.CellXfs != nil && id < len(file.Styles.CellXfs.Xf); id++ {
 		style, err := file.GetStyle(id)
 		if err != nil {
-			break
+			return nil, err
 		}
 		format, custom := &file.Styles.CellXfs.Xf[id].NumFmtID, ""
 		if style.CustomNumFmt != nil {

@@ -67,8 +67,10 @@ func checkArchive(whole *io.SectionReader) (int64, error) {
 	for _, member := range archive.File {
 		unpacked += float64(member.UncompressedSize64)
 	}
-	err = cmp.Or(source.CheckUnpacked(whole.Size(), unpacked), memory.Check("reading the workbook", bytesPerXMLByte*unpacked))
-	if err != nil {
+	if err := source.CheckUnpacked(whole.Size(), unpacked); err != nil {
+		return 0, err
+	}
+	if err := memory.Check("reading the workbook", bytesPerXMLByte*unpacked); err != nil {
 		return 0, err
 	}
 	for _, member := range archive.File { // excelize takes a part that fails its checksum for a shorter one.
@@ -120,7 +122,8 @@ func (b *book) pickSheet(name string) (string, error) {
 		phrase.List(sheets), fault.Setting{Option: "Sheet", Value: largest})
 }
 
-// writeRows writes a sheet as TSV. A sheet stores no empty cell at the end of a row, so every row is padded to the widest.
+// writeRows writes a sheet as TSV. A sheet stores no empty cell at the end of a row,
+// so every row is padded to the widest.
 func (b *book) writeRows(ctx context.Context, w io.Writer, sheet string) (err error) {
 	defer source.RefusePanic(&err)
 	var lines []string
