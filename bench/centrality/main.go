@@ -3,6 +3,7 @@
 //
 //	go run ./bench/centrality [-networks dblp] [-measures pagerank,hits] [-peers igraph,sknetwork] [-sknetwork PYTHON]
 //
+// Times are processor seconds on one thread.
 // Every tool gets the largest component without weights, already in its own form. The difference is the
 // largest over all nodes, as a share of the highest score, once each side's scores sum to 1.
 package main
@@ -15,7 +16,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -60,9 +60,9 @@ func main() {
 	flag.Parse()
 	dir := harness.Must(os.MkdirTemp("", "twomode-bench"))
 	defer os.RemoveAll(dir)
-	path, cores := filepath.Join(dir, "graph"), runtime.GOMAXPROCS(0)
-	harness.Header("Network", "Measure", "Ours, one thread", "Ours, all threads", "Peer", "Seconds",
-		"Our speed, one thread", "Our speed, all threads", "Difference")
+	path := filepath.Join(dir, "graph")
+	harness.Header("Network", "Measure", "Our seconds", "Peer", "Its seconds", "Our speed", "Difference",
+		"Ours by the clock, on all threads")
 	for name := range strings.SplitSeq(*networks, ",") {
 		g := harness.Must(dataset.Load(ctx, name)).Unweighted()
 		g = g.Subgraph(g.Components().Members(0))
@@ -70,23 +70,16 @@ func main() {
 		harness.SaveRows(path, g)
 		for measure := range strings.SplitSeq(*measureList, ",") {
 			var scores centrality.Scores
-			var seconds [2]float64
-			for i, threads := range []int{1, cores} {
-				runtime.GOMAXPROCS(threads)
-				seconds[i] = harness.Best(*runs, func() { scores = harness.Must(score(measure, g)) })
-			}
-			if *peerList == "" {
-				harness.Row(name, measure, seconds[0], seconds[1], "", "", "", "", "")
-			}
-			for peer := range strings.FieldsFuncSeq(*peerList, func(r rune) bool { return r == ',' }) {
+			seconds := harness.BestOnOneThread(*runs, func() { scores = harness.Must(score(measure, g)) })
+			clock := harness.Best(*runs, func() { harness.Must(score(measure, g)) })
+			for peer := range strings.SplitSeq(*peerList, ",") {
 				theirs := runPeer(peer, measure, path)
 				if theirs.Top == nil {
 					continue // the peer lacks this measure
 				}
 				worst := max(difference(scores.Top, theirs.Top), difference(scores.Bottom, theirs.Bottom))
-				harness.Row(name, measure, seconds[0], seconds[1], peer, theirs.Seconds,
-					harness.Ratio(theirs.Seconds, seconds[0]), harness.Ratio(theirs.Seconds, seconds[1]),
-					fmt.Sprintf("%.0e", worst))
+				harness.Row(name, measure, seconds, peer, theirs.Seconds, harness.Ratio(theirs.Seconds, seconds),
+					fmt.Sprintf("%.0e", worst), clock)
 			}
 		}
 	}
@@ -99,6 +92,7 @@ type peerResult struct {
 
 func runPeer(peer, measure, path string) (result peerResult) {
 	script := harness.Script("bench/centrality/peer.py", path, peer, measure, fmt.Sprint(*runs))
+	script.Env = []string{"OMP_NUM_THREADS=1", "OPENBLAS_NUM_THREADS=1"}
 	if peer == "sknetwork" && *skPython != "" {
 		script.Path = *skPython
 	}

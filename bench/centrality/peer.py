@@ -80,9 +80,9 @@ def main() -> None:
     result: dict[str, Any] = {"Seconds": float("inf")} if job else {}
     for _ in range(int(runs)):
         if job:
-            start = time.perf_counter()
+            start = time.process_time()
             scores = job()
-            result["Seconds"] = min(result["Seconds"], time.perf_counter() - start)
+            result["Seconds"] = min(result["Seconds"], time.process_time() - start)
             scores = np.asarray(scores, float).tolist()
             result |= {"Top": scores[:tops], "Bottom": scores[tops:]}
     print(json.dumps(result))

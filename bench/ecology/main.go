@@ -4,6 +4,7 @@
 //	go run ./bench/ecology [-indices nodf,weighted_nodf,h2] [-samples 999] WEB.csv...
 //
 // Each file is a matrix with row names. $RSCRIPT names an Rscript that has both packages.
+// Times are processor seconds on one thread.
 package main
 
 import (
@@ -13,7 +14,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/twomode-go/twomode/bench/internal/harness"
@@ -28,27 +28,21 @@ var (
 
 func main() {
 	flag.Parse()
-	ctx, cores := context.Background(), runtime.GOMAXPROCS(0)
-	harness.Header("Web", "Index", "Ours, one thread", "Ours, all threads", "R", "Our speed, one thread",
-		"Our speed, all threads", "Our value, null mean ± sd", "R's")
+	ctx := context.Background()
+	harness.Header("Web", "Index", "Our seconds", "R's seconds", "Our speed", "Our value, null mean ± sd", "R's")
 	for _, path := range flag.Args() {
 		web, _, err := graphio.Read(ctx, path, graphio.Options{Format: graphio.Matrix})
 		harness.Check(err)
 		for name := range strings.SplitSeq(*indexList, ",") {
 			var ours ecology.Index
-			var seconds [2]float64
 			options := ecology.Options{Index: []string{name}, Samples: *samples}
-			for i, threads := range []int{1, cores} {
-				runtime.GOMAXPROCS(threads)
-				seconds[i] = harness.Best(3, func() { ours = harness.Must(ecology.Indices(ctx, web, options))[0] })
-			}
+			seconds := harness.BestOnOneThread(3, func() { ours = harness.Must(ecology.Indices(ctx, web, options))[0] })
 			rscript := cmp.Or(os.Getenv("RSCRIPT"), "Rscript")
 			r := harness.Run(rscript, "bench/ecology/peer.R", path, name, fmt.Sprint(*samples))
 			var theirs, value, mean, sd float64
 			harness.Must(fmt.Sscan(string(r.Stdout), &theirs, &value, &mean, &sd))
 			const result = "%.4g, %.4g ± %.2g"
-			harness.Row(filepath.Base(path), name, seconds[0], seconds[1], theirs,
-				harness.Ratio(theirs, seconds[0]), harness.Ratio(theirs, seconds[1]),
+			harness.Row(filepath.Base(path), name, seconds, theirs, harness.Ratio(theirs, seconds),
 				fmt.Sprintf(result, ours.Observed, ours.Mean, ours.SD), fmt.Sprintf(result, value, mean, sd))
 		}
 	}

@@ -1,4 +1,4 @@
-# Rscript peer.R WEB.csv INDEX SAMPLES prints the seconds, the index, and its null mean and deviation.
+# Rscript peer.R WEB.csv INDEX SAMPLES prints the processor seconds, the index, and its null mean and deviation.
 arguments <- commandArgs(trailingOnly = TRUE)
 suppressMessages(library(vegan))
 web <- as.matrix(read.csv(arguments[1], row.names = 1))
@@ -22,6 +22,6 @@ job <- switch(arguments[2],
   }
 )
 set.seed(1)
-seconds <- system.time(result <- job())[["elapsed"]]
+seconds <- sum(system.time(result <- job())[c("user.self", "sys.self")])
 null <- as.vector(result$oecosimu$simulated)
 cat(seconds, result$oecosimu$statistic, mean(null), sd(null), "\n")

@@ -47,7 +47,7 @@ func (c *indicesCommand) Run(ctx context.Context, con *console) error {
 		if err != nil && (len(files) == 1 || ctx.Err() != nil) {
 			return err
 		} else if err != nil {
-			con.note("skipped %s: %s", file, con.speller.message(err))
+			con.note("skipped: %s", con.speller.message(err))
 			failed = append(failed, file)
 		}
 		rows = append(rows, more...)

@@ -13,6 +13,7 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -58,8 +59,8 @@ func (s Store) Load(ctx context.Context, name string) (*bigraph.Graph, error) {
 		return nil, err
 	}
 	if isPart && !slices.Contains(e.Parts, part) {
-		return nil, fmt.Errorf("there is no dataset %q: use %s", name,
-			strings.Join(append([]string{whole}, e.Parts...), ", "+whole+"/"))
+		return nil, fmt.Errorf("dataset %s has no part %q: its parts are %s",
+			whole, part, cmp.Or(strings.Join(e.Parts, ", "), "none"))
 	}
 	dir, err := s.obtain(ctx, e)
 	if err != nil {

@@ -10,9 +10,7 @@ import (
 	"strings"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/community"
 	"github.com/twomode-go/twomode/pkg/fault"
-	"github.com/twomode-go/twomode/pkg/internal/parallel"
 	"github.com/twomode-go/twomode/pkg/model"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
@@ -56,14 +54,12 @@ type Index struct {
 
 // A measure computes an index of a web, and of its randomized webs.
 type measure struct {
-	value    float64 // of the web
-	compared float64 // what the randomized webs are compared with: the value, unless a search finds it
-	of       func(randomized *bigraph.Graph) (float64, error)
+	value float64 // of the web
+	of    func(randomized *bigraph.Graph) (float64, error)
 }
 
 func exactMeasure(web *bigraph.Graph, index func(*bigraph.Graph) float64) measure {
-	value := index(web)
-	return measure{value, value, func(g *bigraph.Graph) (float64, error) { return index(g), nil }}
+	return measure{index(web), func(g *bigraph.Graph) (float64, error) { return index(g), nil }}
 }
 
 // A definition says how to compute an index.
@@ -107,36 +103,6 @@ func ofBottom(index func(*bigraph.Graph) float64) func(*bigraph.Graph) float64 {
 func prepareH2(_ context.Context, web *bigraph.Graph, _ Options) (measure, error) {
 	bounds, err := newEntropyBounds(web)
 	return exactMeasure(web, bounds.h2), err
-}
-
-// prepareModularity gives the web the full search, and each randomized web a single run of it. A longer search
-// finds a higher Q in any web, so the test compares them with what single runs find in the web on average.
-func prepareModularity(ctx context.Context, web *bigraph.Graph, options Options) (measure, error) {
-	search := func(g *bigraph.Graph, restarts int, seed uint64) (float64, error) {
-		if !web.Weighted() {
-			g = g.Unweighted() // Patefield's model would add weights
-		}
-		p, err := community.Leiden(ctx, g, community.LeidenOptions{Restarts: restarts, Seed: seed})
-		if err != nil {
-			return 0, err
-		}
-		return p.Modularity, nil
-	}
-	m := measure{of: func(g *bigraph.Graph) (float64, error) { return search(g, 1, options.Seed) }}
-	var err error
-	if m.value, err = search(web, 0, options.Seed); err != nil || options.NoNull {
-		return m, err
-	}
-	const samplesPerRun = 32 // so the mean costs 3% more
-	runs := parallel.Chunks(options.Samples, samplesPerRun)
-	for run := range runs {
-		q, err := search(web, 1, options.Seed+uint64(run))
-		if err != nil {
-			return m, err
-		}
-		m.compared += q / float64(runs)
-	}
-	return m, nil
 }
 
 // IndexNames lists the indices that [Indices] knows, in the order of its results.
@@ -253,8 +219,7 @@ func test(ctx context.Context, web *bigraph.Graph, ensemble model.Ensemble, indi
 		return nil
 	})
 	for at, i := range tested {
-		indices[i].Significance = model.Compare(measures[i].compared, values[at])
-		indices[i].Observed = measures[i].value
+		indices[i].Significance = model.Compare(indices[i].Observed, values[at])
 	}
 	return err
 }
