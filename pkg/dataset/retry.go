@@ -55,7 +55,8 @@ func (e *statusError) Error() string {
 func mayPass(err error) (wait time.Duration, passing bool) {
 	if status, ok := errors.AsType[*statusError](err); ok {
 		busy := status.code == http.StatusTooManyRequests || status.code == http.StatusRequestTimeout
-		return status.retryAfter, (busy || status.code >= http.StatusInternalServerError) && status.retryAfter <= longestWait
+		failing := status.code >= http.StatusInternalServerError
+		return status.retryAfter, (busy || failing) && status.retryAfter <= longestWait
 	}
 	if _, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return 0, false

@@ -9,6 +9,7 @@ import (
 	"log"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -96,7 +97,7 @@ func TestTheMirrorStandsInForAnUntrustedPublisher(t *testing.T) {
 		_, err := store.Load(t.Context(), "local")
 		if works {
 			mustLoad(t, Store{Cache: store.Cache, Offline: true})
-		} else if text := fmt.Sprint(err); !strings.Contains(text, "certificate") || !strings.Contains(text, "checksum") {
+		} else if !regexp.MustCompile("certificate.*checksum").MatchString(fmt.Sprint(err)) {
 			t.Errorf("got %v, want the failures of both hosts", err)
 		}
 	}

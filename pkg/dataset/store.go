@@ -145,7 +145,9 @@ func (s Store) obtain(ctx context.Context, e *entry) (dir string, err error) {
 func (src source) verify(dir string) error {
 	for _, f := range src.files {
 		path := filepath.Join(dir, f.name)
-		mirrorsCopy := func(m source) bool { return m.files[0].name == f.name && m.files[0].sum.verifyFile(path) == nil }
+		mirrorsCopy := func(m source) bool {
+			return m.files[0].name == f.name && m.files[0].sum.verifyFile(path) == nil
+		}
 		if err := f.sum.verifyFile(path); err != nil && !slices.ContainsFunc(src.mirror, mirrorsCopy) {
 			return err
 		}

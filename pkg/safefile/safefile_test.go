@@ -12,10 +12,11 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/fixture"
 )
 
-func tempFile(t *testing.T, name, content string) string {
+// oldFile makes a file that holds the word old.
+func oldFile(t *testing.T, name string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
-	fixture.Must(0, os.WriteFile(path, []byte(content), 0o600))
+	fixture.Must(0, os.WriteFile(path, []byte("old"), 0o600))
 	return path
 }
 
@@ -27,7 +28,7 @@ func writing(text string) func(io.Writer) error {
 }
 
 func TestAFailedWriteLeavesTheOldFile(t *testing.T) {
-	path := tempFile(t, "out.tsv", "old")
+	path := oldFile(t, "out.tsv")
 	full := errors.New("no space left")
 	err := Write(path, func(w io.Writer) error { fixture.Must(io.WriteString(w, "new")); return full })
 	if left := fixture.Must(os.ReadDir(filepath.Dir(path))); !errors.Is(err, full) || string(fixture.Must(os.ReadFile(path))) != "old" || len(left) != 1 {
@@ -48,7 +49,7 @@ func TestAKilledWriterLeavesTheOldFile(t *testing.T) {
 			select {}
 		})
 	}
-	path := tempFile(t, "out.tsv", "old")
+	path := oldFile(t, "out.tsv")
 	child := exec.CommandContext(t.Context(), fixture.Must(os.Executable()), "-test.run", t.Name())
 	child.Env = append(os.Environ(), variable+"="+path)
 	if err := child.Run(); err == nil || string(fixture.Must(os.ReadFile(path))) != "old" {
@@ -60,7 +61,7 @@ func TestAKilledWriterLeavesTheOldFile(t *testing.T) {
 }
 
 func TestWriteKeepsLinksAndModes(t *testing.T) {
-	target := tempFile(t, "target", "old")
+	target := oldFile(t, "target")
 	link := target + "-link"
 	if err := os.Symlink(target, link); err != nil {
 		t.Skip(err)

@@ -27,7 +27,7 @@ func TestADanglingLinkIsFollowed(t *testing.T) {
 }
 
 func TestTheOwnerStays(t *testing.T) {
-	path := tempFile(t, "out.tsv", "old")
+	path := oldFile(t, "out.tsv")
 	if err := os.Chown(path, 1234, 5678); err != nil {
 		t.Skip("only root can give a file away")
 	}
@@ -49,7 +49,7 @@ func TestAnOpenFileKeepsItsPosition(t *testing.T) {
 }
 
 func TestCheckChangesNothing(t *testing.T) {
-	old := tempFile(t, "old", "old")
+	old := oldFile(t, "old")
 	folder := filepath.Dir(old)
 	pipe, loop := filepath.Join(folder, "pipe"), filepath.Join(folder, "loop")
 	fixture.Must(0, syscall.Mkfifo(pipe, 0o600))

@@ -10,7 +10,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
-	"github.com/twomode-go/twomode/pkg/internal/ranking"
+
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
@@ -22,9 +22,10 @@ import (
 //
 //	sᵢⱼ ∝ cᵢⱼ/(√(cᵢᵢ·cⱼⱼ) + h) · min(1, dⱼ/min(√dᵢ, 4))²,
 //
-// discounted if j has few edges, and scaled so that sᵢᵢ = 1. To it is added λ·Σ sᵢₖ·pₖⱼ over
-// the 20 best k, where pₖ is the direct scores of k's own 20 best, scaled to sum to 1. A
-// list whose best score passes 1 is scaled down to that.
+// discounted if j has few edges, and scaled so that sᵢᵢ = 1. Only the 40 best keep it, or
+// as many as the list is long. To it is added λ·Σ sᵢₖ·pₖⱼ over the 20 best k, where pₖ is the
+// direct scores of k's own 20 best, scaled to sum to 1. A list whose best score passes 1 is
+// scaled down to that.
 //
 // On a sparse graph λ = 20/(20 + dᵢ), and h is a thirtieth of the nodes of the other side,
 // up to 100. Both fall with the density, to 0 where half of all pairs are edges.
@@ -33,31 +34,26 @@ type Index struct {
 	side    bigraph.Side
 	prepare sync.Once
 	overlap *overlap
-	nearest []atomic.Pointer[shares] // by node, found when first needed
-	rows    sync.Pool                // of *sparseRow
+	nearest []atomic.Pointer[matches] // by node, found when first needed
+	rows    sync.Pool                 // of *sparseRow
 }
 
 const (
-	// nearestCount is how many of a node's best matches pass on theirs.
-	nearestCount = 20
+	// keptCount is how many of a node's direct matches have a score, unless its list is longer.
+	keptCount = 40
+	// passedCount is how many of them pass on as many of their own.
+	passedCount = 20
 	// mostWedges is the work at which a request is refused: about half an hour of one core.
 	mostWedges = 5e11
 	// mostGrain is the most nodes in one task of a parallel loop.
 	mostGrain = 64
 )
 
-// shares are a node's best direct matches, with their scores as parts of their total.
-type shares struct {
-	nodes []int32
-	parts []float32
-	total float32
-}
-
 // NewIndex returns the Index of one side of g. Its first use makes one pass over the edges.
 func NewIndex(g *bigraph.Graph, side bigraph.Side) *Index { return &Index{graph: g, side: side} }
 
 // Lists returns the most similar nodes of each of nodes. A list does not depend on
-// what else is asked for. For all of a side, pass g.From(side).TopNodes().
+// which others are asked for. For all of a side, pass g.From(side).TopNodes().
 func (x *Index) Lists(ctx context.Context, nodes []int32, options Options) ([][]embedding.Scored, error) {
 	n, err := options.length(x.graph, x.side, nodes)
 	if err != nil {
@@ -66,7 +62,7 @@ func (x *Index) Lists(ctx context.Context, nodes []int32, options Options) ([][]
 	x.prepare.Do(func() {
 		g := x.graph.From(x.side)
 		x.overlap = newOverlap(g)
-		x.nearest = make([]atomic.Pointer[shares], g.NumTop())
+		x.nearest = make([]atomic.Pointer[matches], g.NumTop())
 		x.rows.New = func() any { return newSparseRow(g.NumTop()) }
 	})
 	wedges := 0.0
@@ -82,7 +78,8 @@ func (x *Index) Lists(ctx context.Context, nodes []int32, options Options) ([][]
 	}
 	var second []int32
 	for _, node := range nodes {
-		for _, other := range x.nearest[node].Load().nodes {
+		others, _ := x.nearest[node].Load().passedOn()
+		for _, other := range others {
 			if x.nearest[other].Load() == nil {
 				second = append(second, other)
 			}
@@ -113,40 +110,38 @@ func (x *Index) each(ctx context.Context, count int, done *progress.Counter, bod
 
 func (x *Index) findNearest(ctx context.Context, nodes []int32, report progress.Func) error {
 	return x.each(ctx, len(nodes), report.Counter("counting overlaps", len(nodes)), func(row *sparseRow, i int) {
-		node := nodes[i]
-		if x.nearest[node].Load() != nil {
-			return
+		if node := nodes[i]; x.nearest[node].Load() == nil {
+			x.nearest[node].Store(x.overlap.nearest(row, node, keptCount))
 		}
-		x.overlap.row(row, node)
-		best := row.takeBest(nearestCount, node)
-		found := &shares{nodes: ranking.NodesOf(best), parts: make([]float32, len(best))}
-		for _, match := range best {
-			found.total += match.Score
-		}
-		for place, match := range best {
-			found.parts[place] = match.Score / found.total
-		}
-		x.nearest[node].Store(found)
 	})
 }
 
-// list adds the indirect scores to the direct ones, which are cheaper to find again than to keep.
+// list adds the indirect scores to the direct ones.
 func (x *Index) list(row *sparseRow, node int32, n int) []embedding.Scored {
 	const negligible = 1e-15 // the product of two smaller numbers could underflow, and a row takes no zeros
-	x.overlap.row(row, node)
 	own := x.nearest[node].Load()
-	for place, other := range own.nodes {
-		if scale := x.overlap.indirect(node) * own.total * own.parts[place]; scale > negligible {
-			theirs := x.nearest[other].Load()
-			row.add(theirs.nodes, theirs.parts, scale)
+	if n > keptCount {
+		own = x.overlap.nearest(row, node, n)
+	}
+	row.add(own.nodes, own.scores, 1)
+	others, scores := own.passedOn()
+	for place, other := range others {
+		theirs, theirScores := x.nearest[other].Load().passedOn()
+		var total float32
+		for _, score := range theirScores {
+			total += score
+		}
+		if scale := x.overlap.indirect(node) * scores[place] / total; scale > negligible {
+			row.add(theirs, theirScores, scale)
 		}
 	}
-	best := row.takeBest(n, node)
-	if len(best) > 0 && best[0].Score > 1 {
-		highest := best[0].Score
-		for i := range best {
-			best[i].Score /= highest
+	others, scores = row.take()
+	list := best(others, scores, n, node)
+	if len(list) > 0 && list[0].Score > 1 {
+		highest := list[0].Score
+		for i := range list {
+			list[i].Score /= highest
 		}
 	}
-	return best
+	return list
 }

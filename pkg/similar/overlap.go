@@ -125,12 +125,12 @@ func (o *overlap) wedges(node int32) (steps float64) {
 	return steps
 }
 
-// row sets an empty row to the direct scores of a node, which include the node's own.
-func (o *overlap) row(dst *sparseRow, node int32) {
+// nearest returns the n best direct matches of a node. It leaves the empty row sums so.
+func (o *overlap) nearest(sums *sparseRow, node int32, n int) *matches {
 	bottoms, weights := rowOf(o.forward, node)
 	for e, bottom := range bottoms {
 		others, theirWeights := rowOf(o.backward, bottom)
-		dst.add(others, theirWeights, o.votes[bottom]*kernel.WeightAt(weights, e))
+		sums.add(others, theirWeights, o.votes[bottom]*kernel.WeightAt(weights, e))
 	}
 	// A candidate needs more edges of its own the more this node has.
 	needed := min(math.Sqrt(float64(len(bottoms))), enoughEdges)
@@ -141,9 +141,28 @@ func (o *overlap) row(dst *sparseRow, node int32) {
 		evidence := float32(min(1, float64(degree)/needed))
 		scales[degree] = evidence * evidence / itself
 	}
-	for _, other := range dst.nodes {
-		dst.values[other] *= scales[o.degrees[other]] / (norm*o.norms[other] + o.shrinkage)
+	others, scores := sums.take()
+	for i, other := range others {
+		scores[i] *= scales[o.degrees[other]] / (norm*o.norms[other] + o.shrinkage)
 	}
+	list := best(others, scores, n, node)
+	found := &matches{nodes: make([]int32, len(list)), scores: make([]float32, len(list))}
+	for place, match := range list {
+		found.nodes[place], found.scores[place] = int32(match.Node), match.Score
+	}
+	return found
+}
+
+// matches are a node's best direct matches, best first.
+type matches struct {
+	nodes  []int32
+	scores []float32
+}
+
+// passedOn returns those that take part in the second step.
+func (m *matches) passedOn() (nodes []int32, scores []float32) {
+	count := min(passedCount, len(m.nodes))
+	return m.nodes[:count], m.scores[:count]
 }
 
 // indirect is λ, the weight of a node's indirect matches. The fewer edges it has, the less its own say.

@@ -2,6 +2,7 @@ package similar
 
 import (
 	"math"
+	"slices"
 
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/internal/ranking"
@@ -35,15 +36,19 @@ func (r *sparseRow) add(nodes []int32, weights []float32, scale float32) {
 	r.nodes = listed[:count]
 }
 
-// takeBest returns the n highest values but that of one node, and empties the row.
-func (r *sparseRow) takeBest(n int, except int32) []embedding.Scored {
-	r.packed = r.packed[:0]
-	for _, node := range r.nodes {
-		r.packed = append(r.packed, r.values[node])
-		r.values[node] = 0
+// take empties the row, and returns its nodes and their values, which last until its next use.
+func (r *sparseRow) take() (nodes []int32, values []float32) {
+	nodes, values = r.nodes, slices.Grow(r.packed[:0], len(r.nodes))[:len(r.nodes)]
+	for i, node := range nodes {
+		values[i], r.values[node] = r.values[node], 0
 	}
-	best := ranking.NewShortlist(min(n, len(r.nodes)), []int32{except}, nil)
-	best.Offer(r.packed, r.nodes)
-	r.nodes = r.nodes[:0]
-	return ranking.Sorted[embedding.Scored](&best)
+	r.nodes, r.packed = nodes[:0], values
+	return nodes, values
+}
+
+// best returns the n highest of some scores, but for that of one node.
+func best(nodes []int32, scores []float32, n int, except int32) []embedding.Scored {
+	list := ranking.NewShortlist(min(n, len(nodes)), []int32{except}, nil)
+	list.Offer(scores, nodes)
+	return ranking.Sorted[embedding.Scored](&list)
 }

@@ -17,9 +17,9 @@ import (
 	"github.com/twomode-go/twomode/pkg/similar"
 )
 
-func allLists(t *testing.T, g *bigraph.Graph, n int) [][]embedding.Scored {
+func listsOf(t *testing.T, g *bigraph.Graph, nodes []int32, n int) [][]embedding.Scored {
 	t.Helper()
-	return fixture.Must(similar.NewIndex(g, bigraph.Top).Lists(t.Context(), g.TopNodes(), similar.Options{N: n}))
+	return fixture.Must(similar.NewIndex(g, bigraph.Top).Lists(t.Context(), nodes, similar.Options{N: n}))
 }
 
 // namesLike lists the n top nodes that are most like one.
@@ -27,7 +27,7 @@ func namesLike(t *testing.T, g *bigraph.Graph, name string, n int) string {
 	t.Helper()
 	node := []int32{int32(fixture.Must(g.TopNames().Find(name)))}
 	var names []string
-	for _, other := range fixture.Must(similar.NewIndex(g, bigraph.Top).Lists(t.Context(), node, similar.Options{N: n}))[0] {
+	for _, other := range listsOf(t, g, node, n)[0] {
 		names = append(names, g.TopNames().Name(other.Node))
 	}
 	return strings.Join(names, " ")
@@ -54,7 +54,8 @@ func TestAHitsNeighborsHaveEvidence(t *testing.T) {
 }
 
 func TestACompleteMatrixGoesByItsWeights(t *testing.T) {
-	g := fixture.Parse("a x 9; a y 1; a z 1; b x 1; b y 9; b z 2; large x 30; large y 30; large z 30; c x 4; c y 0.5; c z 0.5")
+	g := fixture.Parse("a x 9; a y 1; a z 1; b x 1; b y 9; b z 2;" +
+		"large x 30; large y 30; large z 30; c x 4; c y 0.5; c z 0.5")
 	if got := namesLike(t, g, "a", 3); got != "c large b" {
 		t.Errorf("got %s", got)
 	}
@@ -79,24 +80,29 @@ func TestOneHugeWeightChangesLittle(t *testing.T) {
 
 func TestAListDependsOnNothingElse(t *testing.T) {
 	g := fixture.Blocks(500, 400, 5, 6, 1)
-	all := fixture.WithThreads(3, func() [][]embedding.Scored { return allLists(t, g, 30) })
+	all := fixture.WithThreads(3, func() [][]embedding.Scored { return listsOf(t, g, g.TopNodes(), 30) })
 	for top := int32(0); top < 500; top += 50 {
-		alone := fixture.WithThreads(1, func() []embedding.Scored {
-			return fixture.Must(similar.NewIndex(g, bigraph.Top).Lists(t.Context(), []int32{top}, similar.Options{N: 5}))[0]
-		})
+		alone := fixture.WithThreads(1, func() []embedding.Scored { return listsOf(t, g, []int32{top}, 5)[0] })
 		if !reflect.DeepEqual(alone, all[top][:5]) {
 			t.Errorf("node %d has %v alone, and %v among all", top, alone, all[top][:5])
 		}
 	}
 }
 
+func TestALongListHoldsEveryMatch(t *testing.T) {
+	if list := listsOf(t, fixture.Blocks(100, 1, 1, 1, 1), []int32{0}, 1000)[0]; len(list) != 99 {
+		t.Errorf("got %d of the 99 others", len(list))
+	}
+}
+
 func TestAwkwardGraphs(t *testing.T) {
 	for name, g := range fixture.Awkward() {
-		for top, list := range allLists(t, g, 0) {
+		for top, list := range listsOf(t, g, g.TopNodes(), 0) {
 			wrong := func(other embedding.Scored) bool {
 				return other.Node == top || g.Degree(other.Node) == 0 || !(other.Score > 0 && other.Score <= 1)
 			}
-			shares := slices.ContainsFunc(g.Neighbors(top), func(b int32) bool { return g.Transpose().Degree(int(b)) > 1 })
+			shared := func(bottom int32) bool { return g.Transpose().Degree(int(bottom)) > 1 }
+			shares := slices.ContainsFunc(g.Neighbors(top), shared)
 			if slices.ContainsFunc(list, wrong) || shares != (len(list) > 0) {
 				t.Errorf("%s: node %d has the list %v", name, top, list)
 			}

@@ -80,7 +80,7 @@ func (e *Embedding) String() string {
 	default:
 		text += fmt.Sprintf(", short of the tolerance of %.1e", c.Tolerance)
 	}
-	count := func(side bigraph.Side) int { return bytes.Count(e.hooks.Local.Marks[side], []byte{1}) }
+	count := func(side bigraph.Side) int { return bytes.Count(e.Local.Marks[side], []byte{1}) }
 	if count(bigraph.Top) > 0 {
 		text += fmt.Sprintf("; %d top and %d bottom nodes in small components are answered exactly, not by vectors",
 			count(bigraph.Top), count(bigraph.Bottom))
@@ -98,7 +98,7 @@ func init() { archive.Register("gebe", (*Embedding).store, restore) }
 func (e *Embedding) store(a *archive.Archive) {
 	a.PutSettings(stored{e.settings, e.Convergence})
 	archive.Put(a, "eigenvalues", e.Eigenvalues)
-	a.PutUnembedded(e.hooks.Local.Marks)
+	a.PutUnembedded(e.Local.Marks)
 }
 
 func restore(a *archive.Archive, g *bigraph.Graph) (*Embedding, error) {

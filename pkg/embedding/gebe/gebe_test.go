@@ -249,7 +249,7 @@ func TestSingularValuesOfRealNetworks(t *testing.T) {
 	}
 	e := embed("condmat", GEBEP{})
 	for top, component := range e.graph.Components().Top {
-		if missed := linalg.Norm(e.Top.Row(top)) == 0; missed != (component > 0) || missed != e.hooks.Local.Unembedded(bigraph.Top, top) {
+		if missed := linalg.Norm(e.Top.Row(top)) == 0; missed != (component > 0) || missed != e.Local.Unembedded(bigraph.Top, top) {
 			t.Fatalf("condmat's author %d is in component %d, and has a zero vector: %v", top, component, missed)
 		}
 	}

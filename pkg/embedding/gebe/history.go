@@ -46,11 +46,11 @@ func (e *Embedding) scoreHistory(dst []float32, history ranking.History) {
 	}
 	for bottom := range dst {
 		dst[bottom] = 0
-		if !e.hooks.Local.Unembedded(bigraph.Bottom, bottom) {
+		if !e.Local.Unembedded(bigraph.Bottom, bottom) {
 			dst[bottom] = kernel.Dot(vector, e.Bottom.Row(bottom))
 		}
 	}
-	e.hooks.Local.Spread(history.Bottoms, func(edge int, bottoms []int32, h []float32) {
+	e.Local.Spread(history.Bottoms, func(edge int, bottoms []int32, h []float32) {
 		for j, bottom := range bottoms {
 			dst[bottom] += row[edge] * h[j]
 		}
@@ -62,7 +62,7 @@ func (e *Embedding) explain(history ranking.History, bottoms []int32) linalg.Mat
 	row, parts := e.foldIn(history)
 	shares := linalg.NewMatrix(len(bottoms), len(row))
 	linalg.MulTransposedAdd(shares, linalg.Pick(linalg.Matrix(e.Bottom), bottoms), parts)
-	e.hooks.Local.Spread(history.Bottoms, func(edge int, members []int32, h []float32) {
+	e.Local.Spread(history.Bottoms, func(edge int, members []int32, h []float32) {
 		for i, bottom := range bottoms {
 			if j, inside := slices.BinarySearch(members, bottom); inside {
 				shares.Row(i)[edge] = row[edge] * h[j]

@@ -29,7 +29,8 @@ func TestOneHugeWeightLeavesTheRestAlone(t *testing.T) {
 			return e.Weight
 		}))
 		if dim != 128 || nearest != want {
-			t.Errorf("with a weight of %v there are %d dimensions, and Peru is like node %d, not %d", huge, dim, nearest, want)
+			t.Errorf("with a weight of %v there are %d dimensions, and Peru is like node %d, not %d",
+				huge, dim, nearest, want)
 		}
 	}
 }

@@ -39,7 +39,9 @@ type piece struct {
 // ByComponent decomposes each component apart, and keeps the triplets with the highest
 // values. A value must rise with σ, as valueOf says. Solving the whole matrix at once
 // would mix the components that share a singular value, and could miss some of its copies.
-func (m *Matrix) ByComponent(ctx context.Context, options Options, valueOf func(sigma float64) float64, solve Solver) (*Decomposition, error) {
+func (m *Matrix) ByComponent(
+	ctx context.Context, options Options, valueOf func(sigma float64) float64, solve Solver,
+) (*Decomposition, error) {
 	if m.side == bigraph.Bottom {
 		m = &Matrix{newEdges(m.Graph(), cluster.Alone), bigraph.Top, m.top, m.bottom}
 	}
@@ -67,7 +69,9 @@ func (m *Matrix) ByComponent(ctx context.Context, options Options, valueOf func(
 		}
 		kept = append(kept, best[:min(spare, len(best))]...)
 	}
-	slices.SortStableFunc(kept, func(a, b triplet) int { return cmp.Compare(b.of.Values[b.column], a.of.Values[a.column]) })
+	slices.SortStableFunc(kept, func(a, b triplet) int {
+		return cmp.Compare(b.of.Values[b.column], a.of.Values[a.column])
+	})
 	for _, t := range kept {
 		d.Values = append(d.Values, t.of.Values[t.column])
 		d.Dimensions[t.of.component]++
@@ -83,7 +87,9 @@ func (m *Matrix) ByComponent(ctx context.Context, options Options, valueOf func(
 }
 
 // leading finds the best rank triplets among some components, which come largest first.
-func (m *Matrix) leading(d *Decomposition, components []int, rank int, valueOf func(float64) float64, solve Solver) ([]triplet, error) {
+func (m *Matrix) leading(
+	d *Decomposition, components []int, rank int, valueOf func(float64) float64, solve Solver,
+) ([]triplet, error) {
 	// Values this near are a tie, which the larger component wins.
 	const tie = 1e-5
 	var best []triplet
@@ -108,7 +114,8 @@ func (m *Matrix) leading(d *Decomposition, components []int, rank int, valueOf f
 		}
 		d.Products += p.Products
 		for column, value := range p.Values {
-			if d.Largest = max(d.Largest, value); component == 0 {
+			d.Largest = max(d.Largest, value)
+			if component == 0 {
 				value *= 1 + 10*tie
 			}
 			best = append(best, triplet{p, column, value})
@@ -134,7 +141,8 @@ func assemble(nodes int, kept []triplet, side func(*piece) (linalg.Matrix, []int
 	var all linalg.Matrix
 	for _, t := range kept { // a piece with room for all is rearranged in place, and not copied
 		if vectors, rows := side(t.of); rows == nil && vectors.Cols == len(kept) {
-			if all = vectors; len(places) > 1 {
+			all = vectors
+			if len(places) > 1 {
 				spread(all, places[t.of])
 			}
 			delete(places, t.of)

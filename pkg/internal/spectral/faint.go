@@ -99,7 +99,8 @@ func newFaintRows(vectors linalg.Matrix, scales []float32, share float64) *faint
 
 // collectEntries copies the entries of the faint nodes, in one pass that needs no transposed graph.
 func (m *Matrix) collectEntries(ctx context.Context, tops, bottoms *faintRows) {
-	tops.entries, bottoms.entries = make(map[int32][]entry, len(tops.nodes)), make(map[int32][]entry, len(bottoms.nodes))
+	tops.entries = make(map[int32][]entry, len(tops.nodes))
+	bottoms.entries = make(map[int32][]entry, len(bottoms.nodes))
 	for top := 0; top < m.graph.NumTop() && (top%1024 != 0 || ctx.Err() == nil); top++ {
 		faintTop, weights := tops.done[top] == 0, m.graph.Weights(top)
 		if !faintTop && len(bottoms.nodes) == 0 {
