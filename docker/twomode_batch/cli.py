@@ -76,7 +76,8 @@ def refresh(notebooks: list[Path]) -> None:
 def reproduce(source: Path, scale: str, data: str, folder: Path) -> None:
     """Execute the notebooks that SOURCE/contents.txt lists, and gather their claims in one table."""
     settings = {"scale": scale, "data": data}
-    os.environ[STRICT_CHARTS] = "1"
+    if scale == "paper":  # a small sample may rightly have nothing to show
+        os.environ[STRICT_CHARTS] = "1"
     runs = []
     for notebook in _contents(source):
         start, name = time.monotonic(), notebook.relative_to(source)
