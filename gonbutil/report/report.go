@@ -178,6 +178,7 @@ func (r *Report) Show(names ...string) {
 			known := gonbutil.Map(r.Sections, func(s Section) string { return s.Name })
 			gonbutil.Check(fmt.Errorf("a report has no section %q, only findings, %s", name, strings.Join(known, ", ")))
 		}
+		gonbutil.Output{HTML: `<span id="` + name + `"></span>`}.Show() // the findings link to it
 		for _, block := range r.Sections[i].outputs() {
 			block.Show()
 		}
