@@ -8,6 +8,7 @@ import (
 
 	"github.com/twomode-go/twomode/gonbutil/internal/globe"
 	"github.com/twomode-go/twomode/gonbutil/internal/scene"
+	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding/latent"
 )
 
@@ -26,6 +27,7 @@ func LatentMap(title string, m *latent.Map) *Chart {
 	if m.Dim > 2 {
 		c.note += Text(" It shows the 3 principal axes of %d.", m.Dim+1)
 	}
+	c.note += Text(" The %s are hollow.", noun(m.Graph, bigraph.Bottom))
 	leftOut := 0
 	for side, places := range globe.Places(m) {
 		g := m.Graph.From(sides[side])

@@ -49,10 +49,21 @@ func (a *analysis) quality(s *Section, test tuned.Report) {
 		s.find("The network is too small to hold edges out of, so its recommendations are untested.")
 		return
 	}
-	held := "edges that were hidden at random"
-	s.find("For %d of the %s, lists of %d %s found %s of the %s. Listing the most popular %[4]s found %[7]s.",
-		test.Validation.Users, a.nouns[0], eval.DefaultN, a.nouns[1], percent(test.Validation.Recall), held,
-		percent(test.Popularity.Recall))
+	held, simple, rival := "edges that were hidden at random", "most popular", test.Popularity
+	if test.ByTime {
+		held = "latest edges, which were hidden"
+	}
+	if test.Trending.NDCG > rival.NDCG {
+		simple, rival = "trending", test.Trending
+	}
+	if test.Validation == rival {
+		s.find("Nothing predicts better than listing %d of the %s %s, which finds %s of the %s.",
+			eval.DefaultN, simple, a.nouns[1], percent(rival.Recall), held)
+	} else {
+		s.find("A list of %d %s for each of %d %s finds %s of the %s. Listing the %s %s finds %s.",
+			eval.DefaultN, a.nouns[1], test.Validation.Users, a.nouns[0], percent(test.Validation.Recall), held,
+			simple, a.nouns[1], percent(rival.Recall))
+	}
 	s.say("Recall is the share of a node's hidden edges that its list has. " +
 		"NDCG is 1 if they lead the list, and less the lower they stand.")
 	rows := [][]any{{"method", "recall", "NDCG"}}
@@ -62,6 +73,8 @@ func (a *analysis) quality(s *Section, test tuned.Report) {
 		}
 	}
 	add("twomode's recommender", test.Validation)
+	add("a three-step walk", test.Walk)
+	add("the trending", test.Trending)
 	add("the most popular", test.Popularity)
 	s.table("Hidden edges found", rows)
 }
