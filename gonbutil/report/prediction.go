@@ -60,8 +60,8 @@ func (a *analysis) quality(s *Section, test tuned.Report) {
 		s.find("Nothing predicts better than listing %d of the %s %s, which finds %s of the %s.",
 			eval.DefaultN, simple, a.nouns[1], percent(rival.Recall), held)
 	} else {
-		s.find("A list of %d %s for each of %d %s finds %s of the %s. Listing the %s %s finds %s.",
-			eval.DefaultN, a.nouns[1], test.Validation.Users, a.nouns[0], percent(test.Validation.Recall), held,
+		s.find("A list of %d %s for each of the %s finds %s of the %s. Listing the %s %s finds %s.",
+			eval.DefaultN, a.nouns[1], a.nouns[0], percent(test.Validation.Recall), held,
 			simple, a.nouns[1], percent(rival.Recall))
 	}
 	s.say("Recall is the share of a node's hidden edges that its list has. " +

@@ -24,13 +24,13 @@ func (a *analysis) structure(ctx context.Context, s *Section) error {
 		return err
 	}
 	a.dim = result.Dim
-	s.find("%s", a.explanation(result))
+	s.Finding = a.explanation(result)
+	s.say("%s", result.Verdict)
 	if len(result.Models) > 0 {
 		s.say("Three kinds of model were fitted to nine tenths of the edges, and asked to predict the rest. " +
 			"In the first, only the degrees matter. In the second, each node belongs to a block. " +
 			"In the third, each has a place in a hidden space, and links to those nearby. " +
 			"A gain of one bit makes a hidden edge twice as likely. Twins are networks drawn from the winning model.")
-		s.say("%s", result.Verdict)
 		if err := s.draw(gainChart(result.Models)); err != nil {
 			return err
 		}

@@ -78,6 +78,7 @@ func BestConnected(g *bigraph.Graph, maxNodes, maxEdges int) []Node {
 type network struct {
 	Nouns       [2]string     `json:"nouns"`
 	Palette     []string      `json:"palette"`
+	Ramp        []string      `json:"ramp"`
 	Unit        int           `json:"unit"`
 	Sides       []int         `json:"sides"`
 	Names       []string      `json:"names"`
@@ -124,7 +125,7 @@ func (e Explorer) HTML() (string, error) {
 		"Network": template.HTMLAttr(`data-network="` + packed + `"`),
 		"Top":     e.Nouns[0], "Bottom": e.Nouns[1], "Width": e.Width,
 		"Style":  template.CSS(read("explorer.css")),
-		"Script": template.JS(read("views.js", "map.js", "gestures.js", "panel.js", "explorer.js")),
+		"Script": template.JS(read("views.js", "map.js", "gestures.js", "panel.js", "colors.js", "explorer.js")),
 	}
 	if e.Still != nil {
 		fields["Still"] = template.URL("data:image/png;base64," + base64.StdEncoding.EncodeToString(e.Still))
@@ -138,6 +139,9 @@ func (e Explorer) network() network {
 	n := network{Nouns: e.Nouns, Unit: unit, Attributes: []nodeColumn{}, Views: []coordinates{}}
 	for _, color := range scene.Palette {
 		n.Palette = append(n.Palette, scene.Hex(color))
+	}
+	for _, color := range scene.Ramp {
+		n.Ramp = append(n.Ramp, scene.Hex(color))
 	}
 	var places [2][]int32 // of each node in e.Nodes, or −1
 	for side := range places {

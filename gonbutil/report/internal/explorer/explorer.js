@@ -48,15 +48,11 @@ async function explore(root) {
   }
 
   function colorBy(attribute) {
-    const { codes, values, colored } = attribute ?? { codes: network.sides, values: network.nouns, colored: [0, 1] };
-    const colorOf = (code) => network.palette[colored.indexOf(code)] ?? GRAY;
-    const entry = (color, text, shape = "") => element("li", {}, element("i", { className: shape, style: `background:${color}` }), text);
+    const { colors, keys } = coloring(network, attribute);
+    const entry = (color, text, shape = "round") => element("li", {}, element("i", { className: shape, style: `background:${color}` }), text);
     const [top, bottom] = attribute ? [INK, INK] : network.palette;
-    const entries = [entry(top, network.nouns[0], "round"), entry(bottom, network.nouns[1])];
-    if (attribute) entries.push(...colored.map((code) => entry(colorOf(code), values[code], "round")));
-    const colors = codes.map(colorOf);
-    if (colors.includes(GRAY)) entries.push(entry(GRAY, "other", "round"));
-    part("legend").replaceChildren(...entries);
+    const shapes = [entry(top, network.nouns[0]), entry(bottom, network.nouns[1], "square")];
+    part("legend").replaceChildren(...shapes, ...keys.map(([color, text]) => entry(color, text)));
     map.paint(colors);
   }
   function offer(select, names, use) {

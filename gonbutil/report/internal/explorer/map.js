@@ -59,7 +59,7 @@ class NetworkMap {
 
   radius(node) {
     const { size, degrees } = this.network;
-    const least = Math.min(3, Math.max(0.7, (this.scale / Math.sqrt(size)) * 0.2));
+    const least = Math.min(3, Math.max(0.9, (this.scale / Math.sqrt(size)) * 0.35));
     return least + 4.5 * (Math.log(1 + degrees[node]) / Math.log(1 + degrees[0])) ** 3;
   }
 
