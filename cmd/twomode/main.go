@@ -21,22 +21,25 @@ import (
 type commands struct {
 	Version kong.VersionFlag `help:"Show the version."`
 
-	Report      reportCommand      `cmd:"" help:"Write one offline web page that says what the network is like, and can be searched."`
-	Plot        plotCommand        `cmd:"" help:"Draw a figure for a paper: the map, the two-row web, the sorted matrix or the degrees."`
-	Stats       statsCommand       `cmd:"" help:"Measure a network: degrees, components, common neighbors and clustering."`
-	Project     projectCommand     `cmd:"" holds:"projection" help:"Link the nodes of one side that have neighbors in common."`
-	Communities communitiesCommand `cmd:"" holds:"table,json,.graphml,.bigraph" help:"Group the nodes of both sides, by modularity unless told otherwise."`
-	Centrality  centralityCommand  `cmd:"" help:"Rank the nodes of both sides, by BiRank unless told otherwise."`
-	Indices     indicesCommand     `cmd:"" help:"Compare webs by nestedness, specialization, modularity and robustness, each against a null model."`
-	Embed       embedCommand       `cmd:"" help:"Give every node a vector, by gebep unless told otherwise."`
-	Recommend   recommendCommand   `cmd:"" help:"List the best new bottom nodes for top nodes, by tuned unless told otherwise."`
-	Similar     similarCommand     `cmd:"" help:"List the nodes most like some, or like each, by the neighbors that they share."`
-	Evaluate    evaluateCommand    `cmd:"" help:"Measure how well methods predict held-out edges, beside popularity and degree."`
-	Map         mapCommand         `cmd:"" holds:"table" help:"Place every node on a circle or a sphere, so that neighbors lie near each other."`
-	Structure   structureCommand   `cmd:"" help:"Say what explains a network: its degrees alone, blocks, or a geometry in some dimension."`
-	Generate    generateCommand    `cmd:"" holds:"graph" help:"Draw a network from a geometric model in any dimension, or from a block model."`
-	Convert     convertCommand     `cmd:"" holds:"graph" help:"Write a network as TSV, CSV, Parquet, XLSX, MatrixMarket, GraphML or a binary .bigraph file that opens at once."`
-	Datasets    datasetsCommand    `cmd:"" help:"List the networks that dataset:NAME can name, and which are on this machine."`
+	Report reportCommand `cmd:"" group:"See a network" help:"Write one offline web page that says what the network is like, and can be searched."`
+	Plot   plotCommand   `cmd:"" group:"See a network" help:"Draw a figure for a paper: the map, the two-row web, the sorted matrix or the degrees."`
+	Stats  statsCommand  `cmd:"" group:"See a network" help:"Measure a network: degrees, components, common neighbors and clustering."`
+
+	Structure   structureCommand   `cmd:"" group:"Find its structure" help:"Say what explains a network: its degrees alone, blocks, or a geometry in some dimension."`
+	Map         mapCommand         `cmd:"" group:"Find its structure" holds:"table" help:"Place every node on a circle or a sphere, so that neighbors lie near each other."`
+	Communities communitiesCommand `cmd:"" group:"Find its structure" holds:"table,json,.graphml,.bigraph" help:"Group the nodes of both sides, by modularity unless told otherwise."`
+	Centrality  centralityCommand  `cmd:"" group:"Find its structure" help:"Rank the nodes of both sides, by BiRank unless told otherwise."`
+	Indices     indicesCommand     `cmd:"" group:"Find its structure" help:"Compare webs by nestedness, specialization, modularity and robustness, each against a null model."`
+	Project     projectCommand     `cmd:"" group:"Find its structure" holds:"projection" help:"Link the nodes of one side that have neighbors in common."`
+
+	Recommend recommendCommand `cmd:"" group:"Predict and recommend" help:"List the best new bottom nodes for top nodes, by tuned unless told otherwise."`
+	Similar   similarCommand   `cmd:"" group:"Predict and recommend" help:"List the nodes most like some, or like each, by the neighbors that they share."`
+	Embed     embedCommand     `cmd:"" group:"Predict and recommend" help:"Give every node a vector, by gebep unless told otherwise."`
+	Evaluate  evaluateCommand  `cmd:"" group:"Predict and recommend" help:"Measure how well methods predict held-out edges, beside popularity and degree."`
+
+	Convert  convertCommand  `cmd:"" group:"Get and convert networks" holds:"graph" help:"Write a network as TSV, CSV, Parquet, XLSX, MatrixMarket, GraphML or a binary .bigraph file that opens at once."`
+	Generate generateCommand `cmd:"" group:"Get and convert networks" holds:"graph" help:"Draw a network from a geometric model in any dimension, or from a block model."`
+	Datasets datasetsCommand `cmd:"" group:"Get and convert networks" help:"List the networks that dataset:NAME can name, and which are on this machine."`
 }
 
 func main() { os.Exit(supervise(runProcess)) }
