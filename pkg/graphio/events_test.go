@@ -125,7 +125,12 @@ func TestAWholeNumberMatchesItsFloatInLabels(t *testing.T) {
 	}
 }
 
-func TestSidesAreNamedByTheHeader(t *testing.T) {
+func TestSidesAreNamedByTheFile(t *testing.T) {
+	for file, want := range map[string][2]string{gexf: {"diseases", "genes"}, biom: {"observations", "samples"}} {
+		if _, summary, err := Decode(t.Context(), strings.NewReader(file), none); summary.Nouns != want {
+			t.Errorf("got %v, %v, want %v", summary.Nouns, err, want)
+		}
+	}
 	for header, want := range map[string][2]string{
 		"userId,movieId": {"users", "movies"}, "Country,Company Name": {"countries", "companies"},
 		"person,plant_species": {"people", "plant species"}, "top,bottom": {}, "Source,Target": {}, "V1,SPP_NAME": {},

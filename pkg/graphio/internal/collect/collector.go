@@ -90,7 +90,10 @@ func (c *Collector) NoteCount(n int, noun string) {
 // BadRow returns the error of a row, or nil if it has none or is counted as skipped.
 func (c *Collector) BadRow(err error) error { return c.badRow(err, c.SkipBadRows) }
 
-// SetNouns says what the two sides are, in the plural, where no earlier file has.
+// Nouns returns what the two sides are, in the plural, as far as the files have said.
+func (c *Collector) Nouns() [2]string { return c.nouns }
+
+// SetNouns says what the two sides are, where no earlier file has.
 func (c *Collector) SetNouns(top, bottom string) {
 	c.nouns = [2]string{cmp.Or(c.nouns[bigraph.Top], top), cmp.Or(c.nouns[bigraph.Bottom], bottom)}
 }
@@ -195,6 +198,7 @@ func CheckDeclared(tops, bottoms, edges int) error {
 
 // Declare names the nodes of the lists so far, for a file that numbers its own, and makes them a graph.
 func (c *Collector) Declare(top, bottom *bigraph.Names) error {
+	top, bottom = top.WithNoun(c.nouns[bigraph.Top]), bottom.WithNoun(c.nouns[bigraph.Bottom])
 	g, err := c.lists.graph(c.Ctx, top, bottom, c.Progress)
 	c.graphs = append(c.graphs, g)
 	if err != nil || len(c.returns.Top) == 0 {
@@ -217,8 +221,8 @@ func (c *Collector) DeclareListed(tops, bottoms []string) error {
 }
 
 // largeTables is the size in bytes from which the name tables are worth a forced collection,
-// so that the graph's rows can take their place. It takes some two million names.
-const largeTables = 64 << 20
+// so that the graph's rows can take their place. It takes over half a million names.
+const largeTables = 32 << 20
 
 // Flush makes a graph of the named edges so far. A file that numbers its own nodes must follow a Flush.
 func (c *Collector) Flush() error {
@@ -294,20 +298,18 @@ func (c *Collector) Graph() (g *bigraph.Graph, merged int, err error) {
 	return g, merged, nil
 }
 
-// finish subtracts the returns, drops times that are not all there, and gives the sides their nouns.
+// finish subtracts the returns, and drops times that are not all there.
 func (c *Collector) finish(g *bigraph.Graph) (_ *bigraph.Graph, err error) {
 	if c.returnRows > 0 {
 		if g, err = c.subtractReturns(g); err != nil {
 			return nil, err
 		}
 	}
-	top, bottom, rows := g.TopNames(), g.BottomNames(), g.Rows()
-	top = top.WithNoun(cmp.Or(top.Noun(), c.nouns[bigraph.Top]))
-	bottom = bottom.WithNoun(cmp.Or(bottom.Noun(), c.nouns[bigraph.Bottom]))
 	if !c.untimed {
-		return g.Renamed(top, bottom)
+		return g, nil
 	}
 	c.Note("times not read, as some are missing or unclear")
+	rows := g.Rows()
 	rows.Times = nil
-	return bigraph.FromRows(top, bottom, rows)
+	return bigraph.FromRows(g.TopNames(), g.BottomNames(), rows)
 }

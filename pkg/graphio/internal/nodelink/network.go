@@ -169,6 +169,7 @@ func (n *Network) graph(c *collect.Collector, p partition) (*bigraph.Graph, int,
 	if err := cmp.Or(topErr, bottomErr); err != nil {
 		return nil, 0, err
 	}
+	top, bottom = top.WithNoun(c.Nouns()[bigraph.Top]), bottom.WithNoun(c.Nouns()[bigraph.Bottom])
 	if len(forward.Top) == len(backward.Top) {
 		one, oneErr := rawgraph.FromEdges(c.Ctx, top, bottom, forward)
 		other, otherErr := rawgraph.FromEdges(c.Ctx, top, bottom, backward)

@@ -131,7 +131,11 @@ func undoEscapes(c *collect.Collector) error {
 				texts[node] = texts[node][1:]
 			}
 		}
-		return bigraph.NewNames(texts)
+		plain, err := bigraph.NewNames(texts)
+		if err != nil {
+			return nil, err
+		}
+		return plain.WithNoun(names.Noun()), nil
 	}
 	return c.EditLast(func(g *bigraph.Graph) (*bigraph.Graph, error) {
 		top, topErr := unescaped(g.TopNames())
