@@ -148,6 +148,8 @@ func TestJSONRecords(t *testing.T) {
 		{"a comment above", "// by hand\n" + lines, none, "error: line 1…not valid JSON"},
 		{"carriage returns", strings.ReplaceAll(lines, "\n", "\r"), none, want},
 		{"a stray comma", "{\"data\": [\n{\"a\": 1},\n]}", none, "error: line 3…invalid character"},
+		{"pandas, by columns", `{"user": {"0": "a"}, "item": {"0": "x"}}`, none, "error: not records…orient"},
+		{"pandas, split", `{"columns": ["item", "user"], "data": [["x", "a"]]}`, none, "error: not records…orient"},
 		{"one record", `{"user": "a", "item": "x"}`, none, "a x"},
 		{"arrays", "[\"a\", \"x\", 2]\n[\"b\", \"x\", 3]\n", none, "a x 2; b x 3"},
 		{"within objects", `{"by": {"id": 1}, "on": {"id": 2}, "n": "x"}`, Options{Columns: []string{"by.id", "on.id"}}, "1 2"},

@@ -94,7 +94,7 @@ func (d Document) Records(s *source.Source, name string) (*scan.Text, error) {
 				phrase.List(names), fault.Setting{Option: "Sheet", Value: names[0]})
 		}
 	}
-	if !records.Exists() {
+	if namesApart := d.root.Get("columns.0").Type == gjson.String; namesApart || !records.Exists() {
 		return nil, errors.New("the JSON is not records, a BIOM table, or nodes and links: " +
 			"save a record for each edge, as pandas does with to_json(orient=\"records\")")
 	}

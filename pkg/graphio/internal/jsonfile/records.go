@@ -5,6 +5,8 @@ package jsonfile
 import (
 	"bytes"
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -52,10 +54,17 @@ func IsLines(start []byte) bool {
 		return false
 	case 1:
 		record := gjson.Parse(lines[0])
-		return record.IsObject() && !isBIOM(record) && check(lines[0]) == nil && len(tablesIn(record)) == 0
+		return record.IsObject() && !isBIOM(record) && check(lines[0]) == nil && isFlat(record)
 	}
 	opensMore := strings.ContainsAny(lines[0][:1], "[{") && !strings.HasSuffix(lines[0], "}")
 	return check(lines[0]) == nil || !opensMore && check(lines[1]) == nil
+}
+
+// isFlat tells a lone record from a whole table: it has a plain value, and no array of records.
+func isFlat(object gjson.Result) bool {
+	values := slices.Collect(maps.Values(object.Map()))
+	isPlain := func(value gjson.Result) bool { return value.Type != gjson.JSON }
+	return slices.ContainsFunc(values, isPlain) && !slices.ContainsFunc(values, isTable)
 }
 
 // A layout says which column each key of a record goes to. A key within an object is outer.inner.
