@@ -19,7 +19,7 @@ import (
 // The standard error of an estimate tends to be too small, most of all for a low score, since
 // a sample can miss the few sources that give a node much of its betweenness.
 func Betweenness(ctx context.Context, g *bigraph.Graph, options PathOptions) (Scores, error) {
-	const stepsPerUnit = 3 // measured on Gowalla, for the passes out and back
+	const stepsPerUnit = 6 // measured 4 on DBLP, and 12 on Gowalla on a busy machine
 	p, err := newPathGraph(g)
 	if err != nil {
 		return Scores{}, err
