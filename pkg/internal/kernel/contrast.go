@@ -1,7 +1,5 @@
 package kernel
 
-//go:generate go run -C gen . -group contrast -out ../contrast_amd64.s -stubs ../contrast_amd64.go -pkg kernel
-
 // Targets are rows that a step of Contrast learns from: one that was seen, and
 // then five negative samples.
 type Targets = [6]int32

@@ -2,8 +2,6 @@ package kernel
 
 import "math/bits"
 
-//go:generate go run -C gen . -group count -out ../count_amd64.s -stubs ../count_amd64.go -pkg kernel
-
 // Tails copies to dst, in no particular order within a row, the columns above floor of
 // some sparse rows whose columns rise. Those of rows[i] end at ends[i]. It may write
 // Lanes places further, and dst is trusted to have the room.

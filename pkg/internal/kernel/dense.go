@@ -1,7 +1,5 @@
 package kernel
 
-//go:generate go run -C gen . -group dense -out ../dense_amd64.s -stubs ../dense_amd64.go -pkg kernel
-
 // Tile adds a product to a Lanes × Lanes tile: for each i and j below Lanes,
 //
 //	c[i·cRow + j] += Σ a[i·aRow + k·aCol] · b[k·bRow + j]   over k < depth.

@@ -5,6 +5,12 @@ package kernel
 import "golang.org/x/sys/cpu"
 
 func init() {
+	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
+		levels = append(levels, avx2)
+		if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL {
+			levels = append(levels, avx512)
+		}
+	}
 	provide(&dot, dotAVX2, dotAVX512)
 	provide(&axpy, axpyAVX2, axpyAVX512)
 	provide(&scale, scaleAVX2, scaleAVX512)
@@ -23,17 +29,31 @@ func init() {
 	provide(&gatherSpans[1], gatherSpansWeightedAVX2, gatherSpansWeightedAVX512)
 	provide(&scatterSpans[0], scatterSpansAVX2, scatterSpansAVX512)
 	provide(&scatterSpans[1], scatterSpansWeightedAVX2, scatterSpansWeightedAVX512)
+	provide(&blend, blendAVX2, blendAVX512)
+	provide(&times, timesAVX2, timesAVX512)
+	provide(&gate, gateAVX2, gateAVX512)
+	provide(&exp, expAVX2, expAVX512)
+	provide(&sigmoid, sigmoidAVX2, sigmoidAVX512)
+	provide(&sigmoidSlope, sigmoidSlopeAVX2, sigmoidSlopeAVX512)
+	provide(&adam, adamAVX2, adamAVX512)
+	provide(&contrast, contrastAVX2, contrastAVX512)
+	provide(&repel, repelAVX2, repelAVX512)
+	provide(&sphereForces, sphereForcesAVX2, sphereForcesAVX512)
+	provide(&sphereOdds, sphereOddsAVX2, sphereOddsAVX512)
+	provide(&tails, tailsAVX2, tailsAVX512)
+	provide(&harvest, harvestAVX2, harvestAVX512)
+	provide(&fetchRows, fetchRowsAVX2, fetchRowsAVX2)
+	provide(&fetch, fetchAVX2, fetchAVX2)
+	provide(&slide, slideAVX2, slideAVX512)
+	if cpu.X86.HasAVX512VPOPCNTDQ {
+		provide(&countBits, countBitsAVX2, countBitsAVX512)
+		provide(&weighBits, weighBitsAVX2, weighBitsAVX512)
+	} else {
+		provide(&countBits, countBitsAVX2, countBitsAVX2)
+		provide(&weighBits, weighBitsAVX2, weighBitsAVX2)
+	}
 }
 
-// provide replaces a kernel's Go twin with the widest assembly that can run.
 func provide[F any](kernel *F, onAVX2, onAVX512 F) {
-	versions := [...]F{plainGo: *kernel, avx2: onAVX2, avx512: onAVX512}
-	switch {
-	case cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL:
-		widest = avx512
-	case cpu.X86.HasAVX2 && cpu.X86.HasFMA:
-		widest = avx2
-	}
-	*kernel = versions[widest]
-	switchers = append(switchers, func(l level) { *kernel = versions[l] })
+	install(kernel, map[level]F{avx2: onAVX2, avx512: onAVX512})
 }

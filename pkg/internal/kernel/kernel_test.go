@@ -7,21 +7,30 @@ import (
 	"testing"
 )
 
+func (l level) String() string {
+	return [...]string{plainGo: "Go", avx2: "AVX2", avx512: "AVX-512", neon: "NEON"}[l]
+}
+
+// use switches every kernel to the level.
+func (l level) use() {
+	for _, switchTo := range switchers {
+		switchTo(l)
+	}
+}
+
 // agree holds what compute gives at each level to what it gives in plain Go. It
 // gets the same random numbers each time.
 func agree(t *testing.T, compute func(rng *rand.Rand) []float32) {
 	t.Helper()
 	var want []float32
-	for l := plainGo; l <= widest; l++ {
-		for _, switchTo := range switchers {
-			switchTo(l)
-		}
+	for _, l := range levels {
+		l.use()
 		got := compute(rand.New(rand.NewPCG(1, 2)))
 		if l == plainGo {
 			want = got
 		}
 		if i := firstDifference(got, want); i >= 0 {
-			t.Errorf("level %d: value %d is %v, and %v in plain Go", l, i, got[i], want[i])
+			t.Errorf("%v: value %d is %v, and %v in plain Go", l, i, got[i], want[i])
 		}
 	}
 }

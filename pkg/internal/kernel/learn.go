@@ -2,8 +2,6 @@ package kernel
 
 import "math"
 
-//go:generate go run -C gen . -group learn -out ../learn_amd64.s -stubs ../learn_amd64.go -pkg kernel
-
 // In the kernels that go element by element, dst may be one of the operands.
 
 // Blend is dst[i] = a·x[i] + b·y[i].

@@ -6,8 +6,6 @@ import (
 	"sync"
 )
 
-//go:generate go run -C gen . -group pairs -out ../pairs_amd64.s -stubs ../pairs_amd64.go -pkg kernel
-
 // Trials are settings of one node on a circle whose full turn is 2³².
 type Trials = struct {
 	Position [Lanes]uint32

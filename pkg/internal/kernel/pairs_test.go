@@ -9,10 +9,8 @@ import (
 func TestSumPairsFollowsItsFormula(t *testing.T) {
 	const tolerance = 5e-4 // a term
 	rng := rand.New(rand.NewPCG(1, 2))
-	for l := plainGo; l <= widest; l++ {
-		for _, switchTo := range switchers {
-			switchTo(l)
-		}
+	for _, l := range levels {
+		l.use()
 		for n := range 20 {
 			var trials Trials
 			for lane := range Lanes {
@@ -35,7 +33,7 @@ func TestSumPairsFollowsItsFormula(t *testing.T) {
 				}
 				off := math.Abs(float64(sums.Logit[lane])-logit) + math.Abs(float64(sums.Softplus[lane])-softplus)
 				if !(off <= 2*tolerance*float64(n)) {
-					t.Fatalf("level %d, %d sources, lane %d: %v and %v, want %v and %v", l, n, lane, sums.Logit[lane], sums.Softplus[lane], logit, softplus)
+					t.Fatalf("%v, %d sources, lane %d: %v and %v, want %v and %v", l, n, lane, sums.Logit[lane], sums.Softplus[lane], logit, softplus)
 				}
 			}
 		}

@@ -1,7 +1,5 @@
 package kernel
 
-//go:generate go run -C gen . -group repel -out ../repel_amd64.s -stubs ../repel_amd64.go -pkg kernel
-
 // A Point lies in the plane.
 type Point = struct{ X, Y float32 }
 

@@ -1,7 +1,5 @@
 package kernel
 
-//go:generate go run -C gen . -group slide -out ../slide_amd64.s -stubs ../slide_amd64.go -pkg kernel
-
 // SlideBlock is how many sums Slide makes at a time.
 const SlideBlock = 32
 

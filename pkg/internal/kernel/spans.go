@@ -1,7 +1,5 @@
 package kernel
 
-//go:generate go run -C gen . -group spans -out ../spans_amd64.s -stubs ../spans_amd64.go -pkg kernel
-
 // A Span is some edges of one sparse row, which lie together.
 type Span = struct {
 	Start      int64

@@ -1,7 +1,5 @@
 package kernel
 
-//go:generate go run -C gen . -group sparse -out ../sparse_amd64.s -stubs ../sparse_amd64.go -pkg kernel
-
 // lookAhead is how many edges before its use a row of src is prefetched.
 const lookAhead = 32
 

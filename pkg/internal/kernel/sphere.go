@@ -2,8 +2,6 @@ package kernel
 
 import "math"
 
-//go:generate go run -C gen . -group sphere -out ../sphere_amd64.s -stubs ../sphere_amd64.go -pkg kernel
-
 // The kernels of this file pair nodes on a sphere. A node is a row of a unit vector and then a
 // bias. A panel holds Lanes nodes, with each of their values in a run of Lanes. For a pair at the
 // angle θ, the odds of an edge are

@@ -1,7 +1,5 @@
 package kernel
 
-//go:generate go run -C gen . -group vector -out ../vector_amd64.s -stubs ../vector_amd64.go -pkg kernel
-
 // Dot is Σ x[i]·y[i].
 func Dot(x, y []float32) float32 { return dot(x, y[:len(x)]) }
 

@@ -9,8 +9,8 @@ import (
 )
 
 // nodesPerStep is how many nodes a kernel passes over in the time of a step along a wedge:
-// in Go, with AVX2 and with AVX-512.
-var nodesPerStep = [...]int{1, 4, 16}[kernel.Level()]
+// in Go, with AVX2, with AVX-512 and with NEON. The last is not timed: it has half the lanes of AVX2.
+var nodesPerStep = [...]int{1, 4, 16, 2}[kernel.Level()]
 
 // sortSteps is what it costs to list an end and put it in order.
 const sortSteps = 6

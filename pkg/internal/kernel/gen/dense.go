@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 
-	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -11,13 +10,11 @@ import (
 func init() {
 	groups["dense"] = func(s isa) {
 		s.tile()
-		if s.lanes == 8 {
+		if s.lanes <= 8 {
 			s.transpose8()
 		}
 	}
 }
-
-const panel = 16
 
 // strided addresses rows that lie a run-time stride apart, with one base register for every four.
 type strided struct {
@@ -25,113 +22,92 @@ type strided struct {
 	once, thrice reg.Register
 }
 
-func newStrided(first, stride reg.Register, rows int) strided {
-	s := strided{[]reg.Register{first}, stride, GP64()}
-	LEAQ(Mem{Base: stride, Index: stride, Scale: 2}, s.thrice)
+func (s isa) newStrided(first, apart reg.Register, rows int) strided {
+	all := strided{[]reg.Register{first}, apart, s.integer()}
+	s.gp.address(Mem{Base: apart, Index: apart, Scale: 2}, all.thrice)
 	for i := 1; i < rows/4; i++ {
-		s.bases = append(s.bases, GP64())
-		LEAQ(Mem{Base: s.bases[i-1], Index: stride, Scale: 4}, s.bases[i])
+		all.bases = append(all.bases, s.integer())
+		s.gp.address(Mem{Base: all.bases[i-1], Index: apart, Scale: 4}, all.bases[i])
 	}
-	return s
+	return all
 }
 
 func (s strided) row(i int) Mem {
-	from := s.bases[i/4]
-	return [4]Mem{{Base: from}, {Base: from, Index: s.once, Scale: 1}, {Base: from, Index: s.once, Scale: 2}, {Base: from, Index: s.thrice, Scale: 1}}[i%4]
+	from := Mem{Base: s.bases[i/4]}
+	return [4]Mem{from, from.Idx(s.once, 1), from.Idx(s.once, 2), from.Idx(s.thrice, 1)}[i%4]
 }
 
-func (s strided) advance(by Op) {
-	for _, from := range s.bases {
-		ADDQ(by, from)
+func (s isa) advance(rows strided, by Op) {
+	for _, from := range rows.bases {
+		s.gp.add(by, from)
 	}
 }
 
-// tile keeps as many rows of c in registers as fit: all 16, or 4 at a time on AVX2.
+// tile keeps as many rows of c as fit in half of the registers: all 16 on AVX-512, and else 4 at a time.
 func (s isa) tile() {
 	s.function("tile", "(c []float32, cRow int, a []float32, aRow, aCol int, b []float32, bRow, depth int, coming []float32)")
 	across := panel / s.lanes
-	rows := panel / (across * across)
+	rows := s.registers / 2 / across
 	band := func(slice, rowStride string, first int) strided {
-		from, apart := base(slice), stride(rowStride)
+		from, apart := s.base(slice), s.stride(rowStride)
 		if first > 0 {
-			skip := GP64()
-			IMUL3Q(U32(first), apart, skip)
-			ADDQ(skip, from)
+			skip := s.integer()
+			s.gp.mulConstant(U32(first), apart, skip)
+			s.gp.add(skip, from)
 		}
-		return newStrided(from, apart, rows)
+		return s.newStrided(from, apart, rows)
 	}
 	for first := 0; first < panel; first += rows {
 		sums := s.vectors(rows * across)
-		zero(sums...)
-		a, aCol, b, bRow := band("a", "aRow", first), stride("aCol"), base("b"), stride("bRow")
-		left, label := Load(Param("depth"), GP64()), fmt.Sprint("depth", first)
-		coming := base("coming")
-		Label(label)
+		s.zero(sums...)
+		a, aCol, b, bRow := band("a", "aRow", first), s.stride("aCol"), s.base("b"), s.stride("bRow")
+		left, label := s.argument("depth"), fmt.Sprint("depth", first)
+		coming := s.base("coming")
+		s.label(label)
 		if first == 0 {
-			PREFETCHT1(Mem{Base: coming})
-			ADDQ(U8(4*panel), coming)
+			s.prefetch(2, Mem{Base: coming})
+			s.gp.add(U8(4*panel), coming)
 		}
 		right := s.vectors(across)
 		for j, v := range right {
-			VMOVUPS(Mem{Base: b, Disp: j * s.bytes()}, v)
+			s.move(Mem{Base: b, Disp: j * s.bytes()}, v)
 		}
 		for i := range rows {
 			s.multiplyAdd(a.row(i), right, sums[i*across:])
 		}
-		a.advance(aCol)
-		ADDQ(bRow, b)
-		DECQ(left)
-		JNZ(LabelRef(label))
+		s.advance(a, aCol)
+		s.gp.add(bRow, b)
+		s.gp.decrement(left)
+		s.jumpIf(nonzero, label)
 
 		c := band("c", "cRow", first)
 		for i, sum := range sums {
 			at := c.row(i / across).Offset(i % across * s.bytes())
-			VADDPS(at, sum, sum)
-			VMOVUPS(sum, at)
+			s.add(at, sum, sum)
+			s.move(sum, at)
 		}
 	}
-	finish()
+	s.finish()
 }
 
-// multiplyAdd emits sums[j] += value · vectors[j].
-func (s isa) multiplyAdd(value Mem, vectors, sums []reg.VecVirtual) {
-	if s.lanes == 16 && len(vectors) == 1 {
-		VFMADD231PS_BCST(value, vectors[0], sums[0])
-		return
-	}
-	spread := s.vector()
-	VBROADCASTSS(value, spread)
-	for j, v := range vectors {
-		VFMADD231PS(spread, v, sums[j])
-	}
-}
-
-// transpose8 swaps values, then pairs, then halves, in each block of 8 × 8.
+// transpose8 cuts each block of 8 × 8 into squares as wide as a register.
 func (s isa) transpose8() {
 	s.function("transpose8", "(dst []float32, dstRow int, src []float32, srcRow, cols int)")
-	dst, src := newStrided(base("dst"), stride("dstRow"), 8), newStrided(base("src"), stride("srcRow"), 8)
-	block := GP64()
-	IMUL3Q(U32(8), dst.once, block)
-	loop("blocks", counter(), Load(Param("cols"), GP64()), 8, func() {
-		rows, pairs, quads := s.vectors(8), s.vectors(8), s.vectors(8)
-		for i, row := range rows {
-			VMOVUPS(src.row(i), row)
+	dst, src := s.newStrided(s.base("dst"), s.stride("dstRow"), 8), s.newStrided(s.base("src"), s.stride("srcRow"), 8)
+	block := s.integer()
+	s.gp.mulConstant(U32(8), dst.once, block)
+	s.loop("blocks", s.counter(), s.argument("cols"), 8, func() {
+		for top := 0; top < 8; top += s.lanes {
+			for left := 0; left < 8; left += s.lanes {
+				rows := s.vectors(s.lanes)
+				for i, row := range rows {
+					s.move(src.row(top+i).Offset(4*left), row)
+				}
+				s.transpose(rows, func(i int, column reg.VecVirtual) { s.move(column, dst.row(left+i).Offset(4*top)) })
+			}
 		}
-		for i := 0; i < 8; i += 2 {
-			VUNPCKLPS(rows[i+1], rows[i], pairs[i])
-			VUNPCKHPS(rows[i+1], rows[i], pairs[i+1])
-		}
-		for i, from := range []int{0, 1, 4, 5} {
-			VUNPCKLPD(pairs[from+2], pairs[from], quads[2*i])
-			VUNPCKHPD(pairs[from+2], pairs[from], quads[2*i+1])
-		}
-		for i := range 8 {
-			column := s.vector()
-			VPERM2F128(U8(0x20+0x11*(i/4)), quads[i%4+4], quads[i%4], column)
-			VMOVUPS(column, dst.row(i))
-		}
-		src.advance(U8(32))
-		dst.advance(block)
+		s.advance(src, U8(32))
+		s.advance(dst, block)
 	})
-	finish()
+	s.finish()
 }

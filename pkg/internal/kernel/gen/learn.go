@@ -3,7 +3,6 @@ package main
 import (
 	"math"
 
-	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -24,9 +23,9 @@ func init() {
 // The body gets a whole register of each slice, and changes the first written of
 // them in place. Only a kernel that writes several reads dst.
 func (s isa) rewrite(written int, operands []string, body func(v []reg.VecVirtual)) {
-	n, i, slices := length("dst"), counter(), []reg.Register{base("dst")}
+	n, i, slices := s.length("dst"), s.counter(), []reg.Register{s.base("dst")}
 	for _, name := range operands {
-		slices = append(slices, base(name))
+		slices = append(slices, s.base(name))
 	}
 	pass := func(load, store func(Mem, reg.VecVirtual)) func() {
 		return func() {
@@ -42,49 +41,33 @@ func (s isa) rewrite(written int, operands []string, body func(v []reg.VecVirtua
 			}
 		}
 	}
-	loop("vectors", i, n, s.lanes, pass(
-		func(m Mem, v reg.VecVirtual) { VMOVUPS(m, v) }, func(m Mem, v reg.VecVirtual) { VMOVUPS(v, m) }))
-	loop("values", i, n, 1, pass(
-		func(m Mem, v reg.VecVirtual) { VBROADCASTSS(m, v) }, func(m Mem, v reg.VecVirtual) { VMOVSS(v.AsX(), m) }))
-	finish()
-}
-
-func (s isa) constant(value float64) reg.VecVirtual {
-	bits, v := GP32(), s.vector()
-	MOVL(U32(math.Float32bits(float32(value))), bits)
-	VMOVD(bits, v.AsX())
-	VBROADCASTSS(v.AsX(), v)
-	return v
+	s.loop("vectors", i, n, s.lanes, pass(
+		func(m Mem, v reg.VecVirtual) { s.move(m, v) }, func(m Mem, v reg.VecVirtual) { s.move(v, m) }))
+	s.loop("values", i, n, 1, pass(
+		func(m Mem, v reg.VecVirtual) { s.broadcast(m, v) }, func(m Mem, v reg.VecVirtual) { s.moveOne(v.AsX(), m) }))
+	s.finish()
 }
 
 func (s isa) blend() {
 	s.function("blend", "(dst, x, y []float32, a, b float32)")
-	a, b := s.broadcast("a"), s.broadcast("b")
+	a, b := s.floatArgument("a"), s.floatArgument("b")
 	s.rewrite(1, []string{"x", "y"}, func(v []reg.VecVirtual) {
-		VMULPS(v[1], a, v[0])
-		VFMADD231PS(v[2], b, v[0])
+		s.mul(v[1], a, v[0])
+		s.mulAdd(v[2], b, v[0])
 	})
 }
 
 func (s isa) times() {
 	s.function("times", "(dst, x, y []float32)")
-	s.rewrite(1, []string{"x", "y"}, func(v []reg.VecVirtual) { VMULPS(v[1], v[2], v[0]) })
+	s.rewrite(1, []string{"x", "y"}, func(v []reg.VecVirtual) { s.mul(v[1], v[2], v[0]) })
 }
 
 func (s isa) gate() {
-	const lessThan = 0x11
 	s.function("gate", "(dst, x, y []float32, leak float32)")
-	leak, nought := s.broadcast("leak"), s.constant(0)
+	leak, nought := s.floatArgument("leak"), s.constant(0)
 	s.rewrite(1, []string{"x", "y"}, func(v []reg.VecVirtual) {
-		VMULPS(v[1], leak, v[0])
-		if s.lanes == 16 {
-			open := K()
-			VCMPPS(U8(lessThan), v[2], nought, open)
-			VMOVAPS(v[1], open, v[0])
-		} else {
-			VCMPPS(U8(lessThan), v[2], nought, v[2])
-			VBLENDVPS(v[2], v[1], v[0], v[0])
-		}
+		s.mul(v[1], leak, v[0])
+		s.copyWhereAbove(nought, v[2], v[1], v[0])
 	})
 }
 
@@ -103,21 +86,21 @@ func (s isa) exponential(logistic bool) func(dst, x reg.VecVirtual) {
 	}
 	return func(dst, x reg.VecVirtual) {
 		whole := s.vector()
-		VMAXPS(x, least, x)
-		VMINPS(x, most, x)
-		VMULPS(x, toBase2, x)
-		VADDPS(x, rounder, whole)
-		VSUBPS(rounder, whole, dst)
-		VSUBPS(dst, x, x)
-		VMOVAPS(taylor[5], dst)
+		s.max(x, least, x)
+		s.min(x, most, x)
+		s.mul(x, toBase2, x)
+		s.add(x, rounder, whole)
+		s.sub(rounder, whole, dst)
+		s.sub(dst, x, x)
+		s.copy(taylor[5], dst)
 		for k := 4; k >= 0; k-- {
-			VFMADD213PS(taylor[k], x, dst)
+			s.horner(taylor[k], x, dst)
 		}
-		VPSLLD(U8(23), whole, whole)
-		VPADDD(whole, dst, dst)
+		s.shiftLeft(U8(23), whole, whole)
+		s.addInt(whole, dst, dst)
 		if one := taylor[0]; logistic {
-			VADDPS(one, dst, dst)
-			VDIVPS(dst, one, dst)
+			s.add(one, dst, dst)
+			s.div(dst, one, dst)
 		}
 	}
 }
@@ -131,26 +114,26 @@ func (s isa) exp(name string, logistic bool) {
 func (s isa) sigmoidSlope() {
 	s.function("sigmoidSlope", "(dst, x, y []float32)")
 	s.rewrite(1, []string{"x", "y"}, func(v []reg.VecVirtual) {
-		VFNMADD213PS(v[2], v[2], v[2])
-		VMULPS(v[1], v[2], v[0])
+		s.hornerSub(v[2], v[2], v[2])
+		s.mul(v[1], v[2], v[0])
 	})
 }
 
 func (s isa) adam() {
 	s.function("adam", "(dst, grad, mean, square []float32, rate float32)")
-	rate, tiny := s.broadcast("rate"), s.constant(1e-22)
+	rate, tiny := s.floatArgument("rate"), s.constant(1e-22)
 	oldMean, newMean, oldSquare, newSquare := s.constant(0.9), s.constant(0.1), s.constant(0.999), s.constant(0.001)
 	s.rewrite(4, []string{"grad", "mean", "square"}, func(v []reg.VecVirtual) {
 		dst, grad, mean, square := v[0], v[1], v[2], v[3]
-		VFMADD213PS(tiny, oldMean, mean)
-		VFMADD231PS(grad, newMean, mean)
-		VSUBPS(tiny, mean, mean)
-		VMULPS(grad, grad, grad)
-		VFMADD213PS(tiny, oldSquare, square)
-		VFMADD231PS(grad, newSquare, square)
-		VSQRTPS(square, grad)
-		VDIVPS(grad, mean, grad)
-		VFNMADD231PS(grad, rate, dst)
-		zero(grad)
+		s.horner(tiny, oldMean, mean)
+		s.mulAdd(grad, newMean, mean)
+		s.sub(tiny, mean, mean)
+		s.mul(grad, grad, grad)
+		s.horner(tiny, oldSquare, square)
+		s.mulAdd(grad, newSquare, square)
+		s.sqrt(square, grad)
+		s.div(grad, mean, grad)
+		s.mulSub(grad, rate, dst)
+		s.zero(grad)
 	})
 }

@@ -1,101 +1,55 @@
-// Command gen writes the assembly of package kernel, one group of kernels a run,
-// each kernel for AVX2 and for AVX-512 from one description.
+// Command gen writes the assembly of package kernel into the folder above.
+//
+// Each kernel is described once, in the vocabulary of isa.go. One back end spells that
+// for AVX2 and AVX-512, and another for NEON. Both take their operands, signatures and
+// printers from avo, which knows only the instructions of amd64.
 package main
 
 import (
-	"flag"
 	"log"
+	"os"
 
-	. "github.com/mmcloughlin/avo/build"
-	. "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
+	"github.com/mmcloughlin/avo/build"
+	"github.com/mmcloughlin/avo/pass"
+	"github.com/mmcloughlin/avo/printer"
 )
-
-// An isa is a vector instruction set.
-type isa struct {
-	name   string
-	lanes  int // float32 values a register
-	vector func() reg.VecVirtual
-}
 
 // groups holds each group's generator. A group's file adds itself.
 var groups = map[string]func(isa){}
 
 func main() {
-	group := flag.String("group", "", "the group of kernels to write")
-	flag.Parse()
-	generate, found := groups[*group]
-	if !found {
-		log.Fatalf("there is no group %q", *group)
-	}
-	ConstraintExpr("!noasm")
-	generate(isa{"AVX2", 8, YMM})
-	generate(isa{"AVX512", 16, ZMM})
-	Generate()
-}
-
-func (s isa) bytes() int { return 4 * s.lanes }
-
-func (s isa) function(name, signature string) {
-	TEXT(name+s.name, NOSPLIT, "func"+signature)
-	Pragma("noescape")
-}
-
-func (s isa) vectors(n int) []reg.VecVirtual {
-	vectors := make([]reg.VecVirtual, n)
-	for i := range vectors {
-		vectors[i] = s.vector()
-	}
-	return vectors
-}
-
-func zero(vectors ...reg.VecVirtual) {
-	for _, v := range vectors {
-		VXORPS(v, v, v)
+	for group, generate := range groups {
+		amd64, arm64 := build.NewContext(), build.NewContext()
+		generate(newAVX(amd64, 8))
+		generate(newAVX(amd64, 16))
+		generate(newNEON(arm64))
+		if err := write("../"+group+"_amd64", amd64, pass.Compile); err != nil {
+			log.Fatal(err)
+		}
+		if err := write("../"+group+"_arm64", arm64, pass.Func(pass.IncludeTextFlagHeader)); err != nil {
+			log.Fatal(err)
+		}
 	}
 }
 
-// broadcast loads a float32 parameter into every lane.
-func (s isa) broadcast(param string) reg.VecVirtual {
-	v := s.vector()
-	VBROADCASTSS(Load(Param(param), XMM()), v)
-	return v
-}
-
-func base(slice string) reg.Register   { return Load(Param(slice).Base(), GP64()) }
-func length(slice string) reg.Register { return Load(Param(slice).Len(), GP64()) }
-
-// stride loads a parameter that counts float32 values, as bytes.
-func stride(param string) reg.Register {
-	r := Load(Param(param), GP64())
-	SHLQ(U8(2), r)
-	return r
-}
-
-// loop emits: for ; i+step <= end; i += step { body() }.
-func loop(name string, i, end reg.Register, step int, body func()) {
-	last := GP64()
-	LEAQ(Mem{Base: end, Disp: -step}, last)
-	CMPQ(i, last)
-	JG(LabelRef(name + "_done"))
-	Label(name)
-	body()
-	ADDQ(U32(step), i)
-	CMPQ(i, last)
-	JLE(LabelRef(name))
-	Label(name + "_done")
-}
-
-func counter() reg.Register {
-	i := GP64()
-	XORQ(i, i)
-	return i
-}
-
-// element addresses slice[i] for a slice of 4-byte values.
-func element(slice, i reg.Register) Mem { return Mem{Base: slice, Index: i, Scale: 4} }
-
-func finish() {
-	VZEROUPPER()
-	RET()
+// write saves a file of assembly, and its declarations in Go.
+func write(stem string, source *build.Context, compile pass.Interface) error {
+	source.ConstraintExpr("!noasm")
+	file, err := source.Result()
+	if err != nil {
+		return err
+	}
+	if err := compile.Execute(file); err != nil {
+		return err
+	}
+	for extension, newPrinter := range map[string]printer.Builder{".s": printer.NewGoAsm, ".go": printer.NewStubs} {
+		text, err := newPrinter(printer.Config{Name: "gen", Pkg: "kernel"}).Print(file)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(stem+extension, text, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -3,134 +3,118 @@ package main
 import (
 	"fmt"
 	"math"
+	"slices"
 
-	"github.com/mmcloughlin/avo/attr"
-	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
 func init() { groups["pairs"] = isa.sumPairs }
 
-// laneBytes is the size of an array that has a value for each of the 16 lanes.
-const laneBytes = 64
-
 // pairs is the state of sumPairs for one register's worth of trials.
 type pairs struct {
 	isa
-	table Mem            // of constants
-	rows  map[uint32]int // each one's offset there
+	constants pool
 
 	source                                    Mem
 	position, logScale, beta, logit, softplus reg.VecVirtual
 }
 
 func (s isa) sumPairs() {
-	p := pairs{isa: s, table: GLOBL("constants"+s.name, attr.RODATA|attr.NOPTR), rows: map[uint32]int{}}
+	p := pairs{isa: s, constants: s.newPool("constants", !s.cheapBroadcast)}
 	s.function("sumPairs", `(sums *struct{ Logit, Softplus [16]float32 },
 		trials *struct{ Position [16]uint32; LogScale, Beta [16]float32 },
 		sources []struct{ Position uint32; LogScale, Weight float32 })`)
-	sums, trials := Mem{Base: Load(Param("sums"), GP64())}, Mem{Base: Load(Param("trials"), GP64())}
+	sums, trials := Mem{Base: s.argument("sums")}, Mem{Base: s.argument("trials")}
 	for part := 0; part < laneBytes; part += s.bytes() {
 		p.position, p.logScale, p.beta, p.logit, p.softplus = s.vector(), s.vector(), s.vector(), s.vector(), s.vector()
-		VMOVUPS(trials.Offset(part), p.position)
-		VADDPS(trials.Offset(laneBytes+part), p.float(127), p.logScale)
-		VMOVUPS(trials.Offset(2*laneBytes+part), p.beta)
-		zero(p.logit, p.softplus)
-		p.source = Mem{Base: base("sources")}
-		i, n := counter(), length("sources")
-		for _, count := range []int{s.lanes / 4, 1} {
-			loop(fmt.Sprintf("part%d_by%d", part, count), i, n, count, func() { p.add(count) })
+		s.move(trials.Offset(part), p.position)
+		s.add(trials.Offset(laneBytes+part), p.float(127), p.logScale)
+		s.move(trials.Offset(2*laneBytes+part), p.beta)
+		s.zero(p.logit, p.softplus)
+		p.source = Mem{Base: s.base("sources")}
+		i, n := s.counter(), s.length("sources")
+		for _, count := range []int{s.registers / 8, 1} {
+			s.loop(fmt.Sprintf("part%d_by%d", part, count), i, n, count, func() { p.addSources(count) })
 		}
-		VMOVUPS(p.logit, sums.Offset(part))
-		VMOVUPS(p.softplus, sums.Offset(laneBytes+part))
+		s.move(p.logit, sums.Offset(part))
+		s.move(p.softplus, sums.Offset(laneBytes+part))
 	}
-	finish()
+	s.finish()
 }
 
-// add takes count sources in lockstep, which hides the long chain of latencies and
+// addSources takes count sources in lockstep, which hides the long chain of latencies and
 // loads each constant once. The polynomials are within 1e-4 of log₂x on [1, 2], of
 // 2^x on [−½, ½] and of log₂(1+x)/x on [0, 1], and the softplus is max(t, 0) + log₂(1 + 2^−|t|).
-func (p *pairs) add(count int) {
+func (p *pairs) addSources(count int) {
 	const sourceBytes, rounder = 12, 3 << 22 // adding the latter leaves the nearest integer in the low bits
-	same := func(v reg.VecVirtual) []reg.VecVirtual {
-		vectors := make([]reg.VecVirtual, count)
-		for i := range vectors {
-			vectors[i] = v
+	same := func(operand Op) []Op { return slices.Repeat([]Op{operand}, count) }
+	fresh := func() (vectors []Op) {
+		for range count {
+			vectors = append(vectors, p.vector())
 		}
 		return vectors
 	}
-	bits := func(value uint32) []reg.VecVirtual { return same(p.bits(value)) }
-	float := func(value float32) []reg.VecVirtual { return same(p.float(value)) }
-	each := func(instruction func(...Op), operands ...[]reg.VecVirtual) {
+	bits := func(value uint32) []Op { return same(p.constants.operand(value)) }
+	float := func(value float32) []Op { return same(p.float(value)) }
+	each := func(emit instruction, operands ...[]Op) {
 		for i := range count {
 			var ops []Op
 			for _, operand := range operands {
 				ops = append(ops, operand[i])
 			}
-			instruction(ops...)
+			emit(ops...)
 		}
 	}
-	by23 := func(shift func(...Op)) func(...Op) { return func(ops ...Op) { shift(U8(23), ops[0], ops[1]) } }
-	field := func(offset int) []reg.VecVirtual {
-		vectors := p.vectors(count)
+	by23 := func(shift instruction) instruction { return func(ops ...Op) { shift(U8(23), ops[0], ops[1]) } }
+	field := func(offset int) []Op {
+		vectors := fresh()
 		for i, v := range vectors {
-			VBROADCASTSS(p.source.Offset(i*sourceBytes+offset), v)
+			p.broadcast(p.source.Offset(i*sourceBytes+offset), v)
 		}
 		return vectors
 	}
-	polynomial := func(x []reg.VecVirtual, coefficients ...float32) []reg.VecVirtual {
-		sum := p.vectors(count)
-		each(VMOVAPS, float(coefficients[0]), sum)
+	polynomial := func(x []Op, coefficients ...float32) []Op {
+		sum := fresh()
+		each(p.copy, float(coefficients[0]), sum)
 		for _, c := range coefficients[1:] {
-			each(VFMADD213PS, float(c), x, sum)
+			each(p.horner, float(c), x, sum)
 		}
 		return sum
 	}
 
-	d, t, exponent := field(0), field(4), p.vectors(count)
-	each(VPSUBD, d, same(p.position), d)
-	each(VORPS, bits(1), d, d)
-	each(VCVTDQ2PS, d, d)
-	each(VANDPS, bits(1<<31-1), d, d)
-	each(by23(VPSRLD), d, exponent)
-	each(VCVTDQ2PS, exponent, exponent)
-	each(VANDPS, bits(1<<23-1), d, d)
-	each(VORPS, float(1), d, d)
-	each(VADDPS, same(p.logScale), t, t)
-	each(VSUBPS, exponent, t, t)
-	each(VSUBPS, polynomial(d, -0.0800043286, 0.635472588, -2.09931853, 4.04953721, -2.50558667), t, t)
-	each(VMULPS, same(p.beta), t, t)
+	d, t, exponent := field(0), field(4), fresh()
+	each(p.subInt, d, same(p.position), d)
+	each(p.or, bits(1), d, d)
+	each(p.toFloat, d, d)
+	each(p.and, bits(1<<31-1), d, d)
+	each(by23(p.shiftRight), d, exponent)
+	each(p.toFloat, exponent, exponent)
+	each(p.and, bits(1<<23-1), d, d)
+	each(p.or, float(1), d, d)
+	each(p.add, same(p.logScale), t, t)
+	each(p.sub, exponent, t, t)
+	each(p.sub, polynomial(d, -0.0800043286, 0.635472588, -2.09931853, 4.04953721, -2.50558667), t, t)
+	each(p.mul, same(p.beta), t, t)
 
-	f, rounded, whole := p.vectors(count), p.vectors(count), p.vectors(count)
-	each(VORPS, bits(1<<31), t, f)
-	each(VPMINUD, float(-60), f, f)
-	each(VADDPS, float(rounder), f, rounded)
-	each(VSUBPS, float(rounder), rounded, whole)
-	each(VSUBPS, whole, f, f)
+	f, rounded, whole := fresh(), fresh(), fresh()
+	each(p.or, bits(1<<31), t, f)
+	each(p.minUint, float(-60), f, f)
+	each(p.add, float(rounder), f, rounded)
+	each(p.sub, float(rounder), rounded, whole)
+	each(p.sub, whole, f, f)
 	u := polynomial(f, 0.0550902353, 0.242604416, 0.693276073, 0.999928919)
-	each(by23(VPSLLD), rounded, rounded)
-	each(VPADDD, rounded, u, u)
+	each(by23(p.shiftLeft), rounded, rounded)
+	each(p.addInt, rounded, u, u)
 	quotient := polynomial(u, 0.0599404391, -0.227702941, 0.442268312, -0.717062694, 1.44261562)
-	positive := p.vectors(count)
-	each(VPMAXSD, bits(0), t, positive)
-	each(VFMADD231PS, quotient, u, positive)
+	positive := fresh()
+	each(p.maxInt, bits(0), t, positive)
+	each(p.mulAdd, quotient, u, positive)
 
 	weight := field(8)
-	each(VFMADD231PS, weight, t, same(p.logit))
-	each(VFMADD231PS, weight, positive, same(p.softplus))
-	ADDQ(U8(count*sourceBytes), p.source.Base)
+	each(p.mulAdd, weight, t, same(p.logit))
+	each(p.mulAdd, weight, positive, same(p.softplus))
+	p.gp.add(U8(count*sourceBytes), p.source.Base)
 }
 
-// bits loads a constant into every lane.
-func (p *pairs) bits(value uint32) reg.VecVirtual {
-	if _, found := p.rows[value]; !found {
-		p.rows[value] = 4 * len(p.rows)
-		DATA(p.rows[value], U32(value))
-	}
-	v := p.vector()
-	VBROADCASTSS(p.table.Offset(p.rows[value]), v)
-	return v
-}
-
-func (p *pairs) float(value float32) reg.VecVirtual { return p.bits(math.Float32bits(value)) }
+func (p *pairs) float(value float32) Op { return p.constants.operand(math.Float32bits(value)) }
