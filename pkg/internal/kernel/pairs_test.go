@@ -39,16 +39,3 @@ func TestSumPairsFollowsItsFormula(t *testing.T) {
 		}
 	}
 }
-
-func BenchmarkSumPairs(b *testing.B) {
-	var trials Trials
-	var sums PairSums
-	sources := make([]Source, 100)
-	for i := range sources {
-		sources[i] = Source{Position: uint32(i) << 20, LogScale: 22, Weight: 1}
-		trials.Beta[i%Lanes] = 2
-	}
-	for b.Loop() {
-		SumPairs(&sums, &trials, sources)
-	}
-}

@@ -53,12 +53,3 @@ func TestSphereOddsFollowTheAngle(t *testing.T) {
 		}
 	}
 }
-
-func BenchmarkSphereForces(b *testing.B) {
-	const width = 4
-	panel, rows, partners := sphereCase(rand.New(rand.NewPCG(1, 2)), width, 256)
-	sums, scratch := make([]float32, (width+1)*Lanes), new(SphereScratch)
-	for b.Loop() {
-		SphereForces(sums, panel, rows, partners, Link{2, 0.1}, scratch)
-	}
-}

@@ -61,7 +61,7 @@ vectors_done:
 values:
 	FMOVS  (R0)(R3<<2), F1
 	FMOVS  (R1)(R3<<2), F2
-	FMADDS F2, F0, F1, F0
+	FMADDS F1, F0, F2, F0
 	ADD    $1, R3
 	CMP    R4, R3
 	BLE    values

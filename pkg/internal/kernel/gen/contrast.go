@@ -8,7 +8,8 @@ import (
 func init() { groups["contrast"] = isa.contrast }
 
 func (s isa) contrast() {
-	s.function("contrast", "(in, out []float32, cols int, inputs [12]int32, count int, targets [6]int32, rates [8]float32, keep float32)")
+	s.function("contrast", `(in, out []float32, cols int, inputs [12]int32, count int,
+		targets [6]int32, rates [8]float32, keep float32)`)
 	// Each input has a record on the stack: eight scores, later gradients, and its row's address.
 	const record, rowAt = 40, 32
 	first, end, at := s.integer(), s.argument("count"), s.integer()

@@ -32,8 +32,9 @@ func packingOrder(marks int) (order uint64) {
 // tails reads each row from its end, a vector at a time, for as long as whole vectors pass.
 func (s isa) tails(lanes Mem) {
 	s.function("tails", "(dst []int32, ends []int, offsets []int64, columns, rows []int32, floor int32)")
-	dst, ends, offsets, columns, rows := s.base("dst"), s.base("ends"), s.base("offsets"), s.base("columns"), s.base("rows")
-	floor, pack, numbers := s.spread(s.loadArgument(s.param("floor"), s.file.GP32())), s.newPacker(), s.vector()
+	dst, ends := s.base("dst"), s.base("ends")
+	offsets, columns, rows := s.base("offsets"), s.base("columns"), s.base("rows")
+	floor, pack, numbers := s.spread(s.int32Argument("floor")), s.newPacker(), s.vector()
 	s.move(lanes, numbers)
 	i, n := s.counter(), s.counter()
 	s.loop("rows", i, s.length("rows"), 1, func() {
@@ -88,9 +89,10 @@ func (s isa) fetches() {
 func (s isa) harvest(lanes Mem) {
 	s.function("harvest", "(places, values, counts []int32, first, least int32) int")
 	places, values, counts := s.base("places"), s.base("values"), s.base("counts")
-	bar := s.loadArgument(s.param("least"), s.file.GP32())
+	bar := s.int32Argument("least")
 	s.gp.decrement(bar)
-	below, here, step := s.spread(bar), s.spread(s.loadArgument(s.param("first"), s.file.GP32())), s.repeated(uint32(s.lanes))
+	tooFew, here := s.spread(bar), s.spread(s.int32Argument("first"))
+	step := s.repeated(uint32(s.lanes))
 	s.addInt(lanes, here, here)
 	pack, zeros, i, n := s.newPacker(), s.vector(), s.counter(), s.counter()
 	s.zero(zeros)
@@ -98,7 +100,7 @@ func (s isa) harvest(lanes Mem) {
 		v := s.vector()
 		s.move(element(counts, i), v)
 		s.move(zeros, element(counts, i))
-		s.gp.add(pack(s.above(v, below), []reg.VecVirtual{here, v}, element(places, n), element(values, n)), n)
+		s.gp.add(pack(s.above(v, tooFew), []reg.VecVirtual{here, v}, element(places, n), element(values, n)), n)
 		s.addInt(step, here, here)
 	})
 	s.storeResult(n)

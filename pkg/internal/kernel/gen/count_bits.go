@@ -15,14 +15,17 @@ func (s isa) bitSums(name string, weighted bool) {
 	if weighted {
 		kind, size = "float64", 8
 	}
-	s.function(name, "(sums []"+kind+", matrix []uint32, planes int, terms []struct{Plane, Mask uint32; Weight float64})")
-	sums, tile, planes, terms, count := s.base("sums"), s.base("matrix"), s.argument("planes"), s.base("terms"), s.length("terms")
+	s.function(name, "(sums []"+kind+`, matrix []uint32, planes int,
+		terms []struct{Plane, Mask uint32; Weight float64})`)
+	sums, tile, planes := s.base("sums"), s.base("matrix"), s.argument("planes")
+	terms, count := s.base("terms"), s.length("terms")
 	const planeShift = 8 // a tile of a plane has 256 bytes
 	s.gp.shiftLeft(U8(planeShift), planes)
 	countBits, row, rowsAtOnce := s.newBitCounter(), s.counter(), 4*s.bytes()/size
 	s.loop("tiles", row, s.length("sums"), bitTile, func() {
 		for part := 0; part < bitTile; part += rowsAtOnce {
-			totals, at, term := s.vectors(4), Mem{Base: sums, Index: row, Scale: uint8(size), Disp: part * size}, s.integer()
+			totals, term := s.vectors(4), s.integer()
+			at := Mem{Base: sums, Index: row, Scale: uint8(size), Disp: part * size}
 			for j, total := range totals {
 				s.move(at.Offset(j*s.bytes()), total)
 			}

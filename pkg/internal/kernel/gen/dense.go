@@ -45,7 +45,8 @@ func (s isa) advance(rows strided, by Op) {
 
 // tile keeps as many rows of c as fit in half of the registers: all 16 on AVX-512, and else 4 at a time.
 func (s isa) tile() {
-	s.function("tile", "(c []float32, cRow int, a []float32, aRow, aCol int, b []float32, bRow, depth int, coming []float32)")
+	s.function("tile", `(c []float32, cRow int, a []float32, aRow, aCol int,
+		b []float32, bRow, depth int, coming []float32)`)
 	across := panel / s.lanes
 	rows := s.registers / 2 / across
 	band := func(slice, rowStride string, first int) strided {

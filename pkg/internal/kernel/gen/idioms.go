@@ -60,6 +60,10 @@ func (s isa) length(slice string) reg.Register {
 	return s.loadArgument(s.param(slice).Len(), s.integer())
 }
 
+func (s isa) int32Argument(name string) reg.Register {
+	return s.loadArgument(s.param(name), s.file.GP32())
+}
+
 // stride loads a parameter that counts float32 values, as bytes.
 func (s isa) stride(param string) reg.Register {
 	r := s.argument(param)

@@ -71,7 +71,8 @@ func (n *neon) vectorWords() vectorWords {
 		mulAdd:   n.word(fmla),
 		mulAdd64: n.word(native("VFMLA", "D2")),
 		mulAddOne: func(ops ...Op) {
-			n.emit(text("FMADDS F{2}, F{0}, F{1}, F{0}"), n.register(ops[2]), n.register(ops[1]), n.source("FMOVS", ops[0]))
+			a, b, sum := n.source("FMOVS", ops[0]), n.register(ops[1]), n.register(ops[2])
+			n.emit(text("FMADDS F{2}, F{0}, F{1}, F{0}"), sum, a, b)
 		},
 		mulSub:    n.word(fmls),
 		horner:    n.hornerStep(fmla),

@@ -9,7 +9,8 @@ import (
 func init() { groups["repel"] = isa.repel }
 
 func (s isa) repel() {
-	s.function("repel", `(pushes *struct{ X, Y, Total [16]float32 }, at *struct{ X, Y [16]float32 }, others []struct{ X, Y float32 })`)
+	s.function("repel", `(pushes *struct{ X, Y, Total [16]float32 }, at *struct{ X, Y [16]float32 },
+		others []struct{ X, Y float32 })`)
 	pushes, at, one := Mem{Base: s.argument("pushes")}, Mem{Base: s.argument("at")}, s.constant(1)
 	for part := 0; part < laneBytes; part += s.bytes() {
 		own, sums, i := s.vectors(2), s.vectors(3), s.counter()

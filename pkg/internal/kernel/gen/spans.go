@@ -14,12 +14,10 @@ const spanBytes, spanCount, spanRow = 16, 8, 12
 
 func init() {
 	groups["spans"] = func(s isa) {
-		for _, scatter := range []bool{false, true} {
-			for _, weighted := range []bool{false, true} {
-				name := map[bool]string{false: "gatherSpans", true: "scatterSpans"}[scatter] + map[bool]string{true: "Weighted"}[weighted]
-				s.spanProduct(name, scatter, weighted)
-			}
-		}
+		s.spanProduct("gatherSpans", false, false)
+		s.spanProduct("gatherSpansWeighted", false, true)
+		s.spanProduct("scatterSpans", true, false)
+		s.spanProduct("scatterSpansWeighted", true, true)
 	}
 }
 
@@ -41,8 +39,10 @@ func (s isa) lineAt(base reg.Register, index Mem) Mem {
 }
 
 func (s isa) spanProduct(name string, scatter, weighted bool) {
-	s.function(name, "(byRow, byColumn []float32, spans []struct{Start int64; Count, Row int32}, columns []int32, weights []float32)")
-	byRow, byColumn, span, count, columns := s.base("byRow"), s.base("byColumn"), s.base("spans"), s.length("spans"), s.base("columns")
+	s.function(name, `(byRow, byColumn []float32, spans []struct{Start int64; Count, Row int32},
+		columns []int32, weights []float32)`)
+	byRow, byColumn := s.base("byRow"), s.base("byColumn")
+	span, count, columns := s.base("spans"), s.length("spans"), s.base("columns")
 	var weights reg.Register
 	if weighted {
 		weights = s.base("weights")
