@@ -110,7 +110,7 @@ var webDriverKeys = strings.NewReplacer(enterKey, "\ue007", tabKey, "\ue004", le
 
 func (f firefox) press(keys string) {
 	var actions []action
-	for _, key := range strings.Split(webDriverKeys.Replace(keys), "") {
+	for key := range strings.SplitSeq(webDriverKeys.Replace(keys), "") {
 		actions = append(actions, action{"type": "keyDown", "value": key}, action{"type": "keyUp", "value": key})
 	}
 	f.perform("key", actions)
