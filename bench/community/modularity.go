@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"log"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -102,6 +103,7 @@ func large(args []string) {
 	}
 	network := harness.Must(m.Sample(ctx, model.Options{}))
 	g, truth := network.Graph, result{Labels: slices.Concat(network.Top.Block, network.Bottom.Block)}
+	log.Print("generated ", g)
 	r := leiden(g, runtime.GOMAXPROCS(0), 0)
 	harness.Header("Network", "Seconds", "Q", "Q of the planted blocks", "Communities")
 	harness.Row(g, r.Seconds, r.modularity(g), truth.modularity(g), distinct(r.Labels))

@@ -17,7 +17,7 @@ const (
 	leastGain = 1e-6
 
 	// A pass that gains less than this share of the search's tolerance is the last.
-	passTolerance = 0.25
+	passTolerance = 0.03
 	// mostPasses stops two neighbors in one batch that would trade places forever.
 	mostPasses = 32
 )

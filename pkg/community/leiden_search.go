@@ -57,10 +57,10 @@ func (s *search) run(n *network, restart int) solution {
 }
 
 // Merging is easier than splitting. So the first iteration from single nodes multiplies the resolution by
-// earlyResolution, until aggregation has cut the arcs by earlyShrinkage. Of the factors 1, 2 and 6, this
-// gave the highest Q on gowalla, and it adds 0.008 on actor-film.
+// earlyResolution, until aggregation has cut the arcs by earlyShrinkage. Of factors from 1 to 6, those of
+// 1.5 and 2 gave the highest Q on gowalla, and 1.5 took less time.
 const (
-	earlyResolution = 2
+	earlyResolution = 1.5
 	earlyShrinkage  = 4
 )
 
