@@ -19,7 +19,8 @@ func (s *search) refine(n *network, communities []int32, penalty float64) []int3
 	count := numberByAppearance(inOrder)
 	members := csr.Groups(inOrder, count) // as positions in order
 
-	r := refiner{n, penalty, communities, identity(n.nodes()), slices.Clone(n.degrees), make([]bool, n.nodes())}
+	groups := identity(n.nodes())
+	r := refiner{n, penalty, communities, groups, n.totals(groups, n.nodes()), make([]bool, n.nodes())}
 	_ = parallel.For(s.ctx, n.nodes(), n.grain(), func(worker, lo, hi int) {
 		t := &s.tallies[worker]
 		t.reserve(n.nodes())

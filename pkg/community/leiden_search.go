@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
@@ -109,7 +110,7 @@ func (s *search) iterate(n *network, communities []int32, earlyArcs int) solutio
 
 // inherit gives each group the community of its nodes.
 func inherit(communities, groups []int32, count int) []int32 {
-	inherited := make([]int32, count)
+	inherited := memory.Make[int32](count)
 	for node, group := range groups {
 		inherited[group] = communities[node]
 	}

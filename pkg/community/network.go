@@ -92,7 +92,7 @@ func (n *network) addSide(ctx context.Context, view *bigraph.Graph, side bigraph
 
 // totals sums the degrees of each of so many groups.
 func (n *network) totals(group []int32, groups int) []degree {
-	totals := make([]degree, groups)
+	totals := memory.Make[degree](groups)
 	for node, d := range n.degrees {
 		totals[group[node]] = totals[group[node]].plus(d)
 	}
@@ -110,7 +110,7 @@ type tally struct {
 
 func (t *tally) reserve(groups int) {
 	if len(t.weights) < groups {
-		t.weights, t.groups = make([]float32, groups), make([]int32, groups+1)
+		t.weights, t.groups = memory.Make[float32](groups), make([]int32, groups+1)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/memory"
 )
 
 // A Partition puts each node of both sides in one community. Communities are numbered
@@ -60,7 +61,7 @@ func numberByWeight(labels []int32, weight func(node int) int) (count int) {
 }
 
 func identity(n int) []int32 {
-	numbers := make([]int32, n)
+	numbers := memory.Make[int32](n)
 	for i := range numbers {
 		numbers[i] = int32(i)
 	}
