@@ -31,6 +31,16 @@ func (b Batch) Partition(test func(i int) bool) (passed, failed Batch) {
 	return passed, failed
 }
 
+// Reordered returns the batch with the list at order[i] in place i.
+func (b Batch) Reordered(order []int32) Batch {
+	reordered := Batch{Length: b.Length, Done: b.Done}
+	for _, i := range order {
+		reordered.Nodes = append(reordered.Nodes, b.Nodes[i])
+		reordered.Lists = append(reordered.Lists, b.Lists[i])
+	}
+	return reordered
+}
+
 // RowsAtOnce is a good number of rows of this length to score in one call.
 func RowsAtOnce(length int) int {
 	const (

@@ -2,6 +2,7 @@ package tuned
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
 
@@ -35,7 +36,7 @@ func newEngine(x *index, served string, r *ranker) *engine {
 		e.prior = x.popular
 	}
 	e.Hooks = ranking.Hooks{
-		Owner: e, Fill: ranking.SparseFill(e.rowOf, e.prior), Columns: e.scoreColumns, History: e.scoreHistory,
+		Owner: e, Fill: e.fill, Columns: e.scoreColumns, History: e.scoreHistory,
 		Reasons: e.explain, Fallback: e.fallback, RawWeights: true,
 	}
 	return e
@@ -100,6 +101,13 @@ func (e *engine) seenScore(history ranking.History, edge int, ceiling float32) f
 		return 1 + history.Counts[edge]*trend.Decay(e.timeline.now-history.Latest[edge], e.Horizon)
 	}
 	return 1 + e.Weights.liking(history.Weights[edge])
+}
+
+func (e *engine) fill(ctx context.Context, side bigraph.Side, batch ranking.Batch) (ranking.Batch, error) {
+	if side == bigraph.Top && e.served == byRanker {
+		batch = batch.Reordered(e.cacheOrder(batch.Nodes))
+	}
+	return ranking.SparseFill(e.rowOf, e.prior)(ctx, side, batch)
 }
 
 func (e *engine) rowOf(top int32, use func(ranking.SparseRow)) {

@@ -24,15 +24,21 @@ type example struct {
 	gains    []float32     // of each hit, over the most that a list could gain
 }
 
-// examples describes the heads of the top nodes that takes accepts, beside their held-out edges.
-func (f *fold) examples(ctx context.Context, takes func(top int) bool, report progress.Func) ([]example, error) {
-	tops := slices.DeleteFunc(f.train.TopNodes(), func(top int32) bool {
+// tops lists the top nodes that have held-out edges, and that takes accepts.
+func (f *fold) tops(takes func(top int) bool) []int32 {
+	return slices.DeleteFunc(f.train.TopNodes(), func(top int32) bool {
 		held := f.held.Degree(int(top)) > 0 || f.next != nil && f.next.Degree(int(top)) > 0
 		return !held || !takes(int(top))
 	})
+}
+
+// examples describes the heads of the top nodes that takes accepts, beside their held-out edges.
+func (f *fold) examples(ctx context.Context, takes func(top int) bool, report progress.Func) ([]example, error) {
+	tops := f.tops(takes)
 	examples, done := make([]example, len(tops)), report.Counter("tuning", len(tops))
+	order := f.index.cacheOrder(tops)
 	err := parallel.For(ctx, len(tops), 32, func(_, lo, hi int) {
-		for i := lo; i < hi; i++ {
+		for _, i := range order[lo:hi] {
 			if top := int(tops[i]); f.held.Degree(top) > 0 {
 				examples[i] = f.index.example(top, f.held, 1)
 			} else {

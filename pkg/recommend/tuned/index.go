@@ -1,7 +1,9 @@
 package tuned
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -48,8 +50,8 @@ const (
 	degreeExponent = 0.35
 	// tableWidth is the number of neighbors that a bottom node keeps. Up to 256 were no better on gowalla.
 	tableWidth = 96
-	// svdTolerance is the relative error of a singular value. The ranker did no better with a quarter of it.
-	svdTolerance = 0.2
+	// svdTolerance is the relative error of a singular value. The ranker did no better with 0.05.
+	svdTolerance = 0.3
 )
 
 // tieExponents are those of AᵀA for the discounted edges A, but favor popular ends a little.
@@ -71,6 +73,7 @@ type index struct {
 	inverseSquares []float32           // 1/σ²
 	traits         []traits            // by bottom node
 
+	places     func() []int32 // by top node, its place in an order that keeps similar ones together
 	workspaces sync.Pool
 }
 
@@ -85,9 +88,35 @@ func newIndex(g *bigraph.Graph, s settings) *index {
 		x.timeline = newTimeline(g, s.Horizon)
 		x.prior = ranking.NewPrior(trend.Decayed(g, s.HalfLife))
 	}
+	x.places = sync.OnceValue(func() []int32 {
+		order, _ := linalg.ClusterRows(context.Background(), g) // it fails only if cancelled
+		places := make([]int32, g.NumTop())
+		for place, top := range order {
+			places[top] = int32(place)
+		}
+		return places
+	})
 	x.workspaces.New = func() any { return newWorkspace(x) }
 	return x
 }
+
+// cacheOrder returns the order in which to make the lists of tops. Similar top nodes read the same
+// rows, so it is faster to take them together, if there are enough to repay clustering the graph.
+func (x *index) cacheOrder(tops []int32) []int32 {
+	const edgesPerList = 2000 // clustering this many takes about the time that the order saves on one list
+	order := make([]int32, len(tops))
+	for i := range order {
+		order[i] = int32(i)
+	}
+	if len(tops)*edgesPerList > x.graph.NumEdges() && x.graph.NumEdges() > cachedEdges {
+		places := x.places()
+		slices.SortFunc(order, func(a, b int32) int { return cmp.Compare(places[tops[a]], places[tops[b]]) })
+	}
+	return order
+}
+
+// cachedEdges make an index so small that it stays in cache in any order.
+const cachedEdges = 200_000
 
 // traits are the features of a bottom node that are the same in every list.
 type traits struct {

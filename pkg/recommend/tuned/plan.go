@@ -9,13 +9,15 @@ import (
 const (
 	mostRank  = 4096
 	leastRank = 16
-	// usualRank is the most that a plan chooses. Twice as many gained 1% on gowalla, for 40% more time.
-	usualRank = 256
+	// usualRank is the most that a plan chooses. Half as many lost 2% of the recall on gowalla.
+	usualRank = 512
 	// usualUsers have edges held out under the default budget. All 30,000 of gowalla's gained 1% more.
 	usualUsers = 18000
 	// edgesPerUser limits those in a small graph, whose folds would otherwise repeat the same edges.
 	edgesPerUser = 4
-	mostMoments  = 5
+	// rankPerRoot times √edges gives gowalla the usual rank, and keeps a small graph's fit short.
+	rankPerRoot = 0.6
+	mostMoments = 5
 	// decompositionShare of the budget is for one decomposition, and for those of all moments.
 	decompositionShare = 1.0 / 16
 )
@@ -44,8 +46,7 @@ func newPlan(g *bigraph.Graph, dim int, budget float64) plan {
 		k := float64(rank)
 		return sparseWork*size*(10+k/4) + denseWork*float64(smaller)*k*k
 	}
-	// A third of √edges gives gowalla the usual rank, and keeps a small graph's fit short.
-	useful := leastRank * int(math.Ceil(math.Sqrt(float64(g.NumEdges()))/3/leastRank))
+	useful := leastRank * int(math.Ceil(rankPerRoot*math.Sqrt(float64(g.NumEdges()))/leastRank))
 	p := plan{rank: max(1, min(usualRank, useful, smaller/2))}
 	for p.rank > leastRank && decomposition(p.rank) > decompositionShare*budget {
 		p.rank = max(leastRank, p.rank/2)

@@ -57,13 +57,11 @@ func (m Method) tune(ctx context.Context, g *bigraph.Graph, p plan) (choice, err
 	}
 	for _, f := range t.folds {
 		f.index = newIndex(f.train, c.settings)
-		vectors, _, err := m.decompose(ctx, f.index)
-		if err != nil {
-			return c, err
-		}
-		f.index.setVectors(vectors)
 	}
-	examples, err := t.examples(ctx, t.teaches)
+	var examples []example
+	if t.teachers() >= leastExamples {
+		examples, err = t.examples(ctx, t.teaches)
+	}
 	if len(examples) >= leastExamples && err == nil {
 		c.ranker, err = m.train(ctx, examples)
 	}
@@ -180,9 +178,25 @@ func (t *tuner) chooseSettings(ctx context.Context, s settings) (settings, error
 	return s, err
 }
 
+// teachers counts the lists that might become examples.
+func (t *tuner) teachers() (count int) {
+	for _, f := range t.folds {
+		count += len(f.tops(t.teaches))
+	}
+	return count
+}
+
+// examples decomposes each fold's graph, unless that is done, and describes its lists for some top nodes.
 func (t *tuner) examples(ctx context.Context, takes func(top int) bool) ([]example, error) {
 	var all []example
 	for _, f := range t.folds {
+		if f.index.traits == nil {
+			vectors, _, err := t.decompose(ctx, f.index)
+			if err != nil {
+				return nil, err
+			}
+			f.index.setVectors(vectors)
+		}
 		examples, err := f.examples(ctx, takes, t.Progress)
 		if err != nil {
 			return nil, err

@@ -27,7 +27,7 @@ const defaultBudget = 40
 
 // Method is the tuned recommender. The zero value is right for most uses.
 type Method struct {
-	// Dim is the number of singular vectors; 0 for as many, up to 256, as the graph and the budget call for.
+	// Dim is the number of singular vectors; 0 for as many, up to 512, as the graph and the budget call for.
 	Dim int `json:"dim"`
 	// Budget is work as estimated from counts, in core-seconds; 0 for 40. A larger
 	// one teaches the ranker on more top nodes, and keeps more vectors on large graphs.
