@@ -35,6 +35,18 @@ type SparseRow struct {
 	Nodes  []int32
 	Scores []float32
 	Factor float32 // above 0; a node that is not listed scores this times its prior
+
+	// If Rest is not nil, the row is unfinished: the nodes that are not listed yet score below
+	// Ceiling, and Rest returns the row with more appended. A short list seldom needs them.
+	Rest    func() SparseRow
+	Ceiling float32
+}
+
+func (r SparseRow) finished() SparseRow {
+	if r.Rest == nil {
+		return r
+	}
+	return r.Rest()
 }
 
 // A SparseScorer lends use a node's row, which is valid only during the call.
@@ -42,6 +54,7 @@ type SparseScorer func(node int32, use func(SparseRow))
 
 // Expand writes the row in full.
 func (r SparseRow) Expand(dst []float32, prior Prior) {
+	r = r.finished()
 	kernel.Scale(r.Factor, prior.Scores, dst[:len(prior.Scores)])
 	for i, node := range r.Nodes {
 		dst[node] = r.Scores[i]
@@ -58,6 +71,7 @@ func (score SparseScorer) ScoreRows(dst []float32, nodes []int32, prior Prior) {
 // Score scores one pair, at the cost of the row's listed part.
 func (score SparseScorer) Score(node, other int, prior Prior) (value float32) {
 	score(int32(node), func(row SparseRow) {
+		row = row.finished()
 		value = row.Factor * prior.Scores[other]
 		if at := slices.Index(row.Nodes, int32(other)); at >= 0 {
 			value = row.Scores[at]
@@ -99,6 +113,14 @@ func (b Batch) fillSparse(ctx context.Context, score SparseScorer, prior Prior) 
 // offerRow offers the listed nodes, and then others in the prior's order for as long as they can enter.
 func (s *Shortlist) offerRow(row SparseRow, prior []float32, order []int32) {
 	s.Offer(row.Scores, row.Nodes)
+	if row.Rest != nil {
+		if !s.admits(KeyOf(0, row.Ceiling)) {
+			return
+		}
+		offered := len(row.Nodes)
+		row = row.Rest()
+		s.Offer(row.Scores[offered:], row.Nodes[offered:])
+	}
 	var listed []int32
 	for i, node := range order {
 		key := KeyOf(node, row.Factor*prior[node])

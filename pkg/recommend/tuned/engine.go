@@ -56,40 +56,45 @@ func (e *engine) row(history ranking.History, use func(ranking.SparseRow)) {
 	if e.served == byRanker || e.served == byWalk {
 		w.walk()
 	}
-	row := ranking.SparseRow{Nodes: w.row.Nodes[:0], Scores: w.row.Scores[:0]}
-	ceiling := float32(1)
+	row := ranking.SparseRow{Nodes: w.row.Nodes[:0], Scores: w.row.Scores[:0], Ceiling: 1}
 	if e.served == byRanker {
 		w.chooseHead()
 	}
 	if len(w.head) > 0 {
 		chances := softmax(e.ranker.merits(w, w.describe()))
 		row.Nodes, row.Scores = append(row.Nodes, w.head...), append(row.Scores, chances...)
-		ceiling = slices.Min(chances)
-	}
-
-	best := float32(tiny)
-	for _, bottom := range w.sum.Nodes() {
-		best = larger(best, w.sum.At(bottom))
-	}
-	scale := ceiling / 2 / best
-	row.Factor = ceiling / 2 / e.prior.Scores[e.prior.Order()[0]]
-	if len(w.sum.Nodes()) > 0 {
-		row.Factor *= priorShare
-	}
-	for _, bottom := range w.sum.Nodes() {
-		if value := w.sum.At(bottom); value > 0 && w.slots[bottom] == 0 {
-			row.Nodes = append(row.Nodes, bottom)
-			row.Scores = append(row.Scores, scale*value+row.Factor*e.prior.Scores[bottom])
-		}
+		row.Ceiling = slices.Min(chances)
 	}
 	for edge, bottom := range history.Bottoms {
 		if w.slots[bottom] == 0 {
 			row.Nodes = append(row.Nodes, bottom)
-			row.Scores = append(row.Scores, e.seenScore(history, edge, ceiling))
+			row.Scores = append(row.Scores, e.seenScore(history, edge, row.Ceiling))
 		}
 	}
 	w.row = row
+	row.Rest = func() ranking.SparseRow { return w.finishRow(e.prior) }
 	use(row)
+}
+
+// finishRow adds the nodes below the head.
+func (w *workspace) finishRow(prior ranking.Prior) ranking.SparseRow {
+	row, best := &w.row, float32(0)
+	for _, bottom := range w.sum.Nodes() {
+		best = larger(best, w.sum.At(bottom))
+	}
+	row.Factor = row.Ceiling / 2 / max(tiny, prior.Scores[prior.Order()[0]])
+	if best == 0 {
+		return *row
+	}
+	row.Factor *= priorShare
+	scale := row.Ceiling / 2 / best
+	for _, bottom := range w.sum.Nodes() {
+		if value := w.sum.At(bottom); value > 0 && w.slots[bottom] == 0 {
+			row.Nodes = append(row.Nodes, bottom)
+			row.Scores = append(row.Scores, scale*value+row.Factor*prior.Scores[bottom])
+		}
+	}
+	return *row
 }
 
 // seenScore is that of a seen node outside the head.

@@ -33,7 +33,7 @@ func newScorer(
 	case *engine:
 		s.Again = func(method any) any {
 			m, _ := method.(Method)
-			return refit{m, choice{rows.settings, rows.ranker, report}}
+			return refit{m, rows, report}
 		}
 	}
 	normalized := func() *spectral.Matrix { return spectral.Normalize(g, spectral.Symmetric) }

@@ -14,11 +14,11 @@ import (
 
 // The sizes and rates of training. Twice the units, epochs or group gained under 0.5% on validation edges of gowalla.
 const (
-	hiddenUnits = 64
+	hiddenUnits = 48
 	groupSize   = 48 // candidates drawn from an example in a step
 	batchSize   = 32 // examples in a step
 	shardSize   = 16 // examples of a batch that one thread takes
-	epochs      = 16
+	epochs      = 12
 	learnRate   = 0.01
 	weightDecay = 60  // for an epoch, times the rate
 	outputScale = 0.2 // of the first output weights, so that training starts from nearly even chances

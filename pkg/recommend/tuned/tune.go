@@ -22,8 +22,10 @@ const (
 // A tuner is one fit under way.
 type tuner struct {
 	Method
-	folds []*fold
-	draws []float32 // by top node, a uniform draw that decides its role
+	settings settings
+	folds    []*fold
+	taught   []example
+	draws    []float32 // by top node, a uniform draw that decides its role
 	// A node checks if its draw is below checkShare, and helps to search if it is above 1 − searchShare.
 	checkShare, searchShare float32
 }
@@ -32,55 +34,54 @@ func (t *tuner) checks(top int) bool   { return t.draws[top] < t.checkShare }
 func (t *tuner) teaches(top int) bool  { return !t.checks(top) }
 func (t *tuner) searches(top int) bool { return t.draws[top] > 1-t.searchShare && t.teaches(top) }
 
-// A choice is the outcome of tuning.
-type choice struct {
-	settings settings
-	ranker   *ranker
-	report   Report
-}
-
-// tune chooses the settings, learns a ranker, and picks the best of it and the simple baselines.
-func (m Method) tune(ctx context.Context, g *bigraph.Graph, p plan) (choice, error) {
-	c := choice{settings: firstSettings(g, p), report: Report{Served: byWalk}}
-	t := &tuner{Method: m}
-	if c.settings.Horizon > 0 {
-		t.folds = rollingFolds(g, c.settings, p, m.Seed)
+// newTuner holds out edges, chooses the settings and makes the ranker's examples.
+// A graph that is too small for that gets the first settings, and no folds.
+func (m Method) newTuner(ctx context.Context, g *bigraph.Graph, p plan) (*tuner, error) {
+	t := &tuner{Method: m, settings: firstSettings(g, p)}
+	if t.settings.Horizon > 0 {
+		t.folds = rollingFolds(g, t.settings, p, m.Seed)
 	} else {
-		t.folds = randomFolds(g, c.settings, p.users, m.Seed)
+		t.folds = randomFolds(g, t.settings, p.users, m.Seed)
 	}
 	if t.assignRoles(g) < leastUsers {
-		return c, ctx.Err()
+		t.folds = nil
+		return t, ctx.Err()
 	}
 	var err error
-	if c.settings, err = t.chooseSettings(ctx, c.settings); err != nil {
-		return c, err
+	if t.settings, err = t.chooseSettings(ctx, t.settings); err != nil {
+		return nil, err
 	}
 	for _, f := range t.folds {
-		f.index = newIndex(f.train, c.settings)
+		f.index = newIndex(f.train, t.settings)
 	}
-	var examples []example
 	if t.teachers() >= leastExamples {
-		examples, err = t.examples(ctx, t.teaches)
+		t.taught, err = t.examples(ctx, t.teaches)
 	}
-	if len(examples) >= leastExamples && err == nil {
-		c.ranker, err = m.train(ctx, examples)
+	return t, err
+}
+
+// learn trains a ranker, and picks the best of it and the simple methods. The ranker is nil unless it won.
+func (t *tuner) learn(ctx context.Context) (r *ranker, report Report, err error) {
+	if t.folds == nil {
+		return nil, Report{Served: byWalk}, nil
 	}
-	if err != nil {
-		return c, err
+	if len(t.taught) >= leastExamples {
+		if r, err = t.train(ctx, t.taught); err != nil {
+			return nil, report, err
+		}
 	}
-	if c.report, err = t.check(ctx, c); err != nil || c.report.Served != byRanker {
-		c.ranker = nil
-		return c, err
+	if report, err = t.check(ctx, r); err != nil || report.Served != byRanker {
+		return nil, report, err
 	}
 	if t.checkShare < mostCheckShare {
-		return c, nil
+		return r, report, nil
 	}
 	// In a small graph the checking users are too many to leave unused.
 	more, err := t.examples(ctx, t.checks)
 	if err == nil {
-		c.ranker, err = m.train(ctx, append(examples, more...))
+		r, err = t.train(ctx, append(t.taught, more...))
 	}
-	return c, err
+	return r, report, err
 }
 
 // firstSettings are where the search starts, and what a graph too small to tune on gets.
@@ -207,8 +208,8 @@ func (t *tuner) examples(ctx context.Context, takes func(top int) bool) ([]examp
 }
 
 // check measures each way to serve on the checking users, and reports the best. A simpler way wins a tie.
-func (t *tuner) check(ctx context.Context, c choice) (Report, error) {
-	report := Report{ByTime: c.settings.Horizon > 0}
+func (t *tuner) check(ctx context.Context, r *ranker) (Report, error) {
+	report := Report{ByTime: t.settings.Horizon > 0}
 	for _, way := range []struct {
 		served   string
 		possible bool
@@ -217,14 +218,14 @@ func (t *tuner) check(ctx context.Context, c choice) (Report, error) {
 		{byPopularity, true, &report.Popularity},
 		{byTrend, report.ByTime, &report.Trending},
 		{byWalk, true, &report.Walk},
-		{byRanker, c.ranker != nil, new(eval.Metrics)},
+		{byRanker, r != nil, new(eval.Metrics)},
 	} {
 		if !way.possible {
 			continue
 		}
 		var err error
 		*way.metrics, err = t.measure(ctx, t.checks, func(f *fold) embedding.Scorer {
-			return newEngine(f.index, way.served, c.ranker)
+			return newEngine(f.index, way.served, r)
 		})
 		if err != nil {
 			return report, err

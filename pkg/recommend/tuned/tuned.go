@@ -16,6 +16,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
@@ -51,24 +52,42 @@ func (m Method) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, er
 	case g.NumEdges() == 0:
 		return nil, errNoEdge
 	}
-	c, err := m.tune(ctx, g, newPlan(g, m.Dim, cmp.Or(m.Budget, defaultBudget)))
+	t, err := m.newTuner(ctx, g, newPlan(g, m.Dim, cmp.Or(m.Budget, defaultBudget)))
 	if err != nil {
 		return nil, err
 	}
-	return m.fit(ctx, g, c)
+	// Neither training nor a decomposition keeps all cores busy, so the whole graph is decomposed meanwhile.
+	var whole wholeGraph
+	var wholeErr error
+	var background sync.WaitGroup
+	silent := m
+	silent.Progress = nil
+	background.Go(func() { whole, wholeErr = silent.prepare(ctx, g, t.settings) })
+	r, report, err := t.learn(ctx)
+	background.Wait()
+	if err = cmp.Or(err, wholeErr); err != nil {
+		return nil, err
+	}
+	return whole.scorer(r, report), nil
 }
 
-// fit fits what needs no held-out edges.
-func (m Method) fit(ctx context.Context, g *bigraph.Graph, c choice) (embedding.Scorer, error) {
-	x := newIndex(g, c.settings)
+// A wholeGraph is the part of a model that needs no held-out edges.
+type wholeGraph struct {
+	index      *index
+	unembedded [2][]uint8
+}
+
+func (m Method) prepare(ctx context.Context, g *bigraph.Graph, s settings) (wholeGraph, error) {
+	x := newIndex(g, s)
 	vectors, unembedded, err := m.decompose(ctx, x)
-	if err != nil {
-		return nil, err
-	}
-	if c.ranker != nil {
+	if err == nil {
 		x.setVectors(vectors)
 	}
-	return newScorer(g, newEngine(x, c.report.Served, c.ranker), c.report, vectors, unembedded), nil
+	return wholeGraph{x, unembedded}, err
+}
+
+func (w wholeGraph) scorer(r *ranker, report Report) *Scorer {
+	return newScorer(w.index.graph, newEngine(w.index, report.Served, r), report, w.index.vectors, w.unembedded)
 }
 
 // Work estimates the core-seconds of Fit, from counts alone.
@@ -79,19 +98,24 @@ func (m Method) Work(g *bigraph.Graph) float64 {
 // A refit is the method with the settings and the ranker of an earlier fit. It holds out no edges.
 type refit struct {
 	Method
-	earlier choice
+	earlier *engine
+	report  Report
 }
 
 func (r refit) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, error) {
-	c := r.earlier
-	c.report.Reused = true
+	s := r.earlier.settings
 	switch {
 	case g.NumEdges() == 0:
 		return nil, errNoEdge
-	case c.settings.Horizon > 0 && g.Rows().Times == nil:
+	case s.Horizon > 0 && g.Rows().Times == nil:
 		return nil, errors.New("the earlier model learned from times, and these edges have none: read their times too")
-	case !c.settings.Weights.flat() && !g.Weighted():
+	case !s.Weights.flat() && !g.Weighted():
 		return nil, errors.New("the earlier model learned from weights, and these edges have none: read their weights too")
 	}
-	return r.fit(ctx, g, c)
+	whole, err := r.prepare(ctx, g, s)
+	if err != nil {
+		return nil, err
+	}
+	r.report.Reused = true
+	return whole.scorer(r.earlier.ranker, r.report), nil
 }
