@@ -53,10 +53,10 @@ func peers(ctx context.Context) {
 		name   string
 		method embedding.Method
 	}{
-		{"dblp", classic.Walk{Alpha: 1, Beta: 0.3}}, {"gowalla", classic.Walk{Alpha: 1, Beta: 0.3}},
-		{"dblp", classic.EASE{Lambda: 100}}, {"gowalla", classic.EASE{Lambda: 100}},
+		{"dblp/train", classic.Walk{Alpha: 1, Beta: 0.3}}, {"gowalla/train", classic.Walk{Alpha: 1, Beta: 0.3}},
+		{"dblp/train", classic.EASE{Lambda: 100}}, {"lastfm-2k", classic.EASE{Lambda: 100}},
 	} {
-		g := harness.Must(dataset.Load(ctx, c.name+"/train")).Unweighted()
+		g := harness.Must(dataset.Load(ctx, c.name)).Unweighted()
 		ours := harness.Best(1, func() {
 			scorer := harness.Must(c.method.Fit(ctx, g))
 			harness.Must(embedding.TopN(ctx, scorer, g, g.TopNodes(), embedding.TopNOptions{N: 20}))
