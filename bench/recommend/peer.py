@@ -72,7 +72,7 @@ def ease(users: Any) -> None:
     in_blocks(lists, users.shape[0])
 
 
-edges = sparse.csr_array(scipy.io.mmread(sys.argv[2])).astype(np.float32)
+edges = sparse.csr_array(scipy.io.mmread(sys.argv[2], spmatrix=False)).astype(np.float32)
 start = time.perf_counter()
 {"walk": walk, "ease": ease}[sys.argv[1]](edges)
 print(time.perf_counter() - start)

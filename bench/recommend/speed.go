@@ -16,7 +16,8 @@ import (
 
 // wholeJob reads a network, fits and saves a model, and lists 20 items for every user.
 func wholeJob(binary, network, model string) harness.Process {
-	return harness.Run(binary, "recommend", network, "-n", "20", "--save", model, "-o", filepath.Join(folder, "lists.tsv"))
+	lists := filepath.Join(folder, "lists.tsv")
+	return harness.Run(binary, "recommend", network, "-n", "20", "--save", model, "-o", lists)
 }
 
 // speed times the whole command, and single users from the model file that it saves.

@@ -47,7 +47,8 @@ func timeSplits(ctx context.Context) {
 			scorer := harness.Must(tuned.Method{}.Fit(ctx, split.Train))
 			ours := rank(ctx, scorer, split, false)
 			rivals := []eval.Metrics{c.trending(ctx), c.walkTimesTrend(ctx), c.ease(ctx)}
-			harness.Row(name, holdout, cell(ours), cell(rivals[0]), cell(rivals[1]), cell(rivals[2]), gain(ours, rivals...))
+			harness.Row(name, holdout, cell(ours),
+				cell(rivals[0]), cell(rivals[1]), cell(rivals[2]), gain(ours, rivals...))
 			if split.WithRepeats != nil {
 				ours, own := rank(ctx, scorer, split, true), c.ownHistory(ctx)
 				repeats = append(repeats, []any{name, holdout, cell(ours), cell(own), gain(ours, own)})
@@ -124,7 +125,9 @@ func (c contest) walkTimesTrend(ctx context.Context) eval.Metrics {
 		for i := 0; i < len(halfLives); i += 2 {
 			trending := fitterOf(ctx, classic.Trending{HalfLife: halfLives[i]})
 			for _, power := range []float64{0.5, 1} {
-				grid = append(grid, func(g *bigraph.Graph) embedding.Scorer { return timesTrend(g, walk(g), trending(g), power) })
+				grid = append(grid, func(g *bigraph.Graph) embedding.Scorer {
+					return timesTrend(g, walk(g), trending(g), power)
+				})
 			}
 		}
 	}

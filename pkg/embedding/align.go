@@ -32,7 +32,8 @@ func (m *Model) AlignedTo(earlier *Model) (*Model, error) {
 		nodes, earlierNodes := sharedNodes(m.Graph.Names(side), earlier.Graph.Names(side))
 		product := linalg.NewMatrix(own.Dim(), target.Dim())
 		linalg.TransposedMul(product,
-			linalg.Pick(linalg.Matrix(own.Side(side)), nodes), linalg.Pick(linalg.Matrix(target.Side(side)), earlierNodes))
+			linalg.Pick(linalg.Matrix(own.Side(side)), nodes),
+			linalg.Pick(linalg.Matrix(target.Side(side)), earlierNodes))
 		corner := cross.Slice(0, own.Dim(), 0, target.Dim()).(*mat.Dense)
 		corner.Add(corner, product)
 		shared += len(nodes)

@@ -73,8 +73,10 @@ func entries(o Options) []entry {
 	}
 	iterated := func(weighting gebe.Weighting, parameters ...string) entry {
 		return entry{
-			method: gebe.GEBE{Options: common, Weighting: weighting, Alpha: o.Alpha, Tau: o.Tau, Iterations: o.Iterations},
-			takes:  append(parameters, "Normalize", "Tolerance", "Tau", "Iterations"),
+			method: gebe.GEBE{
+				Options: common, Weighting: weighting, Alpha: o.Alpha, Tau: o.Tau, Iterations: o.Iterations,
+			},
+			takes: append(parameters, "Normalize", "Tolerance", "Tau", "Iterations"),
 		}
 	}
 	all := []entry{

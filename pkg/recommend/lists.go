@@ -44,7 +44,9 @@ func (r *Recommender) Each(ctx context.Context, options Options, names []string,
 	atOnce := max(1, entriesAtOnce/max(1, min(q.N, q.view.NumBottom())))
 	for first := 0; first < len(nodes); first += atOnce {
 		some := nodes[first:min(first+atOnce, len(nodes))]
-		lists, err := q.lists(ctx, some, func(stage string, done, _ int) { q.Progress.Report(stage, first+done, len(nodes)) })
+		lists, err := q.lists(ctx, some, func(stage string, done, _ int) {
+			q.Progress.Report(stage, first+done, len(nodes))
+		})
 		if err != nil {
 			return err
 		}

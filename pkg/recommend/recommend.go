@@ -43,7 +43,9 @@ func New(model *embedding.Model) *Recommender {
 	r.meanWeight = sync.OnceValue(func() float32 { return float32(r.positive().TotalWeight() / float64(g.NumEdges())) })
 	for _, side := range []bigraph.Side{bigraph.Top, bigraph.Bottom} {
 		r.indexes[side] = similar.NewIndex(g, side)
-		r.fallbacks[side] = sync.OnceValue(func() []float32 { return ranking.Fallback(r.scorerFor(side), g.From(side)) })
+		r.fallbacks[side] = sync.OnceValue(func() []float32 {
+			return ranking.Fallback(r.scorerFor(side), g.From(side))
+		})
 	}
 	return r
 }

@@ -137,7 +137,8 @@ func (q *query) listOf(ctx context.Context, history ranking.History) (list, erro
 	}
 	scoreHistory := ranking.HooksOf(q.Scorer).History
 	if scoreHistory == nil {
-		return list{}, fmt.Errorf("method %s cannot score a newcomer or new items: use tuned, walk, ease or gebep", q.Method)
+		return list{}, fmt.Errorf("method %s cannot score a newcomer or new items: use tuned, walk, ease or gebep",
+			q.Method)
 	}
 	scores := make([]float32, q.Graph.NumBottom())
 	scoreHistory(scores, history)

@@ -86,7 +86,9 @@ func (f *fold) holdOutNext(users int, seed uint64) {
 			continue
 		}
 		order := rng.Perm(count) // which breaks ties
-		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(events.Times[first+b], events.Times[first+a]) })
+		slices.SortStableFunc(order, func(a, b int) int {
+			return cmp.Compare(events.Times[first+b], events.Times[first+a])
+		})
 		for _, event := range order[:min(mostNext, 1+count/10)] {
 			moved[first+event] = true
 		}

@@ -55,7 +55,8 @@ type workspace struct {
 func newWorkspace(x *index) *workspace {
 	bottoms := x.graph.NumBottom()
 	return &workspace{
-		index: x, sum: neighbors.NewSum(bottoms), tops: neighbors.NewSum(x.graph.NumTop()), slots: make([]uint16, bottoms),
+		index: x, sum: neighbors.NewSum(bottoms), tops: neighbors.NewSum(x.graph.NumTop()),
+		slots: make([]uint16, bottoms),
 	}
 }
 

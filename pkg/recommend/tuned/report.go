@@ -44,7 +44,8 @@ func (r Report) String() string {
 		baseline, name = r.Trending, "the trending"
 	}
 	if r.Served == byPopularity || r.Served == byTrend {
-		return fmt.Sprintf("%s by listing %s nodes, which is what it serves, as nothing personal did better", text, name)
+		return fmt.Sprintf("%s by listing %s nodes, which is what it serves, as nothing personal did better",
+			text, name)
 	}
 	return fmt.Sprintf("%s, where listing %s nodes found %.1f%% (%.3f)", text, name, 100*baseline.Recall, baseline.NDCG)
 }

@@ -108,9 +108,9 @@ func (r refit) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, err
 	case g.NumEdges() == 0:
 		return nil, errNoEdge
 	case s.Horizon > 0 && g.Rows().Times == nil:
-		return nil, errors.New("the earlier model learned from times, and these edges have none: read their times too")
+		return nil, errors.New("the earlier model learned from times, and these edges have none: read them too")
 	case !s.Weights.flat() && !g.Weighted():
-		return nil, errors.New("the earlier model learned from weights, and these edges have none: read their weights too")
+		return nil, errors.New("the earlier model learned from weights, and these edges have none: read them too")
 	}
 	whole, err := r.prepare(ctx, g, s)
 	if err != nil {

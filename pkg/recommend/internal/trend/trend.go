@@ -44,7 +44,9 @@ func Clock(g *bigraph.Graph) (now, horizon float64) {
 
 // HalfLives are those worth trying, the likeliest first.
 func HalfLives(horizon float64) []float64 {
-	return []float64{horizon, horizon / 2, horizon / 4, horizon / 8, horizon / 16, 2 * horizon, 4 * horizon, 16 * horizon}
+	return []float64{
+		horizon, horizon / 2, horizon / 4, horizon / 8, horizon / 16, 2 * horizon, 4 * horizon, 16 * horizon,
+	}
 }
 
 // mostHalvings keeps old events in float32's range, so that they still order the nodes with no recent one.

@@ -45,7 +45,8 @@ func newDescriber(v *linear, seesTops bool) *describer {
 	parallel.Do(g.NumBottom(), 1024, func(_, lo, hi int) {
 		for bottom := lo; bottom < hi; bottom++ {
 			vector, degree := v.basis.Row(bottom), float32(view.Degree(bottom))
-			t := traits{inverse: inverseLength(vector), coarseInverse: inverseLength(coarse(vector)), logDegree: log(1 + degree)}
+			t := traits{inverse: inverseLength(vector), coarseInverse: inverseLength(coarse(vector))}
+			t.logDegree = log(1 + degree)
 			for i, top := range view.Neighbors(bottom) {
 				if t.logActivity += logDegrees[top] / degree; view.Weighted() {
 					t.liking += (log(view.Weights(bottom)[i]) - logMeans[top]) / (degree + 3)
@@ -103,7 +104,8 @@ func (d *describer) describe(q query, head []ranking.Scored, w walked) linalg.Ma
 		row = append(row,
 			log(float32(len(q.bottoms))), log(unit/inverse), log(unit*sizes[0]), taste,
 			t.logDegree, log(t.inverse), t.logActivity, t.liking,
-			terms.Row(termCount - 1)[i]*inverse*t.inverse, kernel.Dot(coarse(q.vector), vector)*coarseInverse*t.coarseInverse)
+			terms.Row(termCount - 1)[i]*inverse*t.inverse,
+			kernel.Dot(coarse(q.vector), vector)*coarseInverse*t.coarseInverse)
 		row = appendNearest(appendNearest(row, fine.Row(i)), rough.Row(i))
 		if d.seesTops {
 			d.appendNeighbors(row, bottom, unit*unit, w)
@@ -119,7 +121,8 @@ func (d *describer) cosines(q query, candidates []int32) (fine, rough linalg.Mat
 		history = append(history, q.bottoms[i])
 	}
 	units := func(bottoms []int32) (fine, rough linalg.Matrix) {
-		fine, rough = linalg.NewMatrix(len(bottoms), len(q.vector)), linalg.NewMatrix(len(bottoms), len(coarse(q.vector)))
+		fine = linalg.NewMatrix(len(bottoms), len(q.vector))
+		rough = linalg.NewMatrix(len(bottoms), len(coarse(q.vector)))
 		for i, bottom := range bottoms {
 			vector := d.basis.Row(int(bottom))
 			kernel.Scale(d.traits[bottom].inverse, vector, fine.Row(i))

@@ -45,7 +45,8 @@ func newSpace(g *bigraph.Graph, weighing normalization) *space {
 	if weighing.Power != 0 {
 		s.weighed = g.Reweighted(func(edge bigraph.Edge) float32 { return s.weigh(edge.Weight) })
 	}
-	s.scaler = spectral.NewScaler(s.weighed, spectral.Scaling{Top: weighing.Top, Bottom: weighing.Bottom, Share: weighing.Share})
+	scaling := spectral.Scaling{Top: weighing.Top, Bottom: weighing.Bottom, Share: weighing.Share}
+	s.scaler = spectral.NewScaler(s.weighed, scaling)
 	s.degrees, s.counts = shares(s.weighed.Transpose()), shares(s.weighed.Transpose().Unweighted())
 	s.matrix = sync.OnceValue(func() *spectral.Matrix { return s.scaler.Matrix().Times(1 / s.largest) })
 	return s

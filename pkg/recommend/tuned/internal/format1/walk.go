@@ -26,7 +26,10 @@ type walked struct {
 func panel(rows int) linalg.Matrix { return linalg.NewMatrix(rows, lanes) }
 
 func newWalk(bottoms int) *walk {
-	return &walk{orders: [walkOrders]linalg.Matrix{panel(bottoms), panel(bottoms)}, blend: panel(bottoms), sum: linalg.NewMatrix(lanes, bottoms)}
+	return &walk{
+		orders: [walkOrders]linalg.Matrix{panel(bottoms), panel(bottoms)},
+		blend:  panel(bottoms), sum: linalg.NewMatrix(lanes, bottoms),
+	}
 }
 
 // walkOn passes over the edges of A four times.
