@@ -4,7 +4,7 @@
 //
 //	go run ./bench/structure
 //
-// The seeds played no part in tuning. It takes about ten CPU minutes.
+// The seeds played no part in tuning. It takes about six CPU minutes.
 package main
 
 import (
@@ -19,7 +19,11 @@ import (
 	"github.com/twomode-go/twomode/pkg/structure"
 )
 
-var firstSeed = flag.Uint64("seed", 9000, "that of the first network")
+var (
+	firstSeed = flag.Uint64("seed", 9000, "that of network 0")
+	from      = flag.Int("from", 0, "the number of the first network to run, so that a study can be split")
+	to        = flag.Int("to", math.MaxInt, "the number past the last")
+)
 
 // A tally keeps the mean of each figure, in the order that they first came.
 type tally struct {
@@ -48,6 +52,9 @@ func main() {
 	t := &tally{sums: map[string]float64{}, counts: map[string]float64{}}
 	harness.Header("Network", "Verdict", "Dimension", "β", "Blocks", "Twins reproduce it", "Spreads cover")
 	for i, planted := range networks() {
+		if i < *from || i >= *to {
+			continue
+		}
 		g, truth := planted.draw(*firstSeed + uint64(i))
 		r := harness.Must(structure.Compare(context.Background(), g, structure.Options{}))
 		right := r.Structure == planted.kind && (truth == nil || r.Dim == truth.Dim)

@@ -1,7 +1,6 @@
 package structure
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -66,16 +65,17 @@ func (f *families) run(ctx context.Context) (s standing, err error) {
 		s.geometry = f.geometry.Best()
 		s.rivalDims = f.geometry.Rivals()
 	}
-	baseline := f.degrees.Entries[configuration]
-	return s, cmp.Or(s.extend(ctx, s.geometry.Folds), baseline.Extend(ctx, s.geometry.Folds))
+	return s, s.extend(ctx, s.geometry.Folds)
 }
 
 // table lists every model that was tried.
-func (f *families) table() (models []Model) {
-	baseline := f.degrees.Entries[configuration].Scores
+func (f *families) table(baseline *heldout.Entry) (models []Model) {
 	for i, family := range []*heldout.Family{f.degrees, f.blocks, f.geometry} {
 		for _, e := range family.Entries {
-			gain, stdErr := e.Scores.Over(baseline)
+			if family == f.blocks && e.Size == 1 {
+				continue // one block is the configuration model
+			}
+			gain, stdErr := e.Scores.Over(baseline.Scores)
 			models = append(models, Model{[]Kind{Degrees, Blocks, Geometry}[i], e.Size, gain, stdErr, e.Scores.Edges()})
 		}
 	}

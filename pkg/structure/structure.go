@@ -35,7 +35,8 @@ type Model struct {
 	// model, and 1 for a model with a chance for each pair of classes of degree.
 	Size int `json:"size"`
 
-	// Gain is the mean log₂ chance of a held-out edge, less that under the configuration model.
+	// Gain is the mean log₂ chance of a held-out edge, less that under degrees alone: the configuration
+	// model, or the model by classes if that is clearly better.
 	Gain    float64 `json:"gain"`
 	StdErr  float64 `json:"std_error"`
 	HeldOut int     `json:"held_out"` // the edges that it was scored on: more where the contest was close
@@ -79,7 +80,7 @@ func Compare(ctx context.Context, g *bigraph.Graph, options Options) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	r.Structure, r.Models = standing.winner(), f.table()
+	r.Structure, r.Models = standing.winner(), f.table(standing.degrees)
 	if r.Structure != Undecided {
 		if err := r.checkWinner(ctx, g, standing, options); err != nil {
 			return nil, err

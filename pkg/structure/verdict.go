@@ -74,8 +74,8 @@ func (r *Result) describe(s standing) string {
 		if !s.blocks.Beats(s.degrees, margin) && !s.geometry.Beats(s.degrees, margin) {
 			reason = "there are too few edges to tell whether anything but degrees matters"
 		}
-		return fmt.Sprintf("Undecided: %s. Over degrees alone, %d blocks gain %s bits on a held-out edge, and %s %s.",
-			reason, s.blocks.Size, gap(s.blocks, s.degrees), dimensions(s.geometry.Size), gap(s.geometry, s.degrees))
+		return fmt.Sprintf("Undecided: %s. Over degrees alone, %s %s bits on a held-out edge, and %s %s.",
+			reason, blocksGain(s.blocks.Size), gap(s.blocks, s.degrees), dimensions(s.geometry.Size), gap(s.geometry, s.degrees))
 	}
 	return verdict + " " + r.Twins.String()
 }
@@ -93,6 +93,13 @@ func (s standing) caveats(r *Result) (text string) {
 		text += " The geometry is weak, as beta is below the dimension."
 	}
 	return text
+}
+
+func blocksGain(count int) string {
+	if count == 1 {
+		return "blocks gain"
+	}
+	return fmt.Sprintf("%d blocks gain", count)
 }
 
 func dimensions(dim int) string {

@@ -14,7 +14,7 @@ func (r *Result) Comparisons() []Comparison {
 
 // String says what the test shows.
 func (r *Result) String() string {
-	verdict := "No more clustering than the degrees explain"
+	verdict := "No excess of clustering that holds on both sides"
 	switch {
 	case r.Clustered:
 		verdict = "More clustering than the degrees explain"
