@@ -33,6 +33,7 @@ var (
 	gammaBottom = flag.Float64("gamma-bottom", 2.5, "the same at the bottom")
 	beta        = flag.Float64("beta", 2, "with -nodes, the true β")
 	dim         = flag.Int("dim", 1, "the dimension of the networks and of their maps")
+	size        = flag.Int("size", 1000, "with -dim above 1, the nodes a side in the comparison")
 	runs        = flag.Int("runs", 3, "how many timings of twomode to take the best of, in the comparison")
 )
 
@@ -69,7 +70,7 @@ const poisson = 0
 
 func untuned() []planted {
 	if *dim > 1 { // B-Mercator takes minutes on each
-		return []planted{draw(1000, 1000, 2.6, 2.6, 10, 2*float64(*dim), 110+uint64(*dim))}
+		return []planted{draw(*size, *size, 2.6, 2.6, 10, 2*float64(*dim), 110+uint64(*dim))}
 	}
 	return []planted{
 		draw(1200, 1200, 2.4, 2.8, 10, 2.2, 101),
@@ -98,7 +99,8 @@ func (b bench) compare(network planted) {
 	ours := b.ours(*runs)
 	row := func(name, program string, r result, ratios ...any) {
 		fitted := model.Sphere{Dim: *dim, Beta: r.beta, Mu: r.mu}
-		fitted.Top, fitted.Bottom = nodesOf(network.graph.TopNames(), r.places), nodesOf(network.graph.BottomNames(), r.places)
+		fitted.Top = nodesOf(network.graph.TopNames(), r.places)
+		fitted.Bottom = nodesOf(network.graph.BottomNames(), r.places)
 		likelihood := fmt.Sprintf("%.0f", recovery.LogLikelihood(network.graph, fitted.Probability))
 		harness.Row(append([]any{name, program, network.angleError(r), r.beta, likelihood, r.Seconds, r.CPUSeconds}, ratios...)...)
 	}
@@ -114,7 +116,8 @@ func (b bench) compare(network planted) {
 
 func (b bench) ours(runs int) (r result) {
 	for run := range runs {
-		p := harness.Run(b.twomode, "map", b.stem+".edge", "--format", "edges", "--dim", strconv.Itoa(*dim), "--json", "-o", b.stem+".tsv")
+		p := harness.Run(b.twomode, "map", b.stem+".edge", "--format", "edges",
+			"--dim", strconv.Itoa(*dim), "--json", "-o", b.stem+".tsv")
 		if run == 0 || p.Seconds < r.Seconds {
 			r.Process = p
 		}

@@ -9,6 +9,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -127,7 +128,8 @@ func nodesOf(names *bigraph.Names, places map[string]place) (nodes model.SphereN
 		if !found {
 			log.Fatalf("there are no coordinates for %s", names.Name(node))
 		}
-		nodes.Kappa, nodes.Direction = append(nodes.Kappa, at.kappa), append(nodes.Direction, at.direction)
+		nodes.Kappa = append(nodes.Kappa, at.kappa)
+		nodes.Direction = append(nodes.Direction, slices.Clone(at.direction)) // aligning turns it in place
 	}
 	return nodes
 }

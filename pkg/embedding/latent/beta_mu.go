@@ -66,7 +66,8 @@ func derivatives(stencil [lanes]float64) (gs, gi, hss, hii, hsi float64) {
 
 // betaError is the standard error of β, as a share of it.
 func betaError(stencil [lanes]float64) float64 {
-	// The curvature treats the nodes' coordinates as known. On planted networks the error is this many times more.
+	// The curvature treats the nodes' coordinates as known. This factor allows for the half or more
+	// of the information that goes into finding them.
 	const unknownCoordinates = 2
 	_, _, hss, hii, hsi := derivatives(stencil)
 	curvature := math.Ln2 * (hsi*hsi/hii - hss)

@@ -151,7 +151,7 @@ func (o Method) fit(ctx context.Context, g *bigraph.Graph) (*sphere.Predictor, e
 
 // Work is about how many core-seconds Fit takes.
 func (o Method) Work(g *bigraph.Graph) float64 {
-	const secondsANode, secondsAnEdge, choosingFits = 1e-4, 2e-5, 4 // measured on the catalogue, in 16 dimensions
+	const secondsANode, secondsAnEdge, choosingFits = 1e-4, 2e-5, 4 // roughly, on the catalogue
 	fits := cmp.Or(o.Chains, defaultChains) + choosingFits
 	return float64(fits) * (secondsANode*float64(g.NumTop()+g.NumBottom()) + secondsAnEdge*float64(g.NumEdges()))
 }

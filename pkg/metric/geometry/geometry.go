@@ -5,7 +5,7 @@
 // and clustering that survives the removal of small nodes. [Test] measures the
 // first two against randomized networks, and [Renormalize] the third.
 //
-// The marks are evidence and not proof: separate communities leave them too.
+// The marks are evidence and not proof: separate communities leave them too. Package structure tells the two apart.
 package geometry
 
 import (
