@@ -85,7 +85,8 @@ func blocks(count int, mixing, gamma float64) planted {
 }
 
 func nonMetric(beta, gamma float64) planted {
-	m := model.Model{N: nodes, M: nodes, Top: law(gamma, degree), Bottom: law(gamma, degree), Beta: beta, MeanDegree: degree}
+	m := model.Model{N: nodes, M: nodes, Beta: beta, MeanDegree: degree}
+	m.Top, m.Bottom = law(gamma, degree), law(gamma, degree)
 	name := fmt.Sprintf("non-metric, β %v, γ %v", beta, gamma)
 	return planted{name, "non-metric", structure.Degrees, false, func(seed uint64) (*bigraph.Graph, *model.Sphere) {
 		ctx, options := context.Background(), model.Options{Seed: seed}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -111,7 +110,8 @@ func (c *mapCommand) Run(ctx context.Context, con *console) error {
 		}
 	}
 	if c.Check {
-		if summary.Validation, err = m.Validate(ctx, latent.ValidateOptions{Seed: c.Seed, Progress: con.progress}); err != nil {
+		summary.Validation, err = m.Validate(ctx, latent.ValidateOptions{Seed: c.Seed, Progress: con.progress})
+		if err != nil {
 			return err
 		}
 		con.note("%-24s %12s %12s", "", "observed", "twins")
@@ -126,7 +126,9 @@ func (c *mapCommand) Run(ctx context.Context, con *console) error {
 }
 
 // align rotates a map to match that of another network, as the same options would map it.
-func align(ctx context.Context, con *console, m *latent.Map, g *bigraph.Graph, options latent.Options) (*latent.Alignment, error) {
+func align(
+	ctx context.Context, con *console, m *latent.Map, g *bigraph.Graph, options latent.Options,
+) (*latent.Alignment, error) {
 	options.Dim, options.Restarts = m.Dim, 0
 	reference, err := latent.Infer(ctx, g, options)
 	if err != nil {
@@ -136,7 +138,8 @@ func align(ctx context.Context, con *console, m *latent.Map, g *bigraph.Graph, o
 	if err != nil {
 		return nil, err
 	}
-	con.note("aligned on %d common nodes, which lie %.3f radians apart at the median", alignment.Nodes, alignment.Median)
+	con.note("aligned on %d common nodes, which lie %.3f radians apart at the median",
+		alignment.Nodes, alignment.Median)
 	return &alignment, nil
 }
 
@@ -172,7 +175,8 @@ func (c *mapCommand) options(con *console) (latent.Options, error) {
 }
 
 func (c *mapCommand) writeCoordinates(ctx context.Context, con *console, m *latent.Map) error {
-	columns := slices.Concat([]string{"side", "name", "kappa"}, directionColumns(m.Dim), []string{"radius", "component", "spread"})
+	columns := append([]string{"side", "name", "kappa"}, directionColumns(m.Dim)...)
+	columns = append(columns, "radius", "component", "spread")
 	return c.table(ctx, con, columns, func(t *graphio.Table) error {
 		for _, side := range []bigraph.Side{bigraph.Top, bigraph.Bottom} {
 			at, names := m.Of(side), m.Graph.Names(side)
@@ -195,5 +199,7 @@ func (c *mapCommand) writeTwin(ctx context.Context, con *console, m *latent.Map)
 		return err
 	}
 	con.note("drew a twin with %d edges", twin.NumEdges())
-	return outputFlags{Output: c.Twin}.write(con, func(w io.Writer, format graphio.Format) error { return graphio.WriteGraph(ctx, w, format, twin) })
+	return outputFlags{Output: c.Twin}.write(con, func(w io.Writer, format graphio.Format) error {
+		return graphio.WriteGraph(ctx, w, format, twin)
+	})
 }

@@ -128,7 +128,8 @@ func (g *gauge) measure(ctx context.Context, network *bigraph.Graph) (measures [
 		if g.tails[side] == 0 {
 			g.tails[side] = max(3, common.AtLeast(1).Quantile(1-tailShare))
 		}
-		measures = append(measures, latent.Measure{Name: fmt.Sprintf("%v clustering", side), Observed: cycles.Of(side).Mean})
+		clustering := latent.Measure{Name: fmt.Sprintf("%v clustering", side), Observed: cycles.Of(side).Mean}
+		measures = append(measures, clustering)
 		for _, least := range []int{2, g.tails[side]} {
 			name := fmt.Sprintf("%v pairs with m ≥ %d", side, least)
 			measures = append(measures, latent.Measure{Name: name, Observed: float64(common.AtLeast(least).Total())})

@@ -48,7 +48,8 @@ func (s standing) winner() Kind {
 
 const tooFragmented = "Undecided: no component has half of the edges, so the network is not one whole to explain."
 
-var tooSmall = fmt.Sprintf("Undecided: the network is too small. It takes about %d connected edges to tell models apart.",
+var tooSmall = fmt.Sprintf(
+	"Undecided: the network is too small. It takes about %d connected edges to tell models apart.",
 	heldout.LeastEdges*heldout.Folds/(heldout.Folds-1)/50*50)
 
 // describe puts the result in words.
@@ -67,7 +68,8 @@ func (r *Result) describe(s standing) string {
 		verdict = fmt.Sprintf("Blocks: %d of them predict a held-out edge %s bits better than degrees alone, "+
 			"and %s better than the best geometry.", r.Blocks, gap(s.blocks, s.degrees), gap(s.blocks, s.geometry))
 	case Degrees:
-		verdict = fmt.Sprintf("Degrees alone: blocks add %s bits to the prediction of a held-out edge, and a geometry %s.",
+		verdict = fmt.Sprintf(
+			"Degrees alone: blocks add %s bits to the prediction of a held-out edge, and a geometry %s.",
 			gap(s.blocks, s.degrees), gap(s.geometry, s.degrees))
 	default:
 		reason := "blocks and a geometry predict about equally well"
@@ -75,7 +77,8 @@ func (r *Result) describe(s standing) string {
 			reason = "there are too few edges to tell whether anything but degrees matters"
 		}
 		return fmt.Sprintf("Undecided: %s. Over degrees alone, %s %s bits on a held-out edge, and %s %s.",
-			reason, blocksGain(s.blocks.Size), gap(s.blocks, s.degrees), dimensions(s.geometry.Size), gap(s.geometry, s.degrees))
+			reason, blocksGain(s.blocks.Size), gap(s.blocks, s.degrees),
+			dimensions(s.geometry.Size), gap(s.geometry, s.degrees))
 	}
 	return verdict + " " + r.Twins.String()
 }

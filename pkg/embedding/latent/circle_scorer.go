@@ -109,7 +109,8 @@ func restore(a *archive.Archive, g *bigraph.Graph) (*circleScorer, error) {
 		return nil, err
 	}
 	implausible := func(x float64) bool { return x < 1e-12 || x > 1e12 } // so that scores stay finite
-	if m.Beta < leastBeta || implausible(m.Mu) || slices.ContainsFunc(slices.Concat(m.Top.Kappa, m.Bottom.Kappa), implausible) {
+	kappas := slices.Concat(m.Top.Kappa, m.Bottom.Kappa)
+	if m.Beta < leastBeta || implausible(m.Mu) || slices.ContainsFunc(kappas, implausible) {
 		return nil, errors.New("the map's beta, mu or a kappa is out of range")
 	}
 	return newCircleScorer(m), nil

@@ -132,7 +132,8 @@ func (f *Family) Grow(ctx context.Context, least, most int) error {
 	}
 }
 
-// Search grows the size, unless that is done, and then tries those between the best and its neighbors. It stops at steps of a third.
+// Search grows the size, unless that is done, and then tries those between the best and its neighbors.
+// It stops at steps of a third.
 func (f *Family) Search(ctx context.Context, least, most int) error {
 	err := f.Grow(ctx, least, most)
 	for err == nil {

@@ -86,7 +86,8 @@ func (f *Fold) score(ctx context.Context, scorer Scorer) (Scores, error) {
 				total += float64(score)
 			}
 			for _, held := range f.test.Neighbors(int(top)) {
-				scores[lo+i].bits += math.Log2(max(float64(row[held])/max(total, math.SmallestNonzeroFloat32), leastChance))
+				chance := float64(row[held]) / max(total, math.SmallestNonzeroFloat32)
+				scores[lo+i].bits += math.Log2(max(chance, leastChance))
 				scores[lo+i].edges++
 				if kernel.CountAtLeast(row[held], row) <= listed {
 					scores[lo+i].hits++

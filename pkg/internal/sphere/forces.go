@@ -36,7 +36,8 @@ func (w *worker) sumPairs(own, other *side, nodes []int32, strata []stratum, lin
 	width := own.rows.Cols
 	w.drawPartners(strata, other)
 	clear(w.sums[:(width+1)*lanes])
-	kernel.SphereForces(w.sums[:], fillPanel(w.panel[:], own.rows, nodes), other.rows.Data, w.partners, link, &w.scratch)
+	panel := fillPanel(w.panel[:], own.rows, nodes)
+	kernel.SphereForces(w.sums[:], panel, other.rows.Data, w.partners, link, &w.scratch)
 }
 
 // gradient sets force to the gradient of the log-likelihood by one node's direction and by its

@@ -24,7 +24,8 @@ func (s *sampler) logLikelihood(ctx context.Context) (float64, error) {
 		nodes := top.forest.nodes(leaf)
 		w.drawPartners(s.stratify(w, bigraph.Top, leaf, precision), bottom)
 		w.odds = append(w.odds[:0], make([]float32, len(w.partners)*lanes)...)
-		kernel.SphereOdds(w.odds, fillPanel(w.panel[:], top.rows, nodes), bottom.rows.Data, w.partners, link, &w.scratch)
+		own := fillPanel(w.panel[:], top.rows, nodes)
+		kernel.SphereOdds(w.odds, own, bottom.rows.Data, w.partners, link, &w.scratch)
 		for i, partner := range w.partners {
 			if partner.Weight > 0 {
 				sums[panel] -= float64(partner.Weight) * sumLog1p(w.odds[i*lanes:][:len(nodes)], 1/partner.Weight)

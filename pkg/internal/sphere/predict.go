@@ -41,10 +41,10 @@ func (p *Predictor) ScoreRows(dst []float32, tops []int32) {
 
 // score pairs the top nodes with the bottom nodes from lo up to hi.
 func (p *Predictor) score(dst []float32, tops []int32, lo, hi int) {
-	width := p.Draws[0].Rows[0].Cols
+	width, share := p.Draws[0].Rows[0].Cols, 1/float32(len(p.Draws))
 	var partners []kernel.Partner
 	for _, top := range tops {
-		partners = append(partners, kernel.Partner{Offset: uint32(top) * uint32(width), Weight: 1 / float32(len(p.Draws))})
+		partners = append(partners, kernel.Partner{Offset: uint32(top) * uint32(width), Weight: share})
 	}
 	partners = padded(partners)
 	w, sums := new(worker), make([]float32, len(partners)*lanes)
@@ -56,7 +56,8 @@ func (p *Predictor) score(dst []float32, tops []int32, lo, hi int) {
 		clear(sums)
 		for _, draw := range p.Draws {
 			link := kernel.Link{HalfBeta: float32(draw.Beta / 2), Hidden: float32(p.Hidden)}
-			kernel.SphereOdds(sums, fillPanel(w.panel[:], draw.Rows[1], nodes), draw.Rows[0].Data, partners, link, &w.scratch)
+			panel := fillPanel(w.panel[:], draw.Rows[1], nodes)
+			kernel.SphereOdds(sums, panel, draw.Rows[0].Data, partners, link, &w.scratch)
 		}
 		for i := range tops {
 			copy(dst[i*(hi-lo)+first-lo:][:len(nodes)], sums[i*lanes:])

@@ -5,7 +5,7 @@ import "github.com/twomode-go/twomode/pkg/internal/kernel"
 // These were tuned for the least noise in the forces at a given number of partners.
 const (
 	nearDeviations = 2   // the pairs that matter lie this many standard deviations nearer than the typical one
-	forcePower     = 0.6 // a few near pairs make most of a sum's variance, so the force counts as this power of the chance
+	forcePower     = 0.6 // the force is this power of the chance, as a few near pairs make most of the variance
 	mostPerStratum = 4   // partners; a cell that would give more is opened
 	enoughFactor   = 25  // no rate need be more than this many times the force
 	fewNodes       = 256 // a side this small is summed whole
@@ -103,7 +103,8 @@ func (w *worker) drawPartners(strata []stratum, other *side) {
 		nodes, stride := order[s.lo:s.hi], float64(s.stride)
 		at := phase * stride
 		for ; at < float64(len(nodes)); at += stride {
-			partners = append(partners, kernel.Partner{Offset: uint32(nodes[int(at)]) * uint32(width), Weight: s.stride})
+			offset := uint32(nodes[int(at)]) * uint32(width)
+			partners = append(partners, kernel.Partner{Offset: offset, Weight: s.stride})
 		}
 		phase = (at - float64(len(nodes))) / stride
 	}
