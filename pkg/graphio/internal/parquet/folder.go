@@ -59,8 +59,8 @@ func (t *Table) addPart(fullPath, name string) error {
 		return err
 	}
 	t.source.OnClose(func() { _ = file.Close() })
-	var magic [4]byte
-	if _, _ = file.ReadAt(magic[:], 0); string(magic[:]) != "PAR1" {
+	var start [len(magic)]byte
+	if _, _ = file.ReadAt(start[:], 0); string(start[:]) != magic {
 		return notParquet
 	}
 	if err := t.add(io.NewSectionReader(file, 0, info.Size()), partitionsOf(name)); err != nil {

@@ -1,34 +1,43 @@
 package parquet
 
 import (
+	"cmp"
+	"encoding/binary"
 	"fmt"
 	"io"
-	"sync"
-	"unsafe"
 
-	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
+	"github.com/parquet-go/parquet-go/encoding/thrift"
+	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/encode"
 )
 
-const (
-	// groupCells fills a row group: some tens of megabytes for each core to hold.
-	groupCells = 1 << 21
-	// maxDictionary is the most names that are stored as a dictionary. While that fits a core's own cache
-	// it is as fast as plain text, and the file is smaller. At 500,000 names it takes twice as long.
-	maxDictionary = 1 << 16
-)
+// magic starts and ends a Parquet file.
+const magic = "PAR1"
 
-// An encoder makes a row group of each block, and takes the types of the columns from a first row.
+// groupCells fills a row group: some tens of megabytes for each core to hold.
+const groupCells = 1 << 21
+
+// An encoder makes a row group of each block, and takes the types of the columns from the first row.
+//
+// It lays out the pages itself. parquet-go's writer looks up every name in its dictionary, where the
+// node's number already says which it is, and so falls behind pyarrow.
 type encoder struct {
 	w       io.Writer
 	columns []string
 	names   []*bigraph.Names
+	size    int64 // written so far
+	footer  format.FileMetaData
+}
 
-	started sync.Once
-	kinds   []encode.Kind
-	writer  *parquet.GenericWriter[any]
+var types = [...]format.Type{
+	encode.Text:    format.ByteArray,
+	encode.Node:    format.ByteArray,
+	encode.Int:     format.Int64,
+	encode.Float32: format.Float,
+	encode.Float64: format.Double,
 }
 
 // NewEncoder writes a table whose first columns hold nodes of the given names.
@@ -36,95 +45,86 @@ func NewEncoder(w io.Writer, columns []string, names []*bigraph.Names) encode.En
 	return &encoder{w: w, columns: columns, names: names}
 }
 
-// An orderedGroup keeps its fields in order, where a parquet.Group sorts them by name.
-type orderedGroup struct {
-	parquet.Group
-	fields []parquet.Field
-}
-
-func (g orderedGroup) Fields() []parquet.Field { return g.fields }
-
-var types = [...]parquet.Node{
-	encode.Text:    parquet.String(),
-	encode.Node:    parquet.String(),
-	encode.Int:     parquet.Int(64),
-	encode.Float32: parquet.Leaf(parquet.FloatType),
-	encode.Float64: parquet.Leaf(parquet.DoubleType),
-}
-
-func (e *encoder) start(row []encode.Cell) {
-	e.started.Do(func() {
-		var schema orderedGroup
-		for i, name := range e.columns {
-			node := types[row[i].Kind]
-			if row[i].Kind == encode.Node && e.names[i].Len() <= maxDictionary {
-				node = parquet.Encoded(node, &parquet.RLEDictionary)
-			}
-			e.kinds = append(e.kinds, row[i].Kind)
-			schema.fields = append(schema.fields, parquet.Group{name: node}.Fields()...)
-		}
-		snappy := parquet.Compression(&parquet.Snappy)
-		e.writer = parquet.NewGenericWriter[any](e.w, parquet.NewSchema("table", schema), snappy)
-	})
-}
-
 func (e *encoder) BlockSize() int { return groupCells }
 
 func (e *encoder) Worker() encode.BlockFunc {
-	var group *parquet.ConcurrentRowGroupWriter
+	p := &pages{encoder: e}
 	return func(b *encode.Block) func() error {
-		if group == nil {
-			e.start(b.Cells)
-			group = e.writer.BeginRowGroup()
+		p.chunks, p.bytes = nil, p.bytes[:0]
+		for column := range e.columns {
+			p.addColumn(b, column)
 		}
-		err := e.fill(group, b)
-		return func() error {
-			if err == nil {
-				_, err = group.Commit()
-			}
-			return err
-		}
+		return func() error { return e.writeGroup(p) }
 	}
 }
 
-func (e *encoder) fill(group *parquet.ConcurrentRowGroupWriter, b *encode.Block) error {
-	values, width := make([]parquet.Value, 0, batchSize), len(e.columns)
-	for column, writer := range group.ColumnWriters() {
-		for i := column; i < len(b.Cells); i += width {
-			if kind := b.Cells[i].Kind; kind != e.kinds[column] {
-				return fmt.Errorf("column %q has cells of the types %v and %v",
-					e.columns[column], types[e.kinds[column]].Type(), types[kind].Type())
-			}
-			values = append(values, e.value(b, b.Cells[i], column))
-			if len(values) == batchSize || i+width >= len(b.Cells) {
-				if _, err := writer.WriteRowValues(values); err != nil {
-					return err
-				}
-				values = values[:0]
-			}
-		}
+// writeGroup appends a row group to the file, and moves its offsets to their places there.
+func (e *encoder) writeGroup(p *pages) error {
+	if err := cmp.Or(p.err, e.start()); err != nil {
+		return err
 	}
-	return group.Flush()
+	group := format.RowGroup{
+		Columns:             p.chunks,
+		NumRows:             p.chunks[0].MetaData.NumValues,
+		FileOffset:          e.size,
+		TotalCompressedSize: int64(len(p.bytes)),
+	}
+	for column := range p.chunks {
+		chunk := &p.chunks[column].MetaData
+		if first := e.typeOf(column); len(e.footer.RowGroups) > 0 && chunk.Type != first {
+			return e.mixedError(column, first, chunk.Type)
+		}
+		chunk.DataPageOffset += e.size
+		if column < len(e.names) {
+			chunk.DictionaryPageOffset += e.size
+		}
+		group.TotalByteSize += chunk.TotalUncompressedSize
+	}
+	e.footer.RowGroups = append(e.footer.RowGroups, group)
+	e.footer.NumRows += group.NumRows
+	return e.put(p.bytes)
 }
 
-func (e *encoder) value(b *encode.Block, c encode.Cell, column int) parquet.Value {
-	var text string
-	switch c.Kind {
-	case encode.Int:
-		return parquet.Int64Value(int64(c.Value))
-	case encode.Float32:
-		return parquet.FloatValue(float32(c.Float()))
-	case encode.Float64:
-		return parquet.DoubleValue(c.Float())
-	case encode.Node:
-		text = e.names[column].Name(int(c.Value))
-	case encode.Text:
-		text = b.Texts[c.Value]
+func (e *encoder) mixedError(column int, first, other format.Type) error {
+	return fmt.Errorf("column %q has cells of the types %v and %v", e.columns[column], first, other)
+}
+
+// typeOf is the type of a column. With no row, it is text.
+func (e *encoder) typeOf(column int) format.Type {
+	if len(e.footer.RowGroups) == 0 {
+		return format.ByteArray
 	}
-	return parquet.ByteArrayValue(unsafe.Slice(unsafe.StringData(text), len(text)))
+	return e.footer.RowGroups[0].Columns[column].MetaData.Type
+}
+
+func (e *encoder) start() error {
+	if e.size > 0 {
+		return nil
+	}
+	return e.put([]byte(magic))
+}
+
+func (e *encoder) put(bytes []byte) error {
+	e.size += int64(len(bytes))
+	_, err := e.w.Write(bytes)
+	return err
 }
 
 func (e *encoder) Finish() error {
-	e.start(make([]encode.Cell, len(e.columns))) // With no row, every column is text.
-	return e.writer.Close()
+	e.footer.Version, e.footer.CreatedBy = 2, "twomode"
+	e.footer.Schema = []format.SchemaElement{{Name: "table", NumChildren: thrift.New(int32(len(e.columns)))}}
+	for column, name := range e.columns {
+		element := format.SchemaElement{
+			Name: name, Type: thrift.New(e.typeOf(column)), RepetitionType: thrift.New(format.Required),
+		}
+		if e.typeOf(column) == format.ByteArray {
+			element.ConvertedType, element.LogicalType.Value = thrift.New(deprecated.UTF8), &format.StringType{}
+		}
+		e.footer.Schema = append(e.footer.Schema, element)
+	}
+	footer, err := thrift.Marshal(new(thrift.CompactProtocol), &e.footer)
+	if err := cmp.Or(err, e.start()); err != nil {
+		return err
+	}
+	return e.put(append(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), magic...))
 }
