@@ -19,7 +19,7 @@ files = git ls-files --cached --others --exclude-standard
 export JUPYTER_CONFIG_DIR := $(tools)/home/config
 export JUPYTER_DATA_DIR := $(tools)/home/data
 
-.PHONY: all help setup lab run reproduce notebook test test-builds test-mpi lint bench dist check-release image check-image lock clean
+.PHONY: all help setup lab run reproduce notebook test test-builds test-arm test-mpi lint vet-systems bench dist check-release image check-image lock clean
 
 all: setup ## Put twomode, papermill, jupyter and twomode-batch in .tools/bin
 	GOBIN="$(tools)/bin" go install ./cmd/twomode
@@ -58,6 +58,13 @@ test-builds: ## Run the Go tests under the race detector, in plain Go, and witho
 	TWOMODE_OFFLINE=1 go test -tags noasm ./...
 	TWOMODE_OFFLINE=1 GODEBUG=cpu.avx512f=off go test -count 1 ./...
 
+# Emulated floating point is slow, so of the solver's larger cases only one of each kind runs.
+arm_solver_tests := Awkward|Components|Cancelling|HardSpectra/^(groups|dense){0.5_0.5_1|TeamsMatchDense/^tall2
+
+test-arm: ## Run the kernel and solver tests for arm64 under emulation; needs qemu-user
+	GOARCH=arm64 go test -exec qemu-aarch64 ./pkg/internal/kernel
+	GOARCH=arm64 go test -exec qemu-aarch64 -run '$(arm_solver_tests)' ./pkg/internal/spectral
+
 test-mpi: .tools/lint/.installed ## Lint and test the build with MPI; needs Open MPI and a C compiler
 	go vet -tags mpi ./cmd/twomode ./pkg/cluster/...
 	.tools/lint/bin/golangci-lint run --build-tags mpi ./cmd/twomode ./pkg/cluster/...
@@ -74,6 +81,12 @@ lint: setup .tools/lint/.installed .tools/readers/.installed ## Run go vet, gola
 	$(call mypy,readers) --explicit-package-bases $$($(files) '*.py' ':!docker' ':!*/testdata/*')
 
 mypy = .tools/lint/bin/mypy --config-file docker/pyproject.toml --python-executable .tools/$(1)/bin/python
+
+# This is apart from lint because each system compiles every dependency again.
+vet-systems: ## Run go vet for macOS and Windows, on amd64 and arm64
+	for system in darwin windows; do for processor in amd64 arm64; do \
+		GOOS=$$system GOARCH=$$processor go vet ./... || exit; \
+	done; done
 
 bench: setup .tools/peers/.installed ## Time twomode beside its peers; TOPIC=… picks one of bench/
 	for topic in $(TOPIC); do PYTHON="$(tools)/peers/bin/python" go run ./bench/$$topic $(FLAGS) || exit; done
