@@ -4,7 +4,8 @@ NB ?= notebooks/analyze.ipynb
 OUT ?= out
 SCALE ?= paper
 DATA ?= real
-TOPIC ?= $(patsubst bench/%/main.go,%,$(wildcard bench/*/main.go))
+# The other topics need peers that are not installed, or arguments.
+TOPIC ?= baseline eval gebe generate map metric read recommend scale sweep
 
 # A file's name reaches the shell through the environment, so that nothing in it is expanded.
 override INPUT := $(value INPUT)
