@@ -12,11 +12,11 @@ import (
 	"math/cmplx"
 	"slices"
 
+	"github.com/twomode-go/twomode/notebooks/geometry/experiment"
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding/latent"
 	"github.com/twomode-go/twomode/pkg/metric"
 	"github.com/twomode-go/twomode/pkg/model"
-	"github.com/twomode-go/twomode/notebooks/geometry/experiment"
 	"github.com/twomode-go/twomode/pkg/model/theory"
 )
 

@@ -5,11 +5,11 @@ import (
 	"math"
 	"testing"
 
+	"github.com/twomode-go/twomode/notebooks/geometry/experiment"
 	"github.com/twomode-go/twomode/notebooks/geometry/recovery"
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding/latent"
 	"github.com/twomode-go/twomode/pkg/model"
-	"github.com/twomode-go/twomode/notebooks/geometry/experiment"
 )
 
 func must[T any](value T, err error) T {

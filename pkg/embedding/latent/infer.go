@@ -15,7 +15,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
-// AutoDim, as the Dim of [Options], picks the dimension that best predicts held-out edges.
+// AutoDim is the Dim of [Options] that picks the dimension that best predicts held-out edges.
 const AutoDim = -1
 
 const mostRestarts = 100
