@@ -90,8 +90,9 @@ func (s *inference) fit(ctx context.Context, components []component, e *ensemble
 	}
 	if e.free != fixedBoth && e.beta() > steepBeta {
 		// A tree or a star fits a steep curve too, and has no order that would repay the search.
+		// A slight excess of clustering is enough, as giant hubs can hide most of a true circle's.
 		evidence, err := s.clustering()
-		if evidence.Excess {
+		if evidence.Clustering > evidence.Randomized {
 			err = e.untangle(ctx)
 		}
 		if err != nil {
@@ -104,7 +105,7 @@ func (s *inference) fit(ctx context.Context, components []component, e *ensemble
 	first := e.chains[0]
 	if e.free == freeBoth {
 		s.Beta, s.edgeLengths = math.Round(float64(first.beta)*1e4)/1e4, first.edgeLengths
-		s.BetaInterval = betaInterval(s.Beta, s.Beta*e.betaError)
+		s.BetaInterval = betaInterval(s.Beta, s.Beta*e.betaError, 1)
 	}
 	if e.free != fixedBoth {
 		s.Mu = math.Exp2((float64(first.logMu) - math.Log2(components[0].unit())) / float64(first.stretch()))

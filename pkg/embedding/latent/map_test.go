@@ -53,10 +53,15 @@ func TestPlantedCoordinatesAreRecovered(t *testing.T) {
 
 // With nodes that only move alone, β comes out as 5.5.
 func TestASteepNetworkKeepsItsBeta(t *testing.T) {
-	planted := model.Model{N: 1200, M: 800, Top: model.ScaleFree(2.2, 8), Bottom: model.ScaleFree(2.2, 12), Beta: 6, MeanDegree: 8}
-	g := fixture.Must(planted.Sample(t.Context(), model.Options{Seed: 7})).Graph
-	if m := infer(t, g); math.Abs(m.Beta/planted.Beta-1) > 0.05 {
-		t.Errorf("got beta %.2f, want %v", m.Beta, planted.Beta)
+	hubs := model.ScaleFree(2.1, 10) // which hide most of the excess of clustering
+	for seed, planted := range map[uint64]model.Model{
+		7:   {N: 1200, M: 800, Top: model.ScaleFree(2.2, 8), Bottom: model.ScaleFree(2.2, 12), Beta: 6, MeanDegree: 8},
+		303: {N: 1500, M: 1500, Top: hubs, Bottom: hubs, Beta: 8, MeanDegree: 10},
+	} {
+		g := fixture.Must(planted.Sample(t.Context(), model.Options{Seed: seed})).Graph
+		if m := infer(t, g); math.Abs(m.Beta/planted.Beta-1) > 0.05 {
+			t.Errorf("got beta %.2f, want %v", m.Beta, planted.Beta)
+		}
 	}
 }
 

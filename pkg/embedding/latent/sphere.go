@@ -32,7 +32,7 @@ func fitSphere(ctx context.Context, g *bigraph.Graph, options Options) (*Map, er
 	mean := m.sphereOf(posterior.Mean)
 	m.Beta, m.Mu, m.BetaInterval = cmp.Or(options.Beta, mean.Beta), mean.Mu, [2]float64{options.Beta, options.Beta}
 	if options.Beta == 0 {
-		m.BetaInterval = betaInterval(m.Beta, posterior.BetaError)
+		m.BetaInterval = betaInterval(m.Beta, posterior.BetaError, m.Dim)
 	}
 	factor := spreadOfNormal(m.Dim)
 	for side, nodes := range [2]model.SphereNodes{mean.Top, mean.Bottom} {

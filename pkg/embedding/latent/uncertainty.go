@@ -15,8 +15,10 @@ import (
 const coverage = 0.9
 
 // betaInterval adds to a standard error the bias that the solvers show on planted networks.
-func betaInterval(beta, stdErr float64) [2]float64 {
-	const solverError = 0.015 // of β
+// That grows with the steepness β/D, as the chains mix ever more slowly.
+func betaInterval(beta, stdErr float64, dim int) [2]float64 {
+	const usualError, usualSteepness = 0.015, 2 // the first is a share of β
+	solverError := usualError * max(1, beta/float64(dim)/usualSteepness)
 	margin := distuv.UnitNormal.Quantile((1+coverage)/2) * math.Hypot(stdErr, solverError*beta)
 	return [2]float64{max(0, beta-margin), beta + margin}
 }
