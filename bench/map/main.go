@@ -5,6 +5,7 @@
 //	go run ./bench/map -bmercator path/to/bmercator FOLDER…
 //	go run ./bench/map -bmercator path/to/bmercator -dim 2
 //	go run ./bench/map -nodes 100000,1000000
+//	go run ./bench/map -steep
 //
 // With no folder it draws networks whose sizes, exponents and seeds played no part in
 // tuning. A folder holds edges.tsv, top.tsv (name, kappa, theta) and parameters.json
@@ -34,11 +35,15 @@ var (
 	beta        = flag.Float64("beta", 2, "with -nodes, the true β")
 	dim         = flag.Int("dim", 1, "the dimension of the networks and of their maps")
 	size        = flag.Int("size", 1000, "with -dim above 1, the nodes a side in the comparison")
+	steep       = flag.Bool("steep", false, "in place of the comparison, measure β on steep circles")
 	runs        = flag.Int("runs", 3, "how many timings of twomode to take the best of, in the comparison")
 )
 
 func main() {
-	flag.Parse()
+	if flag.Parse(); *steep {
+		steepCircles()
+		return
+	}
 	dir := harness.Must(os.MkdirTemp("", "map"))
 	defer func() { harness.Check(os.RemoveAll(dir)) }()
 	b := bench{twomode: filepath.Join(dir, "twomode"), stem: filepath.Join(dir, "network")}

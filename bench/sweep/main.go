@@ -21,6 +21,7 @@ import (
 	"github.com/twomode-go/twomode/bench/internal/harness"
 	"github.com/twomode-go/twomode/bench/sweep/job"
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/dataset"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/embedding/gebe"
 	"github.com/twomode-go/twomode/pkg/graphio"
@@ -28,7 +29,7 @@ import (
 
 var (
 	sizes      = flag.String("edges", "1e3,1e7", "the sizes of the graphs")
-	shapeNames = flag.String("shapes", "lopsided,hub,components,dense,names", "the shapes")
+	shapeNames = flag.String("shapes", "lopsided,hub,components,dense,names", "the shapes, or datasets, which keep their own size")
 	jobNames   = flag.String("jobs", "", "the jobs; all if empty")
 	routeNames = flag.String("routes", "peer,command,cell,avx2,noasm", "what to time besides the library")
 	seed       = flag.Uint64("seed", 2, "of the graphs")
@@ -121,7 +122,7 @@ func prepare(shape string, edges int, scratch string) job.Input {
 	in := job.Input{Edges: stem + ".tsv", Model: stem + ".npz", Scratch: scratch, Solver: *solver}
 	draw, known := shapes[shape]
 	if !known {
-		log.Fatalf("there is no shape %q", shape)
+		draw = func(int, *rand.Rand) *bigraph.Graph { return harness.Must(dataset.Load(ctx, shape)).Unweighted() }
 	}
 	if _, err := os.Stat(in.Edges); err != nil {
 		harness.Check(graphio.Save(in.Edges, func(w io.Writer, format graphio.Format) error {
@@ -133,7 +134,7 @@ func prepare(shape string, edges int, scratch string) job.Input {
 	if in.Tops = job.FirstTops(g); g.NumBottom() < g.NumTop() {
 		in.Smaller = bigraph.Bottom
 	}
-	needed := regexp.MustCompile("^$|load|similar|rank").MatchString(*jobNames)
+	needed := regexp.MustCompile("^$|load|(^|,)rank").MatchString(*jobNames)
 	if _, err := os.Stat(in.Model); err != nil && needed {
 		harness.Check(harness.Must(embedding.Fit(ctx, g, gebe.GEBEP{})).Save(in.Model))
 	}

@@ -9,15 +9,18 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+import networkit as nk
 import numpy as np
 import pandas as pd
 import scipy.stats
 from scipy import sparse
 from scipy.sparse import csgraph
-from scipy.sparse.linalg import svds
+from scipy.sparse.linalg import LinearOperator, bicgstab, svds
+from sklearn.cluster import SpectralCoclustering
 from sklearn.utils.extmath import randomized_svd
 
 LISTS = 1000
@@ -54,15 +57,15 @@ def blocks(a: Any, back: Any) -> Iterator[tuple[slice, float]]:
         yield slice(cuts[i], cuts[i + 1]), (wedges[cuts[i + 1]] - wedges[cuts[i]]) / wedges[-1]
 
 
-def each_common(a: Any, use: Callable[[slice, Any], object]) -> float:
-    """Hand use the counts of common neighbors, a block of rows at a time."""
+def each_common(a: Any, use: Callable[[slice, Any], object], first: int | None = None) -> float:
+    """Hand use the counts of common neighbors of all rows, or of the first, a block at a time."""
     if is_dense(a):
         full = a.toarray()
-        use(slice(None), sparse.csr_array(full @ full.T))
+        use(slice(first), sparse.csr_array(full[:first] @ full.T))
         return 0
     back, done = a.T.tocsr(), 0.0
     start = time.perf_counter()
-    for rows, share in blocks(a, back):
+    for rows, share in blocks(a[:first], back):
         use(rows, a[rows] @ back)
         done += share
         if (spent := time.perf_counter() - start) > SAMPLING and done < 0.999:
@@ -185,11 +188,62 @@ def load(path: str) -> dict[str, Any]:
         return dict(model)
 
 
-def similar(vectors: Any, tops: Any) -> None:
-    vector = vectors[(tops == tops[0]).argmax()]
-    costs = -(vectors @ vector) / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-30)
-    best = np.argpartition(costs, 11)[:11]
-    tops[best[np.argsort(costs[best])]].tolist()
+def nearest(common: Any) -> None:
+    """Find the ten highest of each sparse row."""
+    for lo, hi in pairwise(common.indptr):
+        if hi - lo > 10:
+            np.argpartition(common.data[lo:hi], -10)
+
+
+def top_k(a: Any) -> float:
+    return each_common(smaller(a), lambda _, common: nearest(common))
+
+
+def similar(a: Any) -> float:
+    """List by cosine with shrinkage, which has no second step."""
+    a, norms = binary(a), np.sqrt(np.diff(a.indptr))
+
+    def cosines(rows: slice, common: Any) -> None:
+        common.data /= norms[rows].repeat(np.diff(common.indptr)) * norms[common.indices] + 100
+        nearest(common)
+
+    return each_common(a, cosines, LISTS)
+
+
+def nodf(a: Any) -> float:
+    def overlaps(side: Any) -> float:
+        degrees = np.diff(side.indptr)
+
+        def add(rows: slice, common: Any) -> None:
+            others = degrees[common.indices]
+            np.sum(common.data / others, where=others < degrees[rows].repeat(np.diff(common.indptr)))
+
+        return each_common(side, add)
+
+    return overlaps(binary(a)) + overlaps(binary(a.T.tocsr()))
+
+
+def pagerank(a: Any) -> float:
+    """Solve by BiCGSTAB, as scikit-network's fastest solver that converges does."""
+    both = sparse.block_array([[None, a], [a.T, None]], format="csr", dtype=float)
+    shares = 0.85 / both.sum(axis=1)
+    system = LinearOperator(both.shape, lambda x: x - both @ (shares * x), dtype=float)
+    bicgstab(system, np.ones(len(shares)), rtol=1e-10)
+    return 0
+
+
+def spectral(a: Any) -> float:
+    SpectralCoclustering(8, random_state=0).fit(a)
+    return 0
+
+
+def one_mode(a: Any) -> Any:
+    """Make NetworKit's graph, which is not timed."""
+    edges = a.tocoo()
+    graph = nk.Graph(sum(a.shape), weighted=bool(a.data.max() > 1))
+    ends = (edges.row.astype(np.uint64), edges.col.astype(np.uint64) + a.shape[0])
+    graph.addEdges((edges.data.astype(float), ends))
+    return graph
 
 
 def rank(model: dict[str, Any], a: Any, tops: Any, bottoms: Any) -> None:
@@ -218,8 +272,10 @@ def prepare(name: str, given: dict[str, str], bmercator: str = "") -> Job:
     scratch = Path(given["Scratch"])
     if name == "write":
         return whole(write, scratch / "peer.parquet", a, tops, bottoms)
-    if name == "similar":
-        return whole(similar, load(given["Model"])["top"], tops)
+    if name == "modularity":
+        return whole(lambda graph: nk.community.PLM(graph, refine=True).run(), one_mode(a))
+    if name == "betweenness":
+        return whole(lambda graph: nk.centrality.EstimateBetweenness(graph, 32, False, True).run(), one_mode(binary(a)))
     if name == "rank":
         return whole(rank, load(given["Model"]), a, tops, bottoms)
     if name == "map":
@@ -230,8 +286,8 @@ def prepare(name: str, given: dict[str, str], bmercator: str = "") -> Job:
         return partial(recommend, a, json.loads((scratch / "rank.json").read_text()))
     if name.startswith("embed-"):
         return whole(vectors, a, int(name.removeprefix("embed-")), given["Solver"])
-    jobs = {job.__name__: job for job in (stats, geometry, project, backbone, evaluate)}
-    return partial(jobs[name], a)
+    jobs = (stats, geometry, project, top_k, backbone, pagerank, nodf, spectral, similar, evaluate)
+    return partial({job.__name__.replace("_", "-"): job for job in jobs}[name], a)
 
 
 def main(name: str, given: str, *rest: str) -> None:

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -18,6 +19,9 @@ import (
 
 // A run that is quicker than this is repeated, and its least time counts.
 const patience = 300 * time.Millisecond
+
+// peerless jobs have no peer here. bench/community and bench/map time graph-tool and B-Mercator, which take minutes.
+var peerless = []string{"blocks", "map-2", "structure", "plot", "report"}
 
 // A runner times jobs, each in a process of its own.
 type runner struct {
@@ -51,6 +55,7 @@ func (r *runner) time(route string, j job.Job, in job.Input, small bool) timing 
 			return timing{}
 		}
 		return reported(harness.Script("bench/sweep/peer.py", j.Name, input, *bmercator))
+	case route == "peer" && slices.Contains(peerless, j.Name):
 	case route == "peer":
 		return reported(harness.Script("bench/sweep/peer.py", j.Name, input))
 	case route != "avx2" && route != "noasm":
