@@ -66,7 +66,7 @@ func TestModelCommandsRefuse(t *testing.T) {
 func TestABadOutputIsRefusedBeforeTheInputIsRead(t *testing.T) {
 	dir := t.TempDir()
 	absent, out := filepath.Join(dir, "absent.tsv"), filepath.Join(dir, "out")
-	refuse(t, "cannot be written as json", "recommend", absent, "-o", out+".json")
+	refuse(t, "cannot be written as png", "recommend", absent, "-o", out+".png")
 	refuse(t, "cannot be written as mtx", "similar", absent, "--to", "ann", "-o", out+".mtx")
 	refuse(t, "cannot be written as npz", "stats", absent, "-o", out+".npz")
 	refuse(t, "cannot be written as parquet", "stats", absent, "--json", "-o", out+".parquet")

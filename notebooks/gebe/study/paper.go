@@ -74,8 +74,7 @@ var counterparts = map[string]struct {
 	"mind": {"MIND", false}, "orkut": {"Orkut", false},
 	"dblp": {"DBLP", false}, "movielens-10m": {"MovieLens", false}, "lastfm-360k": {"Last.fm", false},
 	"netflix": {"Netflix", false}, "mag": {"MAG", false},
-	"pinterest-subset": {"Pinterest", true}, "gowalla": {"Yelp", true},
-	"movielens-small": {"MovieLens", true}, "lastfm-2k": {"Last.fm", true},
+	"pinterest-subset": {"Pinterest", true}, "movielens-small": {"MovieLens", true}, "lastfm-2k": {"Last.fm", true},
 }
 
 // A Kind is a group of rows in the tables.
