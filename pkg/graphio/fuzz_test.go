@@ -80,7 +80,9 @@ func FuzzGeneSets(f *testing.F) {
 	fuzzReader(f, Options{Format: "gmt"}, "s\tna\tg\th\nt\t\tg\n")
 }
 
-func FuzzXML(f *testing.F) { fuzzReader(f, Options{Format: GraphML}, igraphML, gexf) }
+func FuzzXML(f *testing.F) {
+	fuzzReader(f, Options{Format: GraphML}, igraphML, gexf, `<graphml><node id="a" ?></node>`, `<graphml><node/><?pi/>`)
+}
 
 func FuzzGML(f *testing.F) { fuzzReader(f, Options{Format: "gml"}, gml) }
 

@@ -174,6 +174,7 @@ func TestXMLAndJSONHaveLimits(t *testing.T) {
 		{"long XML", `<graphml><node id="` + long, none, "error: bytes…limit"},
 		{"long GML", `graph [ label "` + long, none, "error: bytes…limit"},
 		{"a long name", graphMLOf("t", nil, "a "+long[:collect.MaxName+1]), none, "error: name…limit"},
+		{"a tag that ends as an instruction", `<graphml><node id="a" ?></node></graphml>`, none, "error: ?>…not both"},
 		{"entities", laughs, none, "error: entity"},
 	}...)
 }

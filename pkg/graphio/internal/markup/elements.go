@@ -75,6 +75,7 @@ type walker struct {
 	lexer   *xml.Lexer
 	open    []string // the elements that the walker is in
 	current element
+	inTag   bool // whether the start tag of current is still to be closed
 	text    []byte
 }
 
@@ -113,7 +114,7 @@ func (w *walker) take(kind xml.TokenType) error {
 			return errDeep
 		}
 		w.current = element{localName(text), w.current.attributes[:0]}
-		w.open, w.text = append(w.open, w.current.name), w.text[:0]
+		w.open, w.text, w.inTag = append(w.open, w.current.name), w.text[:0], true
 	case xml.AttributeToken:
 		if len(w.current.attributes) == scan.MaxFields {
 			return scan.ErrManyFields
@@ -125,13 +126,8 @@ func (w *walker) take(kind xml.TokenType) error {
 		value, err := unescape(value)
 		w.current.attributes = append(w.current.attributes, [2]string{localName(text), view(value)})
 		return err
-	case xml.StartTagCloseToken:
-		return w.start(&w.current)
-	case xml.StartTagCloseVoidToken:
-		if err := w.start(&w.current); err != nil {
-			return err
-		}
-		return w.close(w.current.name)
+	case xml.StartTagCloseToken, xml.StartTagCloseVoidToken, xml.StartTagClosePIToken:
+		return w.endTag(kind)
 	case xml.EndTagToken:
 		return w.close(localName(text))
 	case xml.TextToken:
@@ -142,6 +138,21 @@ func (w *walker) take(kind xml.TokenType) error {
 		w.text = append(w.text, text...)
 	}
 	return nil
+}
+
+// endTag takes the >, /> or ?> that ends a start tag or a processing instruction. The lexer accepts any for either.
+func (w *walker) endTag(kind xml.TokenType) error {
+	if w.inTag == (kind == xml.StartTagClosePIToken) {
+		return source.Damaged(errors.New("a tag starts with <? or ends in ?>, but not both"))
+	}
+	if !w.inTag {
+		return nil
+	}
+	w.inTag = false
+	if err := w.start(&w.current); err != nil || kind == xml.StartTagCloseToken {
+		return err
+	}
+	return w.close(w.current.name)
 }
 
 func (w *walker) close(name string) error {
