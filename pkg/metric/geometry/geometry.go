@@ -29,7 +29,7 @@ type Options struct {
 	Samples int
 
 	Side     bigraph.Side // whose common neighbors and clustering by degree to measure
-	Budget   float64      // of steps for each count, as in metric.Options
+	Budget   float64      // of steps for each count, as in metric.Options; 0 for 10⁹, as there are many counts
 	Seed     uint64
 	Progress progress.Func
 }
@@ -50,6 +50,8 @@ type Curves struct{ Observed, Randomized metric.Curve }
 // A Result is the outcome of Test.
 type Result struct {
 	Samples int
+	// Estimated says that some counts came from a sample of nodes, as they would have passed the Budget.
+	Estimated bool
 	// Fragmented is true if no component has half of the edges. Randomizing joins the
 	// components, so an excess of clustering then says nothing of a geometry.
 	Fragmented bool
@@ -71,6 +73,8 @@ type Result struct {
 const (
 	mostSamples = 1_000_000
 	tailShare   = 0.01 // of the pairs with a common neighbor
+	// defaultBudget is a twentieth of package metric's, since at least twenty networks are counted.
+	defaultBudget = 1e9
 )
 
 // Test compares a network with an ensemble of random ones that have the same degrees.
@@ -86,8 +90,9 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 	// Each list holds the real network and then the randomized ones.
 	top, bottom, most := make([]float64, samples+1), make([]float64, samples+1), make([]float64, samples+1)
 	common, byDegree := make([]metric.Distribution, samples+1), make([]metric.Curve, samples+1)
+	estimated := make([]bool, samples+1)
 	measure := func(i int, network *bigraph.Graph) error {
-		counting := metric.Options{Budget: options.Budget, Seed: options.Seed + uint64(i)}
+		counting := metric.Options{Budget: cmp.Or(options.Budget, defaultBudget), Seed: options.Seed + uint64(i)}
 		cycles, err := metric.Clustering(ctx, network, counting)
 		if err != nil {
 			return err
@@ -95,6 +100,7 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 		d, err := metric.CommonNeighbors(ctx, network.From(options.Side), counting)
 		top[i], bottom[i], most[i] = cycles.Top.Mean, cycles.Bottom.Mean, float64(d.Max())
 		common[i], byDegree[i] = d.AtLeast(1), cycles.Of(options.Side).ByDegree
+		estimated[i] = cycles.Top.Estimated || cycles.Bottom.Estimated || d.Estimated()
 		return err
 	}
 	if err := measure(0, g); err != nil {
@@ -107,6 +113,7 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 	}
 	r := &Result{
 		Samples:            samples,
+		Estimated:          slices.Contains(estimated, true),
 		Fragmented:         isFragmented(g),
 		ClusteringTop:      compare("clustering of top nodes", top),
 		ClusteringBottom:   compare("clustering of bottom nodes", bottom),

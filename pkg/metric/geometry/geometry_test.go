@@ -94,3 +94,13 @@ func TestOnlyTheGeometricNetworkIsSelfSimilar(t *testing.T) {
 			len(levels), levels.Drift(), levels.Spread(), random.Drift(), random.Spread())
 	}
 }
+
+func TestAnEstimateSaysSo(t *testing.T) {
+	g := ring(t.Context(), 2000)
+	for budget, want := range map[float64]bool{0: false, 1e4: true} {
+		result := fixture.Must(geometry.Test(t.Context(), g, geometry.Options{Samples: 19, Budget: budget}))
+		if result.Estimated != want || strings.Contains(result.String(), "estimated") != want || !result.Clustered {
+			t.Errorf("budget %v: %v", budget, result)
+		}
+	}
+}

@@ -31,6 +31,10 @@ func (r *Result) String() string {
 		}
 		return fmt.Sprintf("%.1f", c.Ratio)
 	}
-	return fmt.Sprintf("%s: clustering is %s (top) and %s (bottom) times that of %d randomized networks, p = %.2g.",
+	text := fmt.Sprintf("%s: clustering is %s (top) and %s (bottom) times that of %d randomized networks, p = %.2g.",
 		verdict, times(r.ClusteringTop), times(r.ClusteringBottom), r.Samples, r.PValue)
+	if r.Estimated {
+		text += " Some counts are estimated from a sample of nodes."
+	}
+	return text
 }
