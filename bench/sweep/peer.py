@@ -57,15 +57,15 @@ def blocks(a: Any, back: Any) -> Iterator[tuple[slice, float]]:
         yield slice(cuts[i], cuts[i + 1]), (wedges[cuts[i + 1]] - wedges[cuts[i]]) / wedges[-1]
 
 
-def each_common(a: Any, use: Callable[[slice, Any], object], first: int | None = None) -> float:
-    """Hand use the counts of common neighbors of all rows, or of the first, a block at a time."""
+def each_common(a: Any, use: Callable[[slice, Any], object]) -> float:
+    """Hand use the counts of common neighbors, a block of rows at a time."""
     if is_dense(a):
         full = a.toarray()
-        use(slice(first), sparse.csr_array(full[:first] @ full.T))
+        use(slice(None), sparse.csr_array(full @ full.T))
         return 0
     back, done = a.T.tocsr(), 0.0
     start = time.perf_counter()
-    for rows, share in blocks(a[:first], back):
+    for rows, share in blocks(a, back):
         use(rows, a[rows] @ back)
         done += share
         if (spent := time.perf_counter() - start) > SAMPLING and done < 0.999:
@@ -201,13 +201,14 @@ def top_k(a: Any) -> float:
 
 def similar(a: Any) -> float:
     """List by cosine with shrinkage, which has no second step."""
-    a, norms = binary(a), np.sqrt(np.diff(a.indptr))
+    a = smaller(a)
+    norms = np.sqrt(np.diff(a.indptr))
 
     def cosines(rows: slice, common: Any) -> None:
         common.data /= norms[rows].repeat(np.diff(common.indptr)) * norms[common.indices] + 100
         nearest(common)
 
-    return each_common(a, cosines, LISTS)
+    return each_common(a, cosines)
 
 
 def nodf(a: Any) -> float:

@@ -82,7 +82,7 @@ var lists = []Job{
 	},
 	{
 		Name: "rank", Kernels: true,
-		Command: func(in Input) []string { return append([]string{"recommend", in.Model}, in.flagForEach("--for")...) },
+		Command: func(in Input) []string { return append([]string{"recommend", in.Model}, in.forFlags()...) },
 		start: func(ctx context.Context, in Input) func() error {
 			model := harness.Must(recommend.Load(in.Model))
 			return func() error { return list(ctx, model) }
@@ -90,15 +90,14 @@ var lists = []Job{
 	},
 	{
 		Name:    "similar",
-		Command: func(in Input) []string { return append([]string{"similar", in.Edges}, in.flagForEach("--to")...) },
-		start: onGraph(func(ctx context.Context, _ Input, g *bigraph.Graph) error {
-			nodes := g.TopNodes()[:min(Lists, g.NumTop())]
-			return errorOf(similar.NewIndex(g, bigraph.Top).Lists(ctx, nodes, similar.Options{}))
+		Command: func(in Input) []string { return []string{"similar", in.Edges, "--all", "--side", in.Smaller.String()} },
+		start: onGraph(func(ctx context.Context, in Input, g *bigraph.Graph) error {
+			return errorOf(similar.NewIndex(g, in.Smaller).Lists(ctx, g.From(in.Smaller).TopNodes(), similar.Options{}))
 		}),
 	},
 	{
 		Name: "recommend", Kernels: true,
-		Command: func(in Input) []string { return append([]string{"recommend", in.Edges}, in.flagForEach("--for")...) },
+		Command: func(in Input) []string { return append([]string{"recommend", in.Edges}, in.forFlags()...) },
 		start:   onGraph(fitAndList),
 	},
 	{

@@ -24,7 +24,7 @@ type Input struct {
 	Tops         []string     `json:"-"` // the first top nodes of the file, which lists are made for
 }
 
-// Lists is the number of top nodes that rank, similar and recommend make lists for.
+// Lists is the number of top nodes that rank and recommend make lists for.
 const Lists = 1000
 
 // A Job is one thing that users do. Its name is also that of its peer in peer.py, if it has one.
@@ -62,9 +62,9 @@ func FirstTops(g *bigraph.Graph) []string {
 
 func (in Input) out(name string) string { return filepath.Join(in.Scratch, name) }
 
-func (in Input) flagForEach(flag string) (flags []string) {
+func (in Input) forFlags() (flags []string) {
 	for _, top := range in.Tops {
-		flags = append(flags, flag, top)
+		flags = append(flags, "--for", top)
 	}
 	return flags
 }
