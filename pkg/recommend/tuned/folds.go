@@ -29,8 +29,11 @@ const (
 	randomShare = 0.2
 	// mostFolds are made of a small graph.
 	mostFolds = 4
-	// mostNext of a top node's last events are held out.
+	// mostNext of a top node's last events are held out, with the others of the same time.
 	mostNext = 2
+	// cutShare of the last visits is cut short instead, which teaches how a basket is completed.
+	// Cutting all taught that nothing recent is bought again, and lost a fifth of a shop's NDCG.
+	cutShare = 1.0 / 8
 	// leastLatest lists are needed to judge by the latest events alone. With fewer, luck picks the winner.
 	leastLatest = 1000
 )
@@ -89,7 +92,18 @@ func (f *fold) holdOutNext(users int, seed uint64) {
 		slices.SortStableFunc(order, func(a, b int) int {
 			return cmp.Compare(events.Times[first+b], events.Times[first+a])
 		})
-		for _, event := range order[:min(mostNext, 1+count/10)] {
+		last := min(mostNext, 1+count/10)
+		visit := last
+		for visit < count && events.Times[first+order[visit]] == events.Times[first+order[last-1]] {
+			visit++
+		}
+		if visit > last && rng.Float64() >= cutShare {
+			last = visit
+		}
+		if last == count {
+			continue
+		}
+		for _, event := range order[:last] {
 			moved[first+event] = true
 		}
 		users--

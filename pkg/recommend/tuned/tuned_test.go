@@ -122,6 +122,28 @@ func TestItLearnsRepeats(t *testing.T) {
 	}
 }
 
+func TestALastBasketIsMostlyHeldOutWhole(t *testing.T) {
+	const customers, baskets, size = 400, 3, 5
+	var events []event
+	for customer := range customers {
+		for product := range baskets * size {
+			events = append(events, event{customer, product, 1, float64(product / size)})
+		}
+	}
+	g := logOf(customers, baskets*size, true, events)
+	f := fold{train: g, held: g.FilterEvents(func(int) bool { return false })}
+	f.holdOutNext(customers, 0)
+	whole := 0
+	for customer := range customers {
+		if f.next.Degree(customer) == size {
+			whole++
+		}
+	}
+	if whole < customers*3/4 || whole == customers {
+		t.Errorf("%d of %d last baskets are held out whole, want most but not all", whole, customers)
+	}
+}
+
 func TestALowRatingIsNeitherALikeNorAReason(t *testing.T) {
 	// Each viewer loves one of ten genres, and has tried another and hated it.
 	const viewers, films, genres = 1500, 400, 10
