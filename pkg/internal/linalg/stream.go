@@ -53,22 +53,35 @@ func NewStream(ctx context.Context, rows bigraph.Rows, columns int) (*Stream, er
 	return s, s.cutSpans(ctx)
 }
 
-// divideColumns gives each thread as many edges, and at least a few of a typical row.
+// divideColumns gives each thread as much work, and at least a few edges of a typical row.
 func (s *Stream) divideColumns() {
 	const leastEdges = 4
 	edges := len(s.rows.Neighbors)
 	s.parts = make([]columnRange, min(parallel.Workers(), max(2, min(maxSpan, edges/len(s.rows.Offsets))/leastEdges)))
+	total := 0
+	for column := range s.degrees {
+		total += s.cost(column)
+	}
 	column, before := 0, 0
 	for i := range s.parts {
 		part := &s.parts[i]
-		for part.lo = column; column < len(s.degrees) && before <= edges*(i+1)/len(s.parts); column++ {
-			before += int(s.degrees[column])
+		for part.lo = column; column < len(s.degrees) && before <= total*(i+1)/len(s.parts); column++ {
+			before += s.cost(column)
 			if s.degrees[column] > hubDegree {
 				part.hubs = append(part.hubs, int32(column))
 			}
 		}
 		part.hi = column
 	}
+}
+
+// cost is the time of a column's edges, in edges that hit the cache. A rare column's line is gone
+// by its next edge, and such columns lie together, as a file names the popular ones first.
+func (s *Stream) cost(column int) int {
+	const cachedLines, missCost = 1 << 17, 4
+	degree, edges := float64(s.degrees[column]), float64(1+len(s.rows.Neighbors))
+	missed := edges / (edges + degree*cachedLines)
+	return int(degree * (1 + missCost*missed))
 }
 
 // cutSpans lays out the spans, and finds where each thread's columns end in them.
