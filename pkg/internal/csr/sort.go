@@ -82,10 +82,11 @@ func (s *rowSorter) sort(r Rows, offsets []int64, columns int) {
 	}
 
 	for _, key := range keys {
-		cursor := &cursors[rowOf[uint32(key)]]
-		neighbors[*cursor] = int32(key >> 32)
-		spare[*cursor] = key
-		*cursor++
+		row := rowOf[uint32(key)]
+		place := cursors[row]
+		cursors[row] = place + 1
+		neighbors[place] = int32(key >> 32)
+		spare[place] = key
 	}
 	if r.Weights != nil {
 		reorder(r.Weights[lo:hi], spare, &s.weights)

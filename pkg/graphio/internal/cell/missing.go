@@ -15,7 +15,7 @@ func IsMissing(cell string) bool {
 
 // MayBeMissing is a quick test that holds for every cell that IsMissing holds for, but for the empty one.
 func MayBeMissing(cell []byte) bool {
-	return len(cell) <= len("NULL") && len(cell) > 1 && (cell[0] == 'N' || cell[1] == 'N')
+	return len(cell) > 1 && (cell[0] == 'N' || cell[1] == 'N') && len(cell) <= len("NULL")
 }
 
 // LooksMissing also holds for the words that people type for a missing number. Any of those might be a name.
