@@ -84,7 +84,7 @@ func finite[T npz.Number](values []T) bool {
 	case []float32:
 		return linalg.Finite(values)
 	case []float64:
-		return !slices.ContainsFunc(values, func(v float64) bool { return math.IsNaN(v * 0) })
+		return !slices.ContainsFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) })
 	}
 	return true
 }
@@ -129,9 +129,9 @@ func (a *Archive) Vectors(g *bigraph.Graph) (top, bottom linalg.AnyMatrix, singu
 	top = a.Matrix("top", g.NumTop(), cmp.Or(rotation.Cols, AnyLength))
 	bottom = a.Matrix("bottom", g.NumBottom(), top.Cols)
 	if rotation.Cols > 0 && a.err == nil {
-		undo := func(turned linalg.Matrix) linalg.Matrix {
-			vectors := linalg.NewMatrix(turned.Rows, rotation.Rows)
-			linalg.MulTransposed(vectors, turned, rotation)
+		undo := func(rotated linalg.Matrix) linalg.Matrix {
+			vectors := linalg.NewMatrix(rotated.Rows, rotation.Rows)
+			linalg.MulTransposed(vectors, rotated, rotation)
 			return vectors
 		}
 		top, bottom = undo(top), undo(bottom)

@@ -2,6 +2,7 @@ package archive
 
 import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/csr"
 	"github.com/twomode-go/twomode/pkg/internal/npz"
 )
 
@@ -11,13 +12,7 @@ func (a *Archive) PutEvents(g *bigraph.Graph) {
 	if events.Times == nil {
 		return
 	}
-	tops := make([]int32, 0, len(events.Times))
-	for top := range g.NumTop() {
-		for range events.Offsets[top+1] - events.Offsets[top] {
-			tops = append(tops, int32(top))
-		}
-	}
-	Put(a, "event_tops", tops)
+	Put(a, "event_tops", csr.RowNumbers(events.Offsets))
 	Put(a, "event_bottoms", events.Neighbors)
 	Put(a, "event_times", events.Times)
 	if events.Weights != nil {

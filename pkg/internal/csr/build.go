@@ -155,8 +155,7 @@ func (r Rows) MergeEvents() (merged Rows, repeats bool) {
 		neighbors := r.Row(row)
 		for i := 1; i < len(neighbors); i++ {
 			if neighbors[i] == neighbors[i-1] {
-				r = Rows{slices.Clone(r.Offsets), slices.Clone(r.Neighbors), slices.Clone(r.Weights), slices.Clone(r.Times)}
-				return r.mergeRepeats(), true
+				return r.clone().mergeRepeats(), true
 			}
 		}
 	}

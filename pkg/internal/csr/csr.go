@@ -46,10 +46,26 @@ func (r Rows) Clipped() Rows {
 	return Rows{slices.Clip(r.Offsets), slices.Clip(r.Neighbors), slices.Clip(r.Weights), slices.Clip(r.Times)}
 }
 
+// clone shares no memory with r.
+func (r Rows) clone() Rows {
+	return Rows{slices.Clone(r.Offsets), slices.Clone(r.Neighbors), slices.Clone(r.Weights), slices.Clone(r.Times)}
+}
+
 // FirstRowFrom is the first row that starts at or after an edge index.
 func (r Rows) FirstRowFrom(edge int) int {
 	row, _ := slices.BinarySearch(r.Offsets, int64(edge))
 	return row
+}
+
+// RowNumbers lists the row of each edge, given valid offsets.
+func RowNumbers(offsets []int64) []int32 {
+	rows := memory.Make[int32](int(offsets[len(offsets)-1]))
+	for row, end := range offsets[1:] {
+		for index := offsets[row]; index < end; index++ {
+			rows[index] = int32(row)
+		}
+	}
+	return rows
 }
 
 // allocate makes rows with the given offsets and zeroed edges.

@@ -15,7 +15,7 @@ type EdgeSet []uint64
 // edgeGrain is how many edges a worker takes at a time. They fill whole words of an EdgeSet.
 const edgeGrain = 1 << 15
 
-// NewEdgeSet selects none of so many edges.
+// NewEdgeSet returns an empty selection among the given number of edges.
 func NewEdgeSet(edges int) EdgeSet { return make(EdgeSet, edges/64+1) }
 
 // AddIf selects an edge if chosen is true. It has no branch, since a choice of edges is seldom predictable.

@@ -6,24 +6,19 @@ import (
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
+	"github.com/twomode-go/twomode/pkg/internal/csr"
 	"github.com/twomode-go/twomode/pkg/internal/npz"
 	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 )
 
 // putEvents stores the events of a graph in which some pair was logged more than once, and reports
-// whether it is so. They stand beside the edges, which is all that a reader needs who wants no times.
+// whether it did. They are stored beside the edges, so a reader that wants no times can skip them.
 func putEvents(archive *npz.Writer, g *bigraph.Graph) bool {
 	events := g.Events()
 	if len(events.Neighbors) == g.NumEdges() {
 		return false
 	}
-	tops := make([]int32, 0, len(events.Neighbors))
-	for top, end := range events.Offsets[1:] {
-		for len(tops) < int(end) {
-			tops = append(tops, int32(top))
-		}
-	}
-	npz.Put(archive, "event_tops", tops)
+	npz.Put(archive, "event_tops", csr.RowNumbers(events.Offsets))
 	npz.Put(archive, "event_bottoms", events.Neighbors)
 	npz.Put(archive, "event_weights", events.Weights)
 	npz.Put(archive, "event_times", events.Times)

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -17,6 +16,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/phrase"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/source"
+	"github.com/twomode-go/twomode/pkg/internal/csr"
 	"github.com/twomode-go/twomode/pkg/internal/memory"
 	"github.com/twomode-go/twomode/pkg/internal/npz"
 	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
@@ -141,16 +141,10 @@ func (m *sparseMatrix) graph(c *collect.Collector) (*bigraph.Graph, int, error) 
 		}
 	}
 	if m.layout != "coo" {
-		last := len(m.offsets) - 1
-		if last < 0 || m.offsets[0] != 0 || m.offsets[last] != int64(len(list.Bottom)) || !slices.IsSorted(m.offsets) {
+		if !csr.ValidOffsets(m.offsets, len(list.Bottom)) {
 			return nil, 0, errSparse
 		}
-		list.Top = memory.Make[int32](len(list.Bottom))[:0]
-		for row, end := range m.offsets[1:] {
-			for len(list.Top) < int(end) {
-				list.Top = append(list.Top, int32(row))
-			}
-		}
+		list.Top = csr.RowNumbers(m.offsets)
 	}
 	if m.layout == "csc" {
 		list.Top, list.Bottom = list.Bottom, list.Top
