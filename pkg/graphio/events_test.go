@@ -3,6 +3,7 @@ package graphio
 import (
 	"io"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -148,5 +149,29 @@ func TestRepeatsWithTimesAreWrittenAsTheyWereLogged(t *testing.T) {
 	fixture.Must(g, err)
 	if got := saved(t, "g.tsv", func(w io.Writer, f Format) error { return WriteGraph(t.Context(), w, f, g) }); got != log {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestNaNMeetsNoOrdering(t *testing.T) {
+	const file = "user,item,rating\na,x,5\nb,x,nan\nc,x,1\n"
+	where := func(condition string) Options { return Options{Where: []string{condition}, Unweighted: true} }
+	check(t, []readCase{
+		{"at least", file, where("rating>=4"), "a x"},
+		{"less", file, where("rating<4"), "c x"},
+		{"as the bound", file, where("rating>nan"), "error: must compare with a number"},
+	}...)
+}
+
+func TestColoringKeepsTheEventsOfRepeatedPairs(t *testing.T) {
+	const file = "source,target,time\na,x,1\na,x,5\nb,x,2\ny,b,3\n"
+	g, summary, err := Decode(t.Context(), strings.NewReader(file), Options{Sides: "coloring", Times: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if spell(g) != "a x 2; b y; b x" || summary.Merged != 1 {
+		t.Errorf("got %s: %v", spell(g), summary)
+	}
+	if times := g.Events().Times; !slices.Equal(times, []float64{1, 5, 3, 2}) {
+		t.Errorf("the events have the times %v", times)
 	}
 }

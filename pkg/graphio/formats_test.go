@@ -220,3 +220,8 @@ func TestAWorkbookErrorIsMissing(t *testing.T) {
 		check(t, readCase{kind, fixture.Must(book.WriteToBuffer()).String(), none, want})
 	}
 }
+
+func TestMatrixMarketSizeAfterABlankField(t *testing.T) {
+	const file = "%%MatrixMarket matrix coordinate real general\n\u00a0 1 1 1\n1 1 2\n"
+	check(t, readCase{"no-break space", file, none, "error: line 2…3 whole numbers"})
+}

@@ -235,3 +235,8 @@ func TestUnreadFormatsAreRefusedByName(t *testing.T) {
 		check(t, readCase{want, file, none, "error: " + want})
 	}
 }
+
+func TestTheLesserNumberIsOnTop(t *testing.T) {
+	const file = `graph [ node [ id "a" mode 2 ] node [ id "x" mode 10 ] edge [ source "x" target "a" ] ]`
+	check(t, readCase{"2 and 10", file, none, "a x"})
+}

@@ -18,7 +18,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/rawgraph"
 )
 
-// MatrixMarket has no place for names, so they travel in comments that start so.
+// MatrixMarket has no place for names, so they are kept in comments with these prefixes.
 const (
 	rowComment    = "% row "
 	columnComment = "% column "
@@ -44,7 +44,7 @@ func Read(c *collect.Collector, t *scan.Text) error {
 	d := scan.Dialect{Delimiter: " ", Quotes: scan.No, Comments: scan.Yes}
 	t.OnComment = r.readComment
 	err := t.Each(c.Ctx, d, func(s *scan.Scanner) error {
-		if scan.IsCommentMark(s.Field(0)[0]) { // after spaces
+		if first := s.Field(0); len(first) > 0 && scan.IsCommentMark(first[0]) { // an indented comment
 			r.readComment([]byte(strings.Join(s.Strings(), " ")))
 			return nil
 		}
@@ -97,7 +97,7 @@ func Read(c *collect.Collector, t *scan.Text) error {
 	return c.Declare(top, bottom)
 }
 
-// surplusError finds the first entry too many in a batch, whose lines the text has already counted.
+// surplusError locates the first surplus entry in a batch, whose lines the text has already counted.
 func (r *reader) surplusError(t *scan.Text, b *collect.Batch) error {
 	lines := b.Line
 	b.Reset(b.Text[:b.End], b.Last)
@@ -203,7 +203,8 @@ func (r *reader) parseEntry(b *collect.Batch) (err error) {
 		b.Missing++
 		return nil
 	case r.dense:
-		if weight, err = cell.Point.Weight(value); err != nil || weight == 0 {
+		weight, err = cell.Point.Weight(value)
+		if err != nil || weight == 0 {
 			return err
 		}
 	case r.options.Weights:

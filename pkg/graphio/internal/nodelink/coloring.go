@@ -7,6 +7,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/fault"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/collect"
 	"github.com/twomode-go/twomode/pkg/graphio/internal/phrase"
+	"github.com/twomode-go/twomode/pkg/internal/csr"
 )
 
 // A coloring puts the two ends of every edge on opposite sides.
@@ -45,12 +46,14 @@ func color(nodes int, edges bigraph.EdgeList) coloring {
 			c.cycles++
 		}
 	}
-	votes := make([]int, nodes) // by root, for its own color; the first edge's half vote breaks a tie
+	// Each edge votes for the color of its source. A component's first edge has half a vote more, to break a tie.
+	const edgeVote, firstEdgeVote = 2, 3
+	votes := make([]int, nodes) // by root; positive for the root's own color
 	for _, from := range edges.Top {
 		root, differs := find(from)
-		vote := 2
+		vote := edgeVote
 		if votes[root] == 0 {
-			vote = 3
+			vote = firstEdgeVote
 			c.components++
 		}
 		if differs {
@@ -71,45 +74,59 @@ func color(nodes int, edges bigraph.EdgeList) coloring {
 	return c
 }
 
-// oneSet is the network of a graph in which a name on both sides is one node.
-func oneSet(g *bigraph.Graph) *Network {
-	n := &Network{edges: bigraph.EdgeList{Times: g.Rows().Times}}
+// oneSet is the network of a graph in which a name on both sides is one node. The top nodes
+// keep their numbers. It also returns the new number of each bottom node.
+func oneSet(g *bigraph.Graph) (n *Network, bottoms []int) {
+	n = new(Network)
 	for top := range g.NumTop() {
 		n.ids = append(n.ids, g.TopNames().Name(top))
 	}
-	nodes := make([]int, g.NumBottom())
-	for bottom := range nodes {
+	bottoms = make([]int, g.NumBottom())
+	for bottom := range bottoms {
 		name := g.BottomNames().Name(bottom)
-		var shared bool
-		if nodes[bottom], shared = g.TopNames().Index(name); !shared {
-			nodes[bottom], n.ids = len(n.ids), append(n.ids, name)
+		node, shared := g.TopNames().Index(name)
+		if !shared {
+			node = len(n.ids)
+			n.ids = append(n.ids, name)
 		}
+		bottoms[bottom] = node
 	}
-	for _, edge := range g.Edges() {
-		collect.AddEdge(&n.edges, edge.Top, nodes[edge.Bottom], edge.Weight)
+	n.edges = renumbered(g.Rows(), bottoms)
+	return n, bottoms
+}
+
+// renumbered lists the entries of rows, with bottoms[i] in place of bottom node i.
+func renumbered(rows bigraph.Rows, bottoms []int) bigraph.EdgeList {
+	list := bigraph.EdgeList{Times: rows.Times}
+	for index, top := range csr.RowNumbers(rows.Offsets) {
+		collect.AddEdge(&list, int(top), bottoms[rows.Neighbors[index]], rows.Weight(index))
 	}
-	return n
+	return list
 }
 
 // Recolor takes the two columns of an edge list for one set of nodes, and divides that by coloring.
 func Recolor(c *collect.Collector, g *bigraph.Graph) (*bigraph.Graph, error) {
-	n := oneSet(g)
+	n, bottoms := oneSet(g)
 	p, err := n.partition(c, ByColoring)
 	if err != nil {
 		return nil, err
 	}
 	c.Note("%s", p.how)
+	if n.edges.Times != nil { // A pair counts once in the coloring, and keeps all its events in the graph.
+		n.edges = renumbered(g.Events(), bottoms)
+	}
 	g, _, err = n.graph(c, p)
 	return g, err
 }
 
-// minCycles is how many cycles must all be of even length before that is more than chance, which halves with each.
+// minCycles is how many cycles, all of even length, show that a network is bipartite.
+// By chance, each is even with probability 1/2.
 const minCycles = 5
 
 // CheckListed looks at an edge list whose columns share names. It fails if, as one set of nodes,
 // they are clearly of two kinds, since each side would then hold both.
 func CheckListed(c *collect.Collector, g *bigraph.Graph) error {
-	n := oneSet(g)
+	n, _ := oneSet(g)
 	shared := phrase.Count(g.NumTop()+g.NumBottom()-len(n.ids), "name")
 	coloring, backward := color(len(n.ids), n.edges), n.listedBackward(g)
 	symmetric := backward == g.NumEdges() && g.NumEdges() > 2

@@ -62,7 +62,8 @@ func (n *Network) Set(node int32, attribute, value string) error {
 		if len(n.attributes) == maxAttributes {
 			return scan.Fatal(&fault.TooLargeError{What: "attributes of nodes", Limit: maxAttributes})
 		}
-		at, n.attributes = len(n.attributes), append(n.attributes, bigraph.Attribute{Name: strings.Clone(attribute)})
+		at = len(n.attributes)
+		n.attributes = append(n.attributes, bigraph.Attribute{Name: strings.Clone(attribute)})
 	}
 	column := &n.attributes[at]
 	if err := grow(column, int(node)+1); err != nil {
@@ -80,7 +81,8 @@ func IsWeight(attribute string) bool {
 // AddEdge joins two nodes by their ids. A weight that is empty is 1.
 func (n *Network) AddEdge(c *collect.Collector, source, target, weight string) error {
 	w := float32(1)
-	if weight = strings.TrimSpace(weight); weight != "" && c.Weights {
+	weight = strings.TrimSpace(weight)
+	if weight != "" && c.Weights {
 		var err error
 		if w, err = cell.Point.Weight([]byte(weight)); err != nil {
 			return c.AdviseOnWeight(err)
@@ -117,7 +119,7 @@ func (n *Network) AddTo(c *collect.Collector, format, sides string) error {
 	return err
 }
 
-// grow gives an attribute at least so many values.
+// grow pads an attribute with empty values until it has the given number.
 func grow(column *bigraph.Attribute, values int) error {
 	if more := values - len(column.Values); more > 0 {
 		if err := memory.Check("keeping the attributes", float64(more)*float64(unsafe.Sizeof(""))); err != nil {
@@ -170,7 +172,8 @@ func (n *Network) graph(c *collect.Collector, p partition) (*bigraph.Graph, int,
 		return nil, 0, err
 	}
 	top, bottom = top.WithNoun(c.Nouns()[bigraph.Top]), bottom.WithNoun(c.Nouns()[bigraph.Bottom])
-	if len(forward.Top) == len(backward.Top) {
+	// With times, a list has an entry for each event, so its length says nothing of its edges.
+	if len(forward.Top) == len(backward.Top) || forward.Times != nil && backward.Times != nil {
 		one, oneErr := rawgraph.FromEdges(c.Ctx, top, bottom, forward)
 		other, otherErr := rawgraph.FromEdges(c.Ctx, top, bottom, backward)
 		if oneErr == nil && otherErr == nil && sameEdges(one.Rows(), other.Rows()) {

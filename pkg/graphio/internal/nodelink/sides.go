@@ -130,10 +130,17 @@ func (n *Network) twoValues(column bigraph.Attribute) (values []string) {
 		return nil
 	}
 	first, second := strings.ToLower(values[0]), strings.ToLower(values[1])
-	if cell.IsNumber(first) && cell.IsNumber(second) && second < first || second == "false" || second == "top" {
+	if isLesserNumber(second, first) || second == "false" || second == "top" {
 		slices.Reverse(values)
 	}
 	return values
+}
+
+// isLesserNumber reports whether a and b are both numbers, and a < b.
+func isLesserNumber(a, b string) bool {
+	x, xErr := cell.Point.Parse(a, 64)
+	y, yErr := cell.Point.Parse(b, 64)
+	return xErr == nil && yErr == nil && x < y
 }
 
 // crosses reports whether the two ends of every edge differ in an attribute.

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 )
 
-// A condition keeps the rows whose cell in a column compares so with a value.
+// A condition keeps the rows whose cell in a column passes a comparison with a value.
 type condition struct {
 	text     string // as it was given
 	column   int
@@ -70,13 +71,14 @@ func (t *Sheet) condition(d scan.Dialect, h heading, width int, text string) (c 
 		c.number = func(text []byte) (float64, error) { return notation.Parse(string(text), 64) }
 		c.bound, err = cell.NotationOf("", "", []string{value}).Parse(value, 64)
 	}
-	if err != nil {
+	if err != nil || math.IsNaN(c.bound) {
 		return c, fault.Errorf("%v must compare with a number, or with a date such as 2024-01-31", given)
 	}
 	return c, nil
 }
 
-// holds reports whether the current row meets the condition. A missing cell is neither less nor greater than anything.
+// holds reports whether the current row meets the condition.
+// A missing cell or a NaN is neither less nor greater than anything.
 func (c *condition) holds(s *scan.Scanner) (bool, error) {
 	text := s.Field(c.column)
 	if c.number == nil {
@@ -91,10 +93,15 @@ func (c *condition) holds(s *scan.Scanner) (bool, error) {
 		return false, scan.Because("a value that cannot be compared",
 			fmt.Errorf("%s cannot be compared as in %s", phrase.Quote(string(text)), phrase.Quote(c.text)))
 	}
-	if x == c.bound {
-		return len(c.operator) == 2, nil
+	switch c.operator {
+	case "<":
+		return x < c.bound, nil
+	case "<=":
+		return x <= c.bound, nil
+	case ">":
+		return x > c.bound, nil
 	}
-	return (x < c.bound) == (c.operator[0] == '<'), nil
+	return x >= c.bound, nil
 }
 
 // sameValue compares as text, but for the .0 that pandas gives whole numbers.
