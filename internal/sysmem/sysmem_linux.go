@@ -12,6 +12,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// kB is the unit of the sizes in /proc.
+const kB = 1024
+
 // FreePages is what the machine and the process's control groups have left.
 func FreePages() float64 {
 	root := os.DirFS("/")
@@ -24,11 +27,12 @@ func FreeAddresses() float64 {
 	// Heap that the runtime has mapped but does not use counts against these limits.
 	idle := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(idle)
+	idleBytes := float64(idle[0].Value.Uint64() + idle[1].Value.Uint64())
 	for resource, usage := range map[int]string{unix.RLIMIT_AS: "VmSize:", unix.RLIMIT_DATA: "VmData:"} {
 		var limit unix.Rlimit
 		if unix.Getrlimit(resource, &limit) == nil && limit.Cur != unix.RLIM_INFINITY {
 			used, _ := number(root, "proc/self/status", usage)
-			free = min(free, float64(limit.Cur)-used*1024+float64(idle[0].Value.Uint64()+idle[1].Value.Uint64()))
+			free = min(free, float64(limit.Cur)-used*kB+idleBytes)
 		}
 	}
 	return free
@@ -40,7 +44,7 @@ func machineFree(root fs.FS) float64 {
 		return math.Inf(1)
 	}
 	swap, _ := number(root, "proc/meminfo", "SwapFree:")
-	return (free + swap) * 1024
+	return (free + swap) * kB
 }
 
 // cgroupFree is the least free memory in the process's control group and those above it.

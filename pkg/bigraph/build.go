@@ -25,7 +25,7 @@ func (l *EdgeList) add(top, bottom int32, weight float32) {
 }
 
 // FromEdges builds the graph of all the lists' edges. A repeated pair becomes one edge with the
-// summed weight and the earliest time, and see [Graph.Events]. It is an error if a node has no name,
+// summed weight and the earliest time (see [Graph.Events]). It is an error if a node has no name,
 // a weight is negative or not finite, a time is NaN, or only some of the lists have times.
 func FromEdges(top, bottom *Names, lists ...EdgeList) (*Graph, error) {
 	converted := make([]csr.List, len(lists))

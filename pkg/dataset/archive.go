@@ -3,7 +3,6 @@ package dataset
 import (
 	"archive/tar"
 	"archive/zip"
-
 	"context"
 	"errors"
 	"io"

@@ -90,7 +90,8 @@ var catalog = []entry{
 	{Info: Info{
 		Name: "hep-th", nouns: [2]string{"authors", "papers"},
 		About: "authors and arXiv hep-th papers, 1992 to 2003",
-		Top:   8_748, Bottom: 29_551, Edges: 58_416, Credit: "KDD Cup 2003; SNAP", Terms: noTerms, sources: hepThSources,
+		Top:   8_748, Bottom: 29_551, Edges: 58_416, Credit: "KDD Cup 2003; SNAP", Terms: noTerms,
+		sources: hepThSources,
 	}, parse: parseHepTh},
 	{Info: Info{
 		Name: "actor-film", nouns: [2]string{"actors", "films"},

@@ -1,19 +1,12 @@
 package dataset
 
 import (
-	"context"
-	"encoding/json"
-	"fmt"
-	"io"
-	"io/fs"
-	"regexp"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 )
 
+// unweighted builds a graph in which a repeated pair counts once.
 func unweighted(b *bigraph.Builder) (*bigraph.Graph, error) {
 	g, err := b.Graph()
 	if err != nil {
@@ -23,127 +16,3 @@ func unweighted(b *bigraph.Builder) (*bigraph.Graph, error) {
 }
 
 func singleSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// parseActorFilm names a film by its title and year.
-func parseActorFilm(ctx context.Context, dir fs.FS) (*bigraph.Graph, error) {
-	var b bigraph.Builder
-	var labels [][]string
-	for _, decade := range filmDecades {
-		text, err := fs.ReadFile(dir, decade.name)
-		if err != nil {
-			return nil, err
-		}
-		var films []struct {
-			Title        string
-			Year         int
-			Cast, Genres []string
-		}
-		if err := json.Unmarshal(text, &films); err != nil {
-			return nil, fmt.Errorf("%s: %w", decade.name, err)
-		}
-		for _, film := range films {
-			name := fmt.Sprintf("%s (%d)", strings.TrimSpace(film.Title), film.Year)
-			labels = append(labels, []string{name, name, strconv.Itoa(film.Year), strings.Join(film.Genres, "|")})
-			for _, actor := range film.Cast {
-				b.AddEdge(singleSpaced(actor), name, 1)
-			}
-		}
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-	}
-	g, err := unweighted(&b)
-	if err != nil {
-		return nil, err
-	}
-	return withLabels(g, bigraph.Bottom, labels, "year", "genres")
-}
-
-// parseHumanGEM joins a reaction to each metabolite in its formula.
-func parseHumanGEM(_ context.Context, dir fs.FS) (*bigraph.Graph, error) {
-	rows, err := readTable(dir, "Human-GEM.txt", "\t", 2)
-	if err != nil {
-		return nil, err
-	}
-	var b bigraph.Builder
-	for _, row := range rows {
-		for term := range strings.FieldsSeq(row[1]) {
-			if strings.HasPrefix(term, "MAM") {
-				b.AddEdge(term, row[0], 1)
-			}
-		}
-	}
-	return unweighted(&b)
-}
-
-const abstractsFile = "cit-HepTh-abstracts.tar.gz"
-
-// parseHepTh reads arXiv's records, one file a paper.
-func parseHepTh(ctx context.Context, dir fs.FS) (*bigraph.Graph, error) {
-	archive, err := dir.Open(abstractsFile)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = archive.Close() }()
-	var b bigraph.Builder
-	var labels [][]string
-	err = walkTar(ctx, archive, func(name string, member io.Reader) error {
-		paper, isRecord := strings.CutSuffix(name, ".abs")
-		if !isRecord || strings.HasPrefix(name, ".") {
-			return nil
-		}
-		text, err := io.ReadAll(member)
-		record := strings.ToValidUTF8(string(text), "")
-		labels = append(labels, []string{paper, recordField(record, "Title")})
-		for _, author := range authorNames(recordField(record, "Author")) {
-			b.AddEdge(author, paper, 1)
-		}
-		return err
-	})
-	if err != nil {
-		return nil, fmt.Errorf("%s is cut off or damaged: %w", abstractsFile, err)
-	}
-	g, err := unweighted(&b)
-	if err != nil {
-		return nil, err
-	}
-	return withLabels(g, bigraph.Bottom, labels)
-}
-
-// recordField returns the value of the first field whose name starts with key,
-// with the indented lines that continue it.
-func recordField(record, key string) string {
-	_, rest, _ := strings.Cut(record, "\n"+key)
-	_, rest, _ = strings.Cut(rest, ":")
-	end := 0
-	for line := range strings.Lines(rest) {
-		if end > 0 && line[0] != ' ' {
-			break
-		}
-		end += len(line)
-	}
-	return singleSpaced(rest[:end])
-}
-
-var (
-	affiliation = regexp.MustCompile(`\([^()]*(\)|$)`)
-	texAccent   = regexp.MustCompile(`\\[uvcH][ {]|\\[^a-zA-Z]|[\\{}"]`)
-	separators  = strings.NewReplacer(" and ", ",", "&", ",", ";", ",")
-)
-
-// authorNames shortens each name of a list to its first initial and its surname.
-func authorNames(list string) (names []string) {
-	for affiliation.MatchString(list) { // from the inside out
-		list = affiliation.ReplaceAllString(list, " ")
-	}
-	for name := range strings.SplitSeq(separators.Replace(texAccent.ReplaceAllString(list, "")), ",") {
-		words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && r != '-' && r != '\'' })
-		if n := len(words); n > 2 && (words[n-1] == "Jr" || words[n-1] == "II" || words[n-1] == "III") {
-			words = words[:n-1]
-		}
-		if len(words) > 1 {
-			names = append(names, fmt.Sprintf("%.1s. %s", strings.ToUpper(words[0]), words[len(words)-1]))
-		}
-	}
-	return names
-}

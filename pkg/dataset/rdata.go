@@ -68,9 +68,19 @@ func (r *rReader) int() int {
 }
 
 func (r *rReader) object() (o rObject) {
+	// The low byte of an object's flags is its type. R's own names are in the comments.
 	const (
-		symbol, pairList, text, integers, reals, texts, list, null, reference = 1, 2, 9, 13, 14, 16, 19, 254, 255
-		hasAttributes                                                         = 1 << 9
+		symbol    = 1   // SYMSXP
+		pairList  = 2   // LISTSXP
+		text      = 9   // CHARSXP
+		integers  = 13  // INTSXP
+		reals     = 14  // REALSXP
+		texts     = 16  // STRSXP
+		list      = 19  // VECSXP
+		null      = 254 // NILVALUE_SXP
+		reference = 255 // REFSXP
+
+		hasAttributes = 1 << 9
 	)
 	flags := r.int()
 	switch kind := flags & 0xff; kind {

@@ -51,8 +51,8 @@ func (e *statusError) Error() string {
 	return fmt.Sprintf("%s answered %s", e.url, e.status)
 }
 
-// mayPass reports whether trying again could help, and the least wait that the host asks for.
-func mayPass(err error) (wait time.Duration, passing bool) {
+// isTransient reports whether trying again could help, and the least wait that the host asks for.
+func isTransient(err error) (wait time.Duration, transient bool) {
 	if status, ok := errors.AsType[*statusError](err); ok {
 		busy := status.code == http.StatusTooManyRequests || status.code == http.StatusRequestTimeout
 		failing := status.code >= http.StatusInternalServerError
@@ -97,8 +97,8 @@ func (src source) download(ctx context.Context, dir string, report progress.Func
 		if err == nil || ctx.Err() != nil {
 			return err
 		}
-		asked, passing := mayPass(err)
-		if !passing || next.tries == mostTries {
+		asked, transient := isTransient(err)
+		if !transient || next.tries == mostTries {
 			failures = append(failures, err)
 			hosts = slices.DeleteFunc(hosts, func(h *host) bool { return h == next })
 			continue

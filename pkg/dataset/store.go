@@ -56,7 +56,8 @@ func (s Store) Locate(info Info) (status, dir string, err error) {
 		return statusBuiltIn, "", nil
 	}
 	if data := cmp.Or(s.Data, os.Getenv("TWOMODE_DATA")); data != "" {
-		if dir = filepath.Join(data, info.Name); present(dir, info.sources) || info.exportedIn(dir) {
+		dir = filepath.Join(data, info.Name)
+		if present(dir, info.sources) || info.exportedIn(dir) {
 			return statusInDataFolder, dir, nil
 		}
 	}
@@ -80,7 +81,7 @@ func (s Store) Locate(info Info) (status, dir string, err error) {
 func present(dir string, sources []source) bool {
 	for _, src := range sources {
 		for _, f := range src.files {
-			if _, err := os.Stat(filepath.Join(dir, f.name)); err != nil {
+			if !exists(dir, f.name) {
 				return false
 			}
 		}
@@ -89,10 +90,13 @@ func present(dir string, sources []source) bool {
 }
 
 func (i Info) exportedIn(dir string) bool {
-	return i.exports != nil && !slices.ContainsFunc(i.exports, func(name string) bool {
-		_, err := os.Stat(filepath.Join(dir, name))
-		return err != nil
-	})
+	isMissing := func(name string) bool { return !exists(dir, name) }
+	return i.exports != nil && !slices.ContainsFunc(i.exports, isMissing)
+}
+
+func exists(dir, name string) bool {
+	_, err := os.Stat(filepath.Join(dir, name))
+	return err == nil
 }
 
 // Fetch makes sure that the files of a network are on this machine, and whole.

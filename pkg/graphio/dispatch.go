@@ -39,7 +39,8 @@ func (r *reader) add(stream io.Reader, path string) error {
 }
 
 func (r *reader) addFolder(path string) error {
-	s, err := source.Open(r.Ctx, strings.NewReader(""), nil) // which stands for the files in the background
+	// An empty source owns the open parts and the goroutine that reads them.
+	s, err := source.Open(r.Ctx, strings.NewReader(""), nil)
 	if err != nil {
 		return err
 	}

@@ -183,7 +183,7 @@ func (o *Options) forTable() table.Options {
 	}
 }
 
-// checkApplies refuses an option that would change the network, were it not that a format ignores it.
+// checkApplies refuses an option that is meant to change the network, if the format would ignore it.
 func (o *Options) checkApplies(format Format) error {
 	const tables, graphs = "edges matrix", "graphml gexf gml nodelink"
 	for _, option := range []struct {

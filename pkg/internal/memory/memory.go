@@ -9,16 +9,16 @@ import (
 	"github.com/twomode-go/twomode/pkg/fault"
 )
 
-// small is the size in bytes up to which a request is granted without reading the
+// maxUnchecked is the size in bytes up to which a request is granted without reading the
 // system's files, so that small jobs do not pay for that.
-const small = 16 << 20
+const maxUnchecked = 16 << 20
 
 // Check returns a [fault.MemoryError] if the process cannot have bytes more than it
 // now uses, given the machine, its control group and its resource limits. The job is
 // a phrase such as "embedding in 512 dimensions". The estimate is a float64 so that
 // a product of absurd sizes cannot overflow.
 func Check(job string, bytes float64) error {
-	if bytes <= small || bytes <= sysmem.Free() {
+	if bytes <= maxUnchecked || bytes <= sysmem.Free() {
 		return nil
 	}
 	debug.FreeOSMemory() // the last resort before refusing: garbage may be in the way

@@ -7,7 +7,7 @@ import (
 )
 
 func TestCheck(t *testing.T) {
-	if err := Check("a modest job", 2*small); err != nil {
+	if err := Check("a modest job", 2*maxUnchecked); err != nil {
 		t.Error(err)
 	}
 	err := Check("a vast job", 1<<60)

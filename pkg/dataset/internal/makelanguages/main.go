@@ -63,7 +63,8 @@ func run() error {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	if out, err := exec.Command("npm", "install", "--ignore-scripts", "--prefix", dir, core, english, registry).CombinedOutput(); err != nil {
+	install := exec.Command("npm", "install", "--ignore-scripts", "--prefix", dir, core, english, registry)
+	if out, err := install.CombinedOutput(); err != nil {
 		return fmt.Errorf("npm: %w: %s", err, out)
 	}
 	read := func(path string) ([]byte, error) { return os.ReadFile(filepath.Join(dir, "node_modules", path)) }

@@ -9,8 +9,8 @@ import (
 // alone. It fills the text out to RFC 3339, which package time reads fastest.
 func parseISO(cell string) (date time.Time, ok bool) {
 	const midnight = "0000-01-01T00:00:00"
-	var room [2 * len(time.RFC3339Nano)]byte
-	if len(cell) < len("2006-01") || len(cell) > len(room)-len(midnight) || cell[4] != '-' && cell[4] != '/' {
+	var buffer [2 * len(time.RFC3339Nano)]byte
+	if len(cell) < len("2006-01") || len(cell) > len(buffer)-len(midnight) || cell[4] != '-' && cell[4] != '/' {
 		return date, false
 	}
 	local, zone := cell, ""
@@ -21,7 +21,7 @@ func parseISO(cell string) (date time.Time, ok bool) {
 		}
 		local, zone = cell[:end], strings.TrimPrefix(cell[end:], " ")
 	}
-	text := append(room[:0], local...)
+	text := append(buffer[:0], local...)
 	text = append(text, midnight[min(len(local), len(midnight)):]...)
 	if text[4] == '/' && text[7] == '/' {
 		text[4], text[7] = '-', '-'

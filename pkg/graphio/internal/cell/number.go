@@ -111,7 +111,8 @@ func (n Notation) Parse(cell string, bits int) (float64, error) {
 	mark := n.Mark
 	if mark == 0 {
 		var sure bool
-		if mark, sure = decimalMark(cell); mark == 0 {
+		mark, sure = decimalMark(cell)
+		if mark == 0 {
 			mark = '.'
 		} else if !sure && mark != n.Usual {
 			return 0, scan.Fatal(fault.Errorf("the mark in %s may set off decimals or thousands: pass %v or %v",

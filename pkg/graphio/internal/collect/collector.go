@@ -139,14 +139,20 @@ func (c *Collector) AddList(list bigraph.EdgeList, read source.Position) error {
 	c.checked = c.listed
 	edgesPerByte := float64(c.listed-c.before) / float64(max(1, read.Done))
 	coming := forecastShare * edgesPerByte * float64(max(0, read.Size-read.Done))
-	bytesPerEdge := 4.0
+	return memory.Check("reading the network", (coming+float64(c.listed))*bytesPerEdge(list))
+}
+
+// bytesPerEdge is the memory that an edge of a list takes in a graph.
+func bytesPerEdge(list bigraph.EdgeList) float64 {
+	const neighborBytes, weightBytes, timeBytes = 4, 4, 8
+	size := float64(neighborBytes)
 	if list.Weights != nil {
-		bytesPerEdge += 4
+		size += weightBytes
 	}
 	if list.Times != nil {
-		bytesPerEdge += 8
+		size += timeBytes
 	}
-	return memory.Check("reading the network", (coming+float64(c.listed))*bytesPerEdge)
+	return size
 }
 
 // AddEdge appends an edge to a list that has weights.
@@ -156,7 +162,7 @@ func AddEdge(list *bigraph.EdgeList, top, bottom int, weight float32) {
 	list.Weights = append(list.Weights, weight)
 }
 
-// AddGraph adds a finished graph, for which its file listed so many edges.
+// AddGraph adds a finished graph. Listed is the number of edges in its file, with repeats.
 func (c *Collector) AddGraph(g *bigraph.Graph, listed int) {
 	c.graphs = append(c.graphs, g)
 	c.listed += listed

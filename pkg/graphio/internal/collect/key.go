@@ -25,8 +25,8 @@ type Key struct {
 }
 
 const (
-	inlineSize = 11
-	longMark   = 1 << 31
+	inlineSize = 11      // the 8 bytes of head, and 3 of tail
+	longMark   = 1 << 31 // in the tail of a name that is not inline
 )
 
 var (

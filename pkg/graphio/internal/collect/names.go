@@ -78,17 +78,17 @@ func (t *NameTable) numberBlock(nodes []int32, keys []Key, text []byte) {
 
 	// Most short names are in their first slot. The others are listed without a branch.
 	var misses [blockKeys]uint8
-	missed := 0
+	numMisses := 0
 	for i, k := range keys {
 		slot := &slots[places[i]]
-		nodes[i], misses[uint8(missed)] = slot.node, uint8(i)
+		nodes[i], misses[uint8(numMisses)] = slot.node, uint8(i)
 		differ := k.head ^ slot.head | uint64(k.tail^slot.tail|k.tail&longMark)
-		missed += int((differ | -differ) >> 63)
+		numMisses += int((differ | -differ) >> 63)
 	}
 
 	// Find the slot of each long name's hash, and load the name that it holds.
 	var heads [blockKeys]uint64
-	for j, i := range misses[:missed] {
+	for j, i := range misses[:numMisses] {
 		if k, at := keys[i], places[i]; k.long() {
 			for slots[at].tail != k.tail && slots[at].tail != 0 {
 				at = (at + 1) & (len(slots) - 1)
@@ -96,14 +96,14 @@ func (t *NameTable) numberBlock(nodes []int32, keys []Key, text []byte) {
 			nodes[i], places[i], heads[j] = slots[at].node, at, slots[at].head
 		}
 	}
-	for _, head := range heads[:missed] {
+	for _, head := range heads[:numMisses] {
 		if head != 0 {
 			prefetched += uint32(t.text[head>>16] + t.text[head>>16+head&MaxName-1])
 		}
 	}
 	t.prefetched += prefetched
 
-	for j, i := range misses[:missed] {
+	for j, i := range misses[:numMisses] {
 		if k := keys[i]; heads[j] == 0 || !sameName(Key{head: heads[j]}.longName(t.text), k.longName(text)) {
 			nodes[i] = t.probe(k, places[i], text)
 		}

@@ -12,7 +12,7 @@ import (
 // SmallBlock is a number of cells that stay, with their text, within a core's own cache.
 const SmallBlock = 1 << 15
 
-// shortField is the most bytes that are copied in one move. So many follow the last field.
+// shortField is the most bytes that are copied in one move. As many bytes of padding follow the last field.
 const shortField = 16
 
 // A textEncoder writes delimited text. Text is quoted where need be, unless spaces divide it.
@@ -104,7 +104,7 @@ func (e *textEncoder) appendRows(text []byte, b *Block, numbers *numberCache) []
 			case Text:
 				text = AppendField(text, b.Texts[c.Value], e.delimiter)
 			default:
-				number := numbers.spell(c)
+				number := numbers.lookUp(c)
 				text = appendPadded(text, number.text[:], int(number.length))
 			}
 			text = append(text, e.delimiter)
@@ -145,16 +145,16 @@ func (e *textEncoder) Finish() (err error) {
 const cacheBits = 12
 
 // A numberCache has the digits of recent numbers. They repeat, and finding the shortest digits of a fraction is slow.
-type numberCache [1 << cacheBits]spelledNumber
+type numberCache [1 << cacheBits]cachedNumber
 
-type spelledNumber struct {
+type cachedNumber struct {
 	value  uint64
 	kind   Kind
 	length uint8
 	text   [30]byte
 }
 
-func (n *numberCache) spell(c Cell) *spelledNumber {
+func (n *numberCache) lookUp(c Cell) *cachedNumber {
 	const golden = 0x9e3779b97f4a7c15 // the multiplier of Fibonacci hashing
 	number := &n[(c.Value^c.Value>>32)*golden>>(64-cacheBits)]
 	if number.value != c.Value || number.kind != c.Kind {

@@ -28,7 +28,7 @@ func AppendNumber(text []byte, c Cell) []byte {
 }
 
 // AppendField quotes a field as RFC 4180 does, and also where it could pass for a
-// comment or a missing value. In CSV, which spreadsheets open, an apostrophe disarms a formula.
+// comment or a missing value. In CSV, which spreadsheets open, an apostrophe escapes a formula.
 func AppendField(text []byte, field string, delimiter byte) []byte {
 	if delimiter == ',' && IsFormula(field) {
 		field = "'" + field
@@ -56,7 +56,7 @@ func AppendRow(text []byte, fields []string, delimiter byte) []byte {
 // EndRow turns the delimiter after the last field into a line end.
 func EndRow(text []byte) []byte { return append(text[:max(0, len(text)-1)], '\n') }
 
-// IsBare reports whether text has no control character, no double quote and not one other byte.
+// IsBare reports whether text is free of control characters, double quotes and the byte other.
 func IsBare(text string, other byte) bool {
 	for i := range len(text) {
 		if c := text[i]; c < ' ' || c == '"' || c == other {

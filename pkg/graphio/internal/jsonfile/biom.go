@@ -91,7 +91,8 @@ func biomSide(ctx context.Context, entries gjson.Result) (*bigraph.Names, error)
 	var attributes []bigraph.Attribute
 	var err error
 	for node, entry := range all {
-		if ids[node] = textOf(entry.Get("id")); ids[node] == "" {
+		ids[node] = textOf(entry.Get("id"))
+		if ids[node] == "" {
 			return nil, source.Damaged(errors.New("a row or a column has no id"))
 		}
 		if metadata := entry.Get("metadata"); metadata.IsObject() {
@@ -103,7 +104,8 @@ func biomSide(ctx context.Context, entries gjson.Result) (*bigraph.Names, error)
 				}
 				if at < 0 {
 					column := bigraph.Attribute{Name: strings.Clone(key), Values: make([]string, len(all))}
-					at, attributes = len(attributes), append(attributes, column)
+					at = len(attributes)
+					attributes = append(attributes, column)
 				}
 				attributes[at].Values[node] = strings.Clone(joined(value, "; "))
 			})

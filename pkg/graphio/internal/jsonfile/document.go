@@ -23,7 +23,7 @@ import (
 // A Document is a file that is one JSON object.
 type Document struct{ root gjson.Result }
 
-// ReadDocument takes a file of about so many bytes into memory, and checks it.
+// ReadDocument takes a file of about size bytes into memory, and checks it.
 func ReadDocument(r io.Reader, size int64) (Document, error) {
 	text, err := source.ReadAll(r, size)
 	if err != nil {
@@ -89,7 +89,8 @@ func (d Document) Records(s *source.Source, name string) (*scan.Text, error) {
 		if len(names) == 1 {
 			name = names[0]
 		}
-		if records = tables[name]; !records.Exists() {
+		records = tables[name]
+		if !records.Exists() {
 			return nil, fault.Errorf("the file has the tables %s: pass one, as in %v",
 				phrase.List(names), fault.Setting{Option: "Sheet", Value: names[0]})
 		}

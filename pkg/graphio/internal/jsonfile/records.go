@@ -42,7 +42,8 @@ func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len
 func IsLines(start []byte) bool {
 	var lines []string
 	for line := range scan.Lines(start) {
-		if line = bytes.TrimSpace(line); len(line) > 0 {
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 {
 			lines = append(lines, view(line))
 		}
 		if len(lines) == 2 {
@@ -89,7 +90,8 @@ func Sheet(t *scan.Text) (*table.Sheet, error) {
 		}
 		flatten("", gjson.Parse(view(line)), func(key string, _ gjson.Result) {
 			if _, found := l.places[key]; !found && len(l.names) < maxColumns {
-				l.places[key], l.names = len(l.names), append(l.names, key)
+				l.places[key] = len(l.names)
+				l.names = append(l.names, key)
 			}
 		})
 	}

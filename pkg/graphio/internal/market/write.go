@@ -12,7 +12,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/graphio/internal/encode"
 )
 
-// Write writes so many entries, which pairs yields. With one side, the matrix is
+// Write writes the given number of entries, which pairs yields. With one side, the matrix is
 // symmetric and its lower triangle is written.
 func Write(
 	ctx context.Context, w io.Writer, sides []*bigraph.Names, entries int, weights encode.Kind, pairs encode.Pairs,

@@ -46,7 +46,7 @@ var declaration = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\s*<\?xml[^>]*encoding\s*=\s*["']([\w-]+)`)
 })
 
-// readDocument takes XML of about so many bytes into memory as UTF-8. Text that is
+// readDocument takes XML of about size bytes into memory as UTF-8. Text that is
 // not UTF-8 as it comes is in the encoding that it declares.
 func readDocument(r io.Reader, size int64) ([]byte, error) {
 	document, err := source.ReadAll(r, size)

@@ -50,7 +50,7 @@ type xmlReader struct {
 	data   *key // of the open data element
 }
 
-// ReadXML reads GraphML or GEXF of about so many bytes.
+// ReadXML reads GraphML or GEXF of about size bytes.
 func ReadXML(c *collect.Collector, text io.Reader, size int64, sides string) error {
 	document, err := readDocument(text, size)
 	if err != nil {

@@ -21,8 +21,8 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
-// errOddValue stops the reading by columns at a null, or a value that makes its row a bad one.
-var errOddValue = errors.New("a value needs the rules for rows")
+// errNeedsRows stops the reading by columns at a null, or a value that makes its row a bad one.
+var errNeedsRows = errors.New("a value needs the rules for rows")
 
 // ReadColumns reads edges a column at a time, for as long as every value is valid. It
 // returns the first row group that is left, or -1 if there is none.
@@ -41,7 +41,7 @@ func (t *Table) ReadColumns(c *collect.Collector, l table.Columns, n cell.Notati
 	errs := make([]error, len(readers))
 	for i, g := range t.groups {
 		parallel.Do(len(readers), 1, func(_, column, _ int) { errs[column] = readers[column](g) })
-		if slices.Contains(errs, errOddValue) {
+		if slices.Contains(errs, errNeedsRows) {
 			return i, nil
 		}
 		if err := cmp.Or(errs...); err != nil {
@@ -56,7 +56,7 @@ func (t *Table) ReadColumns(c *collect.Collector, l table.Columns, n cell.Notati
 }
 
 // A converter turns values that are not null into one column of edges.
-type converter[T any] func(to []T, values []parquet.Value, spell speller) error
+type converter[T any] func(to []T, values []parquet.Value, toText formatter) error
 
 // columnReader returns a function that reads a column of a row group into a slice.
 func columnReader[T any](ctx context.Context, name string, into *[]T, convert converter[T]) func(group) error {
@@ -68,7 +68,7 @@ func columnReader[T any](ctx context.Context, name string, into *[]T, convert co
 		}
 		*into = (*into)[:g.rows]
 		chunk := g.chunks[name]
-		d.spell, d.dictionary = chunk.spell, nil
+		d.toText, d.dictionary = chunk.toText, nil
 		if chunk.ColumnChunk == nil {
 			return d.repeat(*into, chunk.constant)
 		}
@@ -94,7 +94,7 @@ func columnReader[T any](ctx context.Context, name string, into *[]T, convert co
 // A pageDecoder converts each entry of a dictionary only once, when a row first uses it.
 type pageDecoder[T any] struct {
 	convert    converter[T]
-	spell      speller
+	toText     formatter
 	dictionary parquet.Dictionary
 	entries    []T
 	used       []bool
@@ -110,7 +110,7 @@ func (d *pageDecoder[T]) repeat(to []T, constant string) error {
 	if len(to) == 0 {
 		return nil
 	}
-	err := d.convert(to[:1], []parquet.Value{parquet.ByteArrayValue([]byte(constant))}, spellPlain)
+	err := d.convert(to[:1], []parquet.Value{parquet.ByteArrayValue([]byte(constant))}, formatPlain)
 	for i := range to {
 		to[i] = to[0]
 	}
@@ -119,7 +119,7 @@ func (d *pageDecoder[T]) repeat(to []T, constant string) error {
 
 func (d *pageDecoder[T]) decode(to []T, page parquet.Page) error {
 	if page.NumNulls() > 0 {
-		return errOddValue
+		return errNeedsRows
 	}
 	if page.Dictionary() != nil {
 		return d.lookUp(to, page)
@@ -129,7 +129,7 @@ func (d *pageDecoder[T]) decode(to []T, page parquet.Page) error {
 		if n == 0 {
 			return missingRows(cmp.Or(err, io.ErrNoProgress))
 		}
-		if err := d.convert(to[:n], d.values[:n], d.spell); err != nil {
+		if err := d.convert(to[:n], d.values[:n], d.toText); err != nil {
 			return err
 		}
 		to = to[n:]
@@ -147,13 +147,14 @@ func (d *pageDecoder[T]) lookUp(to []T, page parquet.Page) error {
 	picks, fresh := data.Int32()[:len(to)], d.fresh[:0]
 	for _, pick := range picks {
 		if !d.used[pick] {
-			d.used[pick], fresh = true, append(fresh, pick)
+			d.used[pick] = true
+			fresh = append(fresh, pick)
 		}
 	}
 	d.fresh = fresh
 	for some := range slices.Chunk(fresh, batchSize) {
 		d.dictionary.Lookup(some, d.values[:len(some)])
-		if err := d.convert(d.converted[:len(some)], d.values[:len(some)], d.spell); err != nil {
+		if err := d.convert(d.converted[:len(some)], d.values[:len(some)], d.toText); err != nil {
 			return err
 		}
 		for i, pick := range some {
@@ -170,26 +171,26 @@ func nameConverter(names *collect.NameTable) converter[int32] {
 	var text []byte
 	var ends []int
 	var keys []collect.Key
-	return func(nodes []int32, values []parquet.Value, spell speller) error {
+	return func(nodes []int32, values []parquet.Value, toText formatter) error {
 		text, ends, keys = text[:0], ends[:0], keys[:0]
 		for _, value := range values {
 			start := len(text)
-			text = append(spell(text, value), '\n')
+			text = append(toText(text, value), '\n')
 			if len(text)-start > collect.MaxName {
-				return errOddValue
+				return errNeedsRows
 			}
 			ends = append(ends, len(text)-1)
 		}
 		text = append(text, scan.Padding...)
 		if scan.CheckEncoding(text) != nil {
-			return errOddValue
+			return errNeedsRows
 		}
 		start := 0
 		for _, end := range ends {
 			lo, hi := scan.Trim(text, start, end)
 			start = end + 1
 			if lo == hi {
-				return errOddValue
+				return errNeedsRows
 			}
 			keys = append(keys, collect.KeyOf(text, scan.Span{Lo: int32(lo), Hi: int32(hi)}))
 		}
@@ -199,7 +200,7 @@ func nameConverter(names *collect.NameTable) converter[int32] {
 
 func weightConverter(n cell.Notation) converter[float32] {
 	var text []byte
-	return func(weights []float32, values []parquet.Value, spell speller) (err error) {
+	return func(weights []float32, values []parquet.Value, toText formatter) (err error) {
 		for i, value := range values {
 			weights[i] = 0
 			switch value.Kind() {
@@ -211,9 +212,9 @@ func weightConverter(n cell.Notation) converter[float32] {
 			if weights[i] > 0 && weights[i] < math.MaxFloat32 {
 				continue
 			}
-			text = spell(text[:0], value)
+			text = toText(text[:0], value)
 			if weights[i], err = n.Weight(bytes.TrimSpace(text)); err != nil {
-				return errOddValue
+				return errNeedsRows
 			}
 		}
 		return nil
@@ -222,11 +223,11 @@ func weightConverter(n cell.Notation) converter[float32] {
 
 func timeConverter(clock cell.Clock) converter[float64] {
 	var text []byte
-	return func(times []float64, values []parquet.Value, spell speller) (err error) {
+	return func(times []float64, values []parquet.Value, toText formatter) (err error) {
 		for i, value := range values {
-			text = spell(text[:0], value)
+			text = toText(text[:0], value)
 			if times[i], err = clock.Time(bytes.TrimSpace(text)); err != nil {
-				return errOddValue
+				return errNeedsRows
 			}
 		}
 		return nil

@@ -41,7 +41,7 @@ type group struct {
 type chunk struct {
 	parquet.ColumnChunk        // nil if every row has the constant
 	constant            string // from the name of a folder; "" is null
-	spell               speller
+	toText              formatter
 	err                 error // why the chunk cannot be read, which matters only if it is used
 }
 
@@ -80,13 +80,13 @@ func (t *Table) add(whole *io.SectionReader, partitions [][2]string) (err error)
 			return err
 		}
 		for _, partition := range partitions {
-			g.chunks[partition[0]] = chunk{constant: partition[1], spell: spellPlain}
+			g.chunks[partition[0]] = chunk{constant: partition[1], toText: formatPlain}
 		}
 		for j, column := range columns {
 			metadata := &footer.RowGroups[i].Columns[column.Index()].MetaData
 			g.chunks[column.Name()] = chunk{
 				ColumnChunk: stored.ColumnChunks()[column.Index()],
-				spell:       spellerOf(column.Type(), leaves[column.Index()]),
+				toText:      formatterOf(column.Type(), leaves[column.Index()]),
 				err:         checkPages(whole, metadata, g.rows, &unpacked[j]),
 			}
 		}

@@ -60,7 +60,8 @@ func (t *Table) addPart(fullPath, name string) error {
 	}
 	t.source.OnClose(func() { _ = file.Close() })
 	var start [len(magic)]byte
-	if _, _ = file.ReadAt(start[:], 0); string(start[:]) != magic {
+	_, _ = file.ReadAt(start[:], 0) // A failed read does not give the magic.
+	if string(start[:]) != magic {
 		return notParquet
 	}
 	if err := t.add(io.NewSectionReader(file, 0, info.Size()), partitionsOf(name)); err != nil {

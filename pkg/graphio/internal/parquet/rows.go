@@ -14,7 +14,7 @@ import (
 )
 
 // unread stands in a column that is not used, so that a row is empty only if the file has no other column.
-var unread = chunk{constant: "-", spell: spellPlain}
+var unread = chunk{constant: "-", toText: formatPlain}
 
 // Rows returns the rows as TSV, from a row group on, with only the given columns read. For
 // nil it gives a preview: every column, with what cannot be read left out and long values cut.
@@ -47,7 +47,7 @@ type cursor struct {
 	unread, values []parquet.Value
 }
 
-// appendNext spells the next value at once, since it lasts only as long as its page. A null is empty.
+// appendNext formats the next value at once, since it lasts only as long as its page. A null is empty.
 func (c *cursor) appendNext(text []byte) (_ []byte, err error) {
 	if c.ColumnChunk == nil {
 		return append(text, c.constant...), nil
@@ -68,13 +68,19 @@ func (c *cursor) appendNext(text []byte) (_ []byte, err error) {
 	if value.IsNull() {
 		return text, nil
 	}
-	return c.spell(text, value), nil
+	return c.toText(text, value), nil
 }
 
 const (
 	previewBytes = 1 << 10 // of a value: enough to tell a list of names
 	writeBytes   = 1 << 15 // are passed on at a time
 )
+
+// previewOf cuts a value short, and drops its zero bytes and what is not UTF-8.
+func previewOf(value []byte) []byte {
+	value = value[:min(len(value), previewBytes)]
+	return bytes.ToValidUTF8(bytes.ReplaceAll(value, []byte{0}, nil), nil)
+}
 
 func writeRows(w io.Writer, cursors []cursor, rows int, preview bool) error {
 	defer func() {
@@ -88,11 +94,12 @@ func writeRows(w io.Writer, cursors []cursor, rows int, preview bool) error {
 	for left := rows; left > 0; left-- {
 		for i := range cursors {
 			c := &cursors[i]
-			if value = value[:0]; c.err == nil {
+			value = value[:0]
+			if c.err == nil {
 				value, c.err = c.appendNext(value)
 			}
 			if preview {
-				value = bytes.ToValidUTF8(bytes.ReplaceAll(value[:min(len(value), previewBytes)], []byte{0}, nil), nil)
+				value = previewOf(value)
 			} else if c.err != nil {
 				return c.err
 			}

@@ -52,7 +52,7 @@ func NewText(r io.Reader, encoding string) (*Text, error) {
 	return &Text{r: transform.NewReader(r, unicode.BOMOverride(decoder)), Unit: "line"}, nil
 }
 
-// NewRows reads the TSV that a binary table has been turned into. Its first row follows so many others.
+// NewRows reads the TSV that a binary table has been turned into. Its rows are numbered from before + 1.
 func NewRows(r io.Reader, before int) *Text { return &Text{r: r, Unit: "row", Line: before} }
 
 // fill reads until buffer holds at least size bytes and a line end, or the stream

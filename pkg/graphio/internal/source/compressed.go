@@ -23,7 +23,7 @@ const (
 // maxZstdWindow is the default limit of the zstd program.
 const maxZstdWindow = 128 << 20
 
-// CheckUnpacked refuses a file of so many packed bytes that unpacks to more than the limit.
+// CheckUnpacked refuses a file whose unpacked size is past the limit for its packed size.
 func CheckUnpacked(packed int64, unpacked float64) error {
 	limit := float64(freeUnpacked + maxRatio*packed)
 	if unpacked <= limit {
@@ -58,7 +58,7 @@ func (s *Source) decompress() error {
 	return nil
 }
 
-// readUnpacked makes r the source's bytes. They come from so many packed bytes so far.
+// readUnpacked makes r the source's bytes. Packed counts the compressed bytes read so far.
 func (s *Source) readUnpacked(r io.Reader, packed func() int64) {
 	s.Reader = bufio.NewReaderSize(&unpacker{r: r, packed: packed}, bufferSize)
 	s.whole = nil

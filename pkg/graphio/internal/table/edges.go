@@ -32,7 +32,7 @@ type edgeLayout struct {
 	ofKinds      bool // the weights of the sample are a few words
 
 	plain     bool // parsePlain applies
-	mayRepeat bool // the header may, as where files were joined
+	mayRepeat bool // the header may occur again, as where files were joined
 }
 
 // readEdges reads a table that has an edge a row.
@@ -56,7 +56,7 @@ func readEdges(c *collect.Collector, t *Sheet) error {
 	}
 	l.note(c, t, d)
 
-	// A header that twomode writes vouches for the way that the rest is written.
+	// Below a header that twomode writes, the rows are taken to follow twomode's quoting and escapes.
 	written := l.isOwn() || l.name(0) == "source" && l.name(1) == "target"
 	if written {
 		d.Quotes = cmp.Or(d.Quotes, scan.Yes)
@@ -118,12 +118,13 @@ func (l *edgeLayout) measure(t *Sheet) error {
 		}
 		return nil
 	}
-	divided := slices.DeleteFunc(slices.Clone(l.body), func(r row) bool { return r.filled < 2 })
+	divided := l.body.divided()
 	switch {
 	case len(divided) == 0:
 		err := fmt.Errorf("%s is a single field, and an edge needs two", phrase.Quote(first.cells[0]))
 		if t.Dialect == nil && t.Options.Delimiter == "" {
-			err = fault.Errorf("%w: pass %v if the fields are divided in an unusual way", err, setting("Delimiter", nil))
+			err = fault.Errorf("%w: pass %v if the fields are divided in an unusual way",
+				err, setting("Delimiter", nil))
 		}
 		return t.ErrorAt(first.line, err)
 	case first.filled == 1 && !t.Options.SkipBadRows:
@@ -160,7 +161,8 @@ func (l *edgeLayout) pickColumns(ctx context.Context, t *Sheet, d scan.Dialect) 
 				asMatrix, setting("Format", "edges"))
 		}
 		var safe bool
-		if l.Columns, safe = l.safeColumns(l.width, options.Weights && options.Weigh == nil); !safe {
+		l.Columns, safe = l.safeColumns(l.width, options.Weights && options.Weigh == nil)
+		if !safe {
 			return t.askForColumns(ctx, d, l.heading, l.width)
 		}
 	}
@@ -233,7 +235,8 @@ func (l *edgeLayout) parseRows(c *collect.Collector, t *Sheet, d scan.Dialect) (
 	// Reading by columns numbers the names before a bad value, and a row that is skipped must add no name.
 	left := 0
 	if l.conditions == nil && l.weights.kinds == nil && t.Options.Separate == "" && !c.SkipBadRows {
-		if left, err = t.Columnar.ReadColumns(c, l.Columns, l.weights.Notation, l.clock); err != nil || left < 0 {
+		left, err = t.Columnar.ReadColumns(c, l.Columns, l.weights.Notation, l.clock)
+		if err != nil || left < 0 {
 			return err
 		}
 	}

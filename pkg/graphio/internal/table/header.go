@@ -16,6 +16,9 @@ type heading struct {
 	body   rows
 }
 
+// isOwn reports whether the header is one that twomode writes above a graph.
+func (h heading) isOwn() bool { return h.name(0) == "top" && h.name(1) == "bottom" }
+
 // maxTitles is the most rows that are looked through for a header.
 const maxTitles = 20
 
@@ -158,8 +161,8 @@ func isHeader(cells []string, below rows) bool {
 		}
 	}
 	if likeData > 0 { // A wide header may have such a name by chance, as Web of Science has SI above SI.
-		const odds = 4
-		return aboveNumbers >= odds*likeData
+		const minRatio = 4 // of names above numbers to names like data
+		return aboveNumbers >= minRatio*likeData
 	}
 	return aboveNumbers > 0 || usual > 1 || len(below) > 0 && slices.ContainsFunc(cells, isReaderName)
 }

@@ -115,7 +115,8 @@ func (t *Sheet) matrixHeading(d scan.Dialect, sample rows) (h heading, err error
 	if len(h.body) == 0 {
 		return h, collect.ErrNoEdges
 	}
-	if h.names, err = matrixHeader(t.Options.Header, h.body[0], h.body[1:]); h.names != nil {
+	h.names, err = matrixHeader(t.Options.Header, h.body[0], h.body[1:])
+	if h.names != nil {
 		h.above, h.body = h.body[0], h.body[1:]
 	}
 	return h, err
@@ -220,7 +221,7 @@ func (m *matrixLayout) firstDistinctText(kinds map[string]float64) int {
 			return i
 		}
 	}
-	if firsts := m.body.column(0); 2*len(unique(firsts)) <= len(firsts) {
+	if mostlyRepeats(m.body.column(0)) {
 		return -1
 	}
 	return 0

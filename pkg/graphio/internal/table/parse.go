@@ -14,7 +14,7 @@ import (
 // parse is the RowParser of an edge list.
 func (l *edgeLayout) parse(b *collect.Batch) error {
 	if b.Marked || b.Err != nil || len(b.Fields) < l.width || b.Filled > l.maxWidth {
-		return l.misfit(b)
+		return l.irregularRow(b)
 	}
 	if l.mayBeHeader(b.Field(l.Top)) && slices.Equal(b.Strings()[:l.width], l.names[:l.width]) {
 		b.Headers++
@@ -28,8 +28,8 @@ func (l *edgeLayout) parse(b *collect.Batch) error {
 			return err
 		}
 	}
-	var topRoom, bottomRoom [1]scan.Span // Most cells hold one name, which then needs no allocation.
-	tops, bottoms := append(topRoom[:0], b.Fields[l.Top]), append(bottomRoom[:0], b.Fields[l.Bottom])
+	var topBuffer, bottomBuffer [1]scan.Span // Most cells hold one name, which then needs no allocation.
+	tops, bottoms := append(topBuffer[:0], b.Fields[l.Top]), append(bottomBuffer[:0], b.Fields[l.Bottom])
 	if !l.sides[0].isSimple(b.Text, tops[0]) || !l.sides[1].isSimple(b.Text, bottoms[0]) {
 		var topErr, bottomErr error
 		tops, topErr = l.sides[0].cut(tops[:0], &b.Scanner, b.Fields[l.Top])
@@ -103,8 +103,8 @@ func (l *edgeLayout) mayBeHeader(top []byte) bool {
 	return len(top) == len(name) && top[0] == name[0] && string(top) == name
 }
 
-// misfit explains a row that is not of the table's form, unless it is a comment.
-func (l *edgeLayout) misfit(b *collect.Batch) error {
+// irregularRow explains a row that is not of the table's form, unless it is a comment.
+func (l *edgeLayout) irregularRow(b *collect.Batch) error {
 	if b.Marked {
 		isText := func(i int) bool { return !cell.IsNumber(string(b.Field(i))) }
 		fits := len(b.Fields) >= l.width && b.Filled <= l.maxWidth && !slices.ContainsFunc(l.numeric, isText)

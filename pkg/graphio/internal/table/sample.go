@@ -68,6 +68,11 @@ func (r rows) unmarked() rows {
 	return slices.DeleteFunc(slices.Clone(r), func(r row) bool { return r.marked })
 }
 
+// divided keeps the rows that have at least two cells, not counting empty ones at the end.
+func (r rows) divided() rows {
+	return slices.DeleteFunc(slices.Clone(r), func(r row) bool { return r.filled < 2 })
+}
+
 // width returns the commonest number of cells, the earliest on a tie, and how many rows have it.
 func (r rows) width() (width, agreeing int) {
 	counts := map[int]int{}
@@ -116,6 +121,9 @@ func countIf[T any](values []T, test func(T) bool) (n int) {
 func unique(cells []string) []string { return slices.Compact(slices.Sorted(slices.Values(cells))) }
 
 func distinct(cells []string) bool { return len(unique(cells)) == len(cells) }
+
+// mostlyRepeats reports whether at most half of the cells are distinct.
+func mostlyRepeats(cells []string) bool { return 2*len(unique(cells)) <= len(cells) }
 
 // countsUp reports whether cells are 0, 1, 2 and so on, or 1, 2, 3.
 func countsUp(cells []string) bool {

@@ -19,7 +19,7 @@ import (
 // askForColumns is the error of a table whose columns are not clear. It shows them, and
 // suggests all the options that the likeliest choice needs. It uses up the sheet.
 func (t *Sheet) askForColumns(ctx context.Context, d scan.Dialect, h heading, width int) error {
-	if h.names == nil && t.Options.Header == scan.Detect && h.startsWithOddRow() {
+	if h.names == nil && t.Options.Header == scan.Detect && h.startsWithUnusualHeader() {
 		h = heading{names: h.body[0].cells, above: h.body[0], body: h.body[1:]}
 	}
 	profiles, whole := t.profile(ctx, d, h, width)
@@ -36,9 +36,8 @@ func (t *Sheet) askForColumns(ctx context.Context, d scan.Dialect, h heading, wi
 	if likely := h.likelyWeight(profiles, top, bottom); likely != nil && t.Options.Weights && separator == "" {
 		columns, weight = append(columns, h.reference(likely.place)), likely
 	}
-	format, args := "it is not clear which columns hold the two sides and the weight. A likely choice is %v", []any{
-		setting("Columns", columns),
-	}
+	format := "it is not clear which columns hold the two sides and the weight. A likely choice is %v"
+	args := []any{setting("Columns", columns)}
 	add := func(wanted bool, s fault.Setting) {
 		if wanted {
 			format, args = format+" %v", append(args, s)
@@ -47,8 +46,9 @@ func (t *Sheet) askForColumns(ctx context.Context, d scan.Dialect, h heading, wi
 	add(separator != "" && t.Options.Separate == "", separating(separator))
 	add(weight.negative && !t.Options.Net && t.Options.Where == nil, h.forNegatives(weight.place)[0])
 	missing := max(top.missing, bottom.missing, weight.missing)
-	add(missing > 0 && !t.Options.SkipBadRows, collect.SkipBadRows)
-	if missing > 0 && !t.Options.SkipBadRows {
+	mustSkip := missing > 0 && !t.Options.SkipBadRows
+	add(mustSkip, collect.SkipBadRows)
+	if mustSkip {
 		format += " (some rows lack a value)"
 	}
 	if t.Options.Format == "" && h.names == nil {
@@ -85,9 +85,9 @@ func sharedAnswers(profiles []*profile) (weights []string) {
 	return weights
 }
 
-// startsWithOddRow reports whether the first row is likely a header of unusual names: it is all
+// startsWithUnusualHeader reports whether the first row is likely a header of unusual names: it is all
 // text that occurs nowhere below, though in some column most values occur several times.
-func (h heading) startsWithOddRow() bool {
+func (h heading) startsWithUnusualHeader() bool {
 	first, below := h.body[0], h.body[1:]
 	repeats := false
 	for i, name := range first.cells[:first.filled] {
@@ -95,7 +95,7 @@ func (h heading) startsWithOddRow() bool {
 		if cell.IsNumber(name) || slices.Contains(column, name) || sharesNumbering(name, column) {
 			return false
 		}
-		repeats = repeats || 2*len(unique(column)) <= len(column) && len(column) > 0
+		repeats = repeats || mostlyRepeats(column) && len(column) > 0
 	}
 	return repeats
 }
@@ -107,17 +107,18 @@ var rolePoints = map[role]float64{
 }
 
 const (
-	partPoints    = 0.75 // of a role's points, where it is one word of the name
-	keyPoints     = 1.5  // the name ends in id, name or the like
-	numberPoints  = -2   // numbers under any other name
-	listPoints    = -5   // cells hold several names, and the other column does not name each row once
-	unfitPoints   = -8   // one value alone, fractions, dates or prose
-	missingPoints = -0.3 // some rows lack a value
-	sharePoints   = -3   // and if all did
-	placePoints   = -0.02
-	starPoints    = -3
-	synonymPoints = -9
-	proseLength   = 100
+	partPoints    = 0.75  // of a role's points, where it is one word of the name
+	keyPoints     = 1.5   // the name ends in id, name or the like
+	numberPoints  = -2    // numbers under any other name
+	listPoints    = -5    // cells hold several names, and the other column does not name each row once
+	unfitPoints   = -8    // one value alone, fractions, dates or prose
+	missingPoints = -0.3  // some rows lack a value
+	sharePoints   = -3    // times the share of rows that do
+	placePoints   = -0.02 // for each column to its left
+	starPoints    = -3    // one column determines the other
+	synonymPoints = -9    // each column determines the other
+	// proseLength is the length in bytes beyond which a value is prose and not a name.
+	proseLength = 100
 	// shortlist is how many of the best columns are tried in pairs.
 	shortlist = 12
 )
@@ -242,7 +243,7 @@ func (h heading) forNegatives(weight int) []fault.Setting {
 
 // askForLists is the error of rows that differ in length, or nil if they do not.
 func (t *Sheet) askForLists(h heading) error {
-	divided := slices.DeleteFunc(slices.Clone(h.body), func(r row) bool { return r.filled < 2 })
+	divided := h.body.divided()
 	_, agreeing := divided.width()
 	uneven := h.names == nil && len(divided) > 2 && 3*agreeing < 2*len(divided)
 	if t.Options.Format != "" || t.Options.Columns != nil || !uneven && !h.isPadded() {
@@ -253,7 +254,8 @@ func (t *Sheet) askForLists(h heading) error {
 		asGroups    = "%v if a row is a set of items with no name"
 	)
 	var advice error
-	switch isDescription := func(text string) bool { return strings.Contains(text, "://") }; {
+	isDescription := func(text string) bool { return strings.Contains(text, "://") }
+	switch {
 	case most(h.body.column(1), isDescription):
 		advice = fault.Errorf("%v if a row is a set's name, its description and its members", setting("Format", "gmt"))
 	case distinct(h.body.column(0)):

@@ -16,8 +16,8 @@ import (
 	"github.com/twomode-go/twomode/pkg/graphio/internal/scan"
 )
 
-// A speller appends a value that is not null as text.
-type speller func([]byte, parquet.Value) []byte
+// A formatter appends a value that is not null as text.
+type formatter func([]byte, parquet.Value) []byte
 
 const (
 	secondsPerDay = 24 * 60 * 60
@@ -28,8 +28,8 @@ func appendDate(text []byte, date time.Time) []byte {
 	return date.UTC().AppendFormat(text, time.RFC3339Nano)
 }
 
-// spellerOf goes by the footer's element for the types that parquet-go does not know, such as Float16.
-func spellerOf(kind parquet.Type, element format.SchemaElement) speller {
+// formatterOf goes by the footer's element for the types that parquet-go does not know, such as Float16.
+func formatterOf(kind parquet.Type, element format.SchemaElement) formatter {
 	logical := element.LogicalType.Value
 	if kind.LogicalType() != nil {
 		logical = kind.LogicalType().Value
@@ -55,7 +55,7 @@ func spellerOf(kind parquet.Type, element format.SchemaElement) speller {
 		}
 	case nil:
 		if kind.Kind() == parquet.ByteArray || kind.Kind() == parquet.FixedLenByteArray {
-			return spellBytes
+			return formatBytes
 		}
 	case *format.UUIDType:
 		return func(text []byte, v parquet.Value) []byte {
@@ -73,10 +73,10 @@ func spellerOf(kind parquet.Type, element format.SchemaElement) speller {
 			}
 		}
 	}
-	return spellPlain
+	return formatPlain
 }
 
-func spellPlain(text []byte, v parquet.Value) []byte {
+func formatPlain(text []byte, v parquet.Value) []byte {
 	switch v.Kind() {
 	case parquet.Boolean, parquet.Int32:
 		return strconv.AppendInt(text, int64(v.Int32()), 10)
@@ -102,7 +102,8 @@ func decimal(v parquet.Value, scale int) string {
 		units.SetInt64(v.Int64())
 	default: // two's complement, big-endian
 		digits := v.ByteArray()
-		if units.SetBytes(digits); len(digits) > 0 && digits[0] >= 0x80 {
+		units.SetBytes(digits)
+		if len(digits) > 0 && digits[0] >= 0x80 {
 			units.Sub(units, new(big.Int).Lsh(big.NewInt(1), uint(8*len(digits))))
 		}
 	}
@@ -132,9 +133,9 @@ func halfFloat(bits uint16) float64 {
 	return math.NaN()
 }
 
-// spellBytes spells bytes that are not declared to be text. Old writers leave text so,
+// formatBytes formats bytes that are not declared to be text. Old writers leave text so,
 // and anything else is given in hex.
-func spellBytes(text []byte, v parquet.Value) []byte {
+func formatBytes(text []byte, v parquet.Value) []byte {
 	if scan.CheckEncoding(v.ByteArray()) != nil {
 		return hex.AppendEncode(text, v.ByteArray())
 	}
