@@ -10,11 +10,11 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/linalg"
 )
 
-// AlignedTo returns the model with its vectors turned to lie as near as they can to an earlier
+// AlignedTo returns the model with its vectors rotated to lie as near as they can to an earlier
 // model's, over the nodes that the two share by name. Two fits of nearly the same graph choose
 // different axes, so their vectors cannot be compared until this is done.
 //
-// The turn is the rotation of the orthogonal Procrustes problem. It changes no dot product, cosine or score.
+// The rotation solves the orthogonal Procrustes problem. It changes no dot product, cosine or score.
 // If the earlier vectors are longer, these become as long. [Model.Vectors] and the model file have the result.
 func (m *Model) AlignedTo(earlier *Model) (*Model, error) {
 	aligned := *m
@@ -60,15 +60,15 @@ func sharedNodes(a, b *bigraph.Names) (inA, inB []int32) {
 	return inA, inB
 }
 
-// rotated returns the scorer's vectors as the model shows them. Turned axes have no singular values.
+// rotated returns the scorer's vectors as the model shows them. Rotated axes have no singular values.
 func (m *Model) rotated(e *Embedding) *Embedding {
 	if m.rotation.Data == nil {
 		return e
 	}
-	turn := func(vectors Matrix) Matrix {
-		turned := linalg.NewMatrix(vectors.Rows, m.rotation.Cols)
-		linalg.Mul(turned, linalg.Matrix(vectors), m.rotation)
-		return Matrix(turned)
+	rotate := func(vectors Matrix) Matrix {
+		rotated := linalg.NewMatrix(vectors.Rows, m.rotation.Cols)
+		linalg.Mul(rotated, linalg.Matrix(vectors), m.rotation)
+		return Matrix(rotated)
 	}
-	return &Embedding{Top: turn(e.Top), Bottom: turn(e.Bottom)}
+	return &Embedding{Top: rotate(e.Top), Bottom: rotate(e.Bottom)}
 }

@@ -84,8 +84,9 @@ func (e *Embedding) check(g *bigraph.Graph) error {
 		return fmt.Errorf("vectors of %d top and %d bottom nodes do not fit a graph of %d and %d",
 			e.Top.Rows, e.Bottom.Rows, g.NumTop(), g.NumBottom())
 	}
-	if len(e.Top.Data) != e.Top.Rows*e.Dim() || len(e.Bottom.Data) != e.Bottom.Rows*e.Dim() || e.Bottom.Cols != e.Dim() {
-		return fmt.Errorf("not every vector has %d values", e.Dim())
+	dim := e.Dim()
+	if len(e.Top.Data) != e.Top.Rows*dim || len(e.Bottom.Data) != e.Bottom.Rows*dim || e.Bottom.Cols != dim {
+		return fmt.Errorf("not every vector has %d values", dim)
 	}
 	return nil
 }

@@ -27,8 +27,9 @@ var (
 
 const (
 	formatName    = "twomode-model"
-	formatVersion = 2         // adds the events and the rotation, and changes the tuned recommender
-	plainVectors  = "vectors" // the kind of an *Embedding
+	formatVersion = 2            // the one that is written, and the latest that is read
+	plainVectors  = "vectors"    // the kind of an *Embedding
+	zipSignature  = "PK\x03\x04" // the first bytes of any .npz file
 )
 
 type metadata struct {
@@ -106,8 +107,9 @@ func Decode(r io.ReaderAt, size int64) (*Model, error) {
 	}
 	reader, err := npz.Open(r, size)
 	if err != nil {
-		var magic [4]byte
-		if _, _ = r.ReadAt(magic[:], 0); string(magic[:]) != "PK\x03\x04" {
+		var signature [len(zipSignature)]byte
+		_, _ = r.ReadAt(signature[:], 0) // a short read does not match
+		if string(signature[:]) != zipSignature {
 			return nil, ErrNotModel
 		}
 		return nil, damaged(err)

@@ -59,7 +59,7 @@ func (b *batch) draw() {
 func (b *batch) negatives(of []int32) []int32 {
 	start := len(b.drawn)
 	for i, node := range of {
-		if i%256 == 0 && b.ctx.Err() != nil {
+		if i%cancelEvery == 0 && b.ctx.Err() != nil {
 			return of // any nodes will do now
 		}
 		neighbors := b.neighbors(int(node))

@@ -121,7 +121,7 @@ func positiveVectors(n nodes, dim int, s *sample.Source) skipgram.Vectors {
 func quantiles(ctx context.Context, g *bigraph.Graph, parts int) []float32 {
 	cuts := make([]float32, parts-1)
 	for i := range cuts {
-		cuts[i] = math.Float32frombits(uint32(sort.Search(math.MaxInt32, func(bits int) bool {
+		cutBits := sort.Search(math.MaxInt32, func(bits int) bool {
 			rows, within := g.Rows(), 0
 			if ctx.Err() != nil {
 				return true
@@ -132,7 +132,8 @@ func quantiles(ctx context.Context, g *bigraph.Graph, parts int) []float32 {
 				}
 			}
 			return within > (i+1)*(g.NumEdges()-1)/parts
-		})))
+		})
+		cuts[i] = math.Float32frombits(uint32(cutBits))
 	}
 	return cuts
 }

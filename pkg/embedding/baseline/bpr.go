@@ -50,6 +50,7 @@ func pretrain(ctx context.Context, table *autodiff.Var, g *bigraph.Graph, o Opti
 		return err
 	}
 	vectors := scorer.(*embedding.Embedding)
-	copy(table.Data[copy(table.Data, vectors.Top.Data):], vectors.Bottom.Data)
+	copy(table.Data, vectors.Top.Data)
+	copy(table.Data[len(vectors.Top.Data):], vectors.Bottom.Data)
 	return nil
 }

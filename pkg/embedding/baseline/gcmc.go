@@ -65,7 +65,10 @@ func heaviest(g *bigraph.Graph) float32 {
 
 // network has a level for the weights up to each cut, and one for those above.
 func (m GCMC) network(p *autodiff.Params, n nodes, cuts []float32) network {
-	level := func(edge int) int { r, _ := slices.BinarySearch(cuts, n.Weight(edge)); return r }
+	level := func(edge int) int {
+		r, _ := slices.BinarySearch(cuts, n.Weight(edge))
+		return r
+	}
 	levels, dim, dropout := 1+len(cuts), cmp.Or(m.Dim, 64), float32(cmp.Or(m.Dropout, 0.5))
 	width := max(1, cmp.Or(m.Hidden, 96)/levels)
 	tables := several(levels, func() *autodiff.Var { return p.New(n.count, width, 0.05) })

@@ -39,11 +39,14 @@ func join(ctx context.Context, g *bigraph.Graph) nodes {
 	return n
 }
 
+// cancelEvery is how many nodes a serial loop visits between looks at its context.
+const cancelEvery = 256
+
 // all yields each node, until the context is done.
 func (n nodes) all() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for node := range n.count {
-			if node%256 == 0 && n.ctx.Err() != nil || !yield(node) {
+			if node%cancelEvery == 0 && n.ctx.Err() != nil || !yield(node) {
 				return
 			}
 		}

@@ -38,7 +38,7 @@ func (p *perceptron) ScoreRows(dst []float32, tops []int32) {
 	}
 }
 
-// buffers has room for the input of each of layers.
+// buffers returns a matrix for the input of each of layers.
 func (p *perceptron) buffers(pairs int) []linalg.Matrix {
 	buffers := make([]linalg.Matrix, len(p.layers))
 	for i, layer := range p.layers {

@@ -168,9 +168,10 @@ func (t trainer) start(
 ) (*run, error) {
 	n, params := join(ctx, g), autodiff.NewParams(ctx, sample.NewSource(t.Seed, 0))
 	net, err := build(params, g, n)
-	switch err = cmp.Or(err, ctx.Err()); {
-	case err != nil:
+	if err := cmp.Or(err, ctx.Err()); err != nil {
 		return nil, err
+	}
+	switch {
 	case earlier != nil:
 		params.Resume(earlier)
 	case net.pretrain != nil:

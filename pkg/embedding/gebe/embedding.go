@@ -73,7 +73,8 @@ func (e *Embedding) String() string {
 	c := e.Convergence
 	text := fmt.Sprintf("%d dimensions, relative error at most %.1e after %d block products",
 		e.Dim(), c.Error, c.Products)
-	switch last := len(e.SingularValues) - 1; {
+	last := len(e.SingularValues) - 1
+	switch {
 	case c.Error <= c.Tolerance:
 	case last >= 0 && c.Error <= 2*spectral.RoundingError(e.SingularValues[last]):
 		text += ", which is float32's limit for the smallest singular value"

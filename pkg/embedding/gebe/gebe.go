@@ -38,6 +38,9 @@ const (
 	maxDim     = 4096
 )
 
+// leastDivisor is the least length or eigenvalue that is safe to divide by in float32.
+const leastDivisor = 1e-30
+
 // Options are what GEBE and GEBEᵖ have in common.
 type Options struct {
 	// Dim is the length k of a vector, up to 4,096; 0 for 128. A graph of lower rank gets that many.

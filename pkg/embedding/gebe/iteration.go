@@ -182,7 +182,7 @@ func rayleighRitz(
 	linalg.Mul(weighted, vectors, small)
 	for i, value := range e.Values {
 		residual := math.Sqrt(max(0, float64(kernel.Dot(vectors.Row(i), weighted.Row(i)))))
-		bound = max(bound, min(1, residual/(2*max(value, 1e-30))))
+		bound = max(bound, min(1, residual/(2*max(value, leastDivisor))))
 	}
 	return e.Values, vectors, bound
 }

@@ -37,7 +37,8 @@ func (n Normalization) scaling() (spectral.Scaling, error) {
 	case Spectral, Unscaled:
 		return spectral.Scaling{}, nil
 	}
-	return spectral.Scaling{}, fmt.Errorf("there is no normalization %q: use regularized, symmetric or spectral", string(n))
+	return spectral.Scaling{}, fmt.Errorf(
+		"there is no normalization %q: use regularized, symmetric or spectral", string(n))
 }
 
 // matrix returns W, and the scaling and divisor that make it again.

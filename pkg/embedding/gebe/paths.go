@@ -38,7 +38,10 @@ type Paths struct {
 
 // Omega returns ω(0) to ω(τ), less any tail too small to matter in float32.
 func (p Paths) Omega() ([]float64, error) {
-	const least = 1e-6
+	const (
+		least           = 1e-6 // of λ, α and 1 − α
+		negligibleShare = 1e-8 // of the largest weight: below float32's rounding
+	)
 	lambda, alpha, tau := cmp.Or(p.Lambda, defaultLambda), cmp.Or(p.Alpha, defaultAlpha), cmp.Or(p.Tau, defaultTau)
 	law, known := map[Weighting]func(l float64) float64{
 		Poisson:   distuv.Poisson{Lambda: lambda}.Prob,
@@ -59,7 +62,8 @@ func (p Paths) Omega() ([]float64, error) {
 	for l := range omega {
 		omega[l] = law(float64(l))
 	}
-	for negligible := 1e-8 * slices.Max(omega); len(omega) > 2 && omega[len(omega)-1] < negligible; {
+	negligible := negligibleShare * slices.Max(omega)
+	for len(omega) > 2 && omega[len(omega)-1] < negligible {
 		omega = omega[:len(omega)-1]
 	}
 	return omega, nil

@@ -76,7 +76,7 @@ func (p *Proximity) Objective(ctx context.Context, e *embedding.Embedding) (Obje
 	}
 	units, squares := linalg.NewMatrix(tops, e.Dim()), make([]float64, tops)
 	for i := range tops {
-		if length := linalg.Norm(e.Top.Row(i)); length > 1e-30 {
+		if length := linalg.Norm(e.Top.Row(i)); length > leastDivisor {
 			kernel.Scale(float32(1/length), e.Top.Row(i), units.Row(i))
 			squares[i] = 1
 		}

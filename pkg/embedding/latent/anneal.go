@@ -8,11 +8,11 @@ import (
 // These were tuned on planted networks with a high β.
 const (
 	steepBeta    = 3 // up to here, nodes that move alone undo local folds
-	stepsPerBeta = 8 // above 2: the rounds of a cycle, and the sweeps after them
+	stepsPerBeta = 8 // a cycle has this many rounds, and as many sweeps, for each unit of β above 2
 	mostRounds   = 40
 	mostCycles   = 5
-	leastRise    = 0.02 // of β in a cycle, to be worth another
-	noisyRise    = 100  // over the edges: what chance adds to β in a small graph
+	leastRise    = 0.02 // the share by which β must rise in a cycle for another to follow
+	noisyRise    = 100  // divided by the edges, the share by which β rises by chance in a small graph
 
 	leastReach, mostReach     = 3, 60   // of arcGroups, in nodes
 	leastOctaves, mostOctaves = -0.5, 3 // of shortEdgeGroups

@@ -36,14 +36,15 @@ func newInference(g *bigraph.Graph, options Options, clustering clusteringTest) 
 	}
 	firstIncomplete := slices.IndexFunc(components, func(p component) bool { return !p.complete() })
 	s.Mu = components[max(0, firstIncomplete)].roughMu(s.Beta)
-	s.components, s.edgeLengths = slices.DeleteFunc(components, component.complete), newEdgeLengths(float32(s.Beta))
+	s.components = slices.DeleteFunc(components, component.complete)
+	s.edgeLengths = newEdgeLengths(float32(s.Beta))
 	for side, c := range []*Coordinates{&s.Top, &s.Bottom} {
 		view := g.From(bigraph.Side(side))
 		s.priors[side] = newPrior(view)
 		c.Kappa, c.Theta = make([]float64, view.NumTop()), make([]float64, view.NumTop())
 		c.Spread = slices.Repeat([]float64{coverage * math.Pi}, view.NumTop())
 		for node, number := range c.Component {
-			const goldenAngle = 0x9e3779b9
+			const goldenAngle = golden >> 32 // in positions
 			c.Kappa[node] = math.Exp2(float64(s.priors[side].start[view.Degree(node)]))
 			c.Theta[node] = angleOf(uint32(number) * goldenAngle)
 		}
@@ -75,7 +76,7 @@ func (s *inference) locate(ctx context.Context) error {
 	return cmp.Or(err, cmp.Or(errs...))
 }
 
-// fit maps some components, and updates what it is free to of β and μ.
+// fit maps some components, and updates whichever of β and μ are free.
 func (s *inference) fit(ctx context.Context, components []component, e *ensemble) error {
 	for i, p := range components {
 		components[i].shuffle(s.options.Seed)
@@ -104,7 +105,9 @@ func (s *inference) fit(ctx context.Context, components []component, e *ensemble
 	}
 	first := e.chains[0]
 	if e.free == freeBoth {
-		s.Beta, s.edgeLengths = math.Round(float64(first.beta)*1e4)/1e4, first.edgeLengths
+		const fourDecimals = 1e4
+		s.Beta = math.Round(float64(first.beta)*fourDecimals) / fourDecimals
+		s.edgeLengths = first.edgeLengths
 		s.BetaInterval = betaInterval(s.Beta, s.Beta*e.betaError, 1)
 	}
 	if e.free != fixedBoth {

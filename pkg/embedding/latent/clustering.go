@@ -58,7 +58,7 @@ func testClustering(ctx context.Context, g *bigraph.Graph, seed uint64) (Evidenc
 		}
 	}
 	var best Evidence
-	for _, side := range []bigraph.Side{bigraph.Top, bigraph.Bottom} {
+	for _, side := range bothSides {
 		observed, randomized := cycles[0].Of(side), cycles[1].Of(side)
 		e := Evidence{Side: side, Clustering: observed.Mean, Randomized: randomized.Mean}
 		significant := e.Clustering-e.Randomized > leastSigmas*standardError(observed, randomized)

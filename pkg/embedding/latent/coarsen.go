@@ -75,17 +75,19 @@ func coarsen(ctx context.Context, g *bigraph.Graph, fewEnough int) (levels []*le
 	}
 	scratch := make([]link, len(l.links))
 	wide := float64(l.len()) / 8 // from here the limit grows slowly, so as not to overshoot
-	for limit := min(firstLimit, wide); ; {
+	limit := min(firstLimit, wide)
+	for {
 		levels = append(levels, l)
 		if l.len() <= fewEnough {
 			return levels, nil
 		}
 		clusters := l.len()
 		// A level is worth keeping only if it merges three nodes in ten.
-		for ; 10*clusters > 7*l.len(); limit = clamp(wide, leastGrowth*limit, mostGrowth*limit) {
+		for 10*clusters > 7*l.len() {
 			if clusters, err = l.cluster(ctx, float32(limit)); err != nil {
 				return nil, err
 			}
+			limit = clamp(wide, leastGrowth*limit, mostGrowth*limit)
 		}
 		if l, err = l.contract(ctx, clusters, scratch); err != nil {
 			return nil, err
@@ -178,8 +180,10 @@ func (l *level) contract(ctx context.Context, clusters int, scratch []link) (*le
 			}
 		}
 		next.offsets = append(next.offsets, int64(len(next.links)))
-		for row, i := next.row(c), 0; i < len(row); i++ {
-			row[i].weight, weights[row[i].to] = weights[row[i].to], 0
+		row := next.row(c)
+		for i := range row {
+			row[i].weight = weights[row[i].to]
+			weights[row[i].to] = 0
 		}
 	}
 	next.links = slices.Clone(next.links)

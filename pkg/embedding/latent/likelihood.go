@@ -5,7 +5,7 @@ import "github.com/twomode-go/twomode/pkg/internal/kernel"
 // lanes is how many trials the kernel scores at once.
 const lanes = kernel.Lanes
 
-// trials are settings of one node, with room for the kernel's answer.
+// trials are settings of one node, and the kernel's sums for them.
 type trials struct {
 	kernel.Trials
 	sums kernel.PairSums

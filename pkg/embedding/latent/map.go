@@ -102,3 +102,14 @@ func newDirections(n, dim int) [][]float64 {
 	}
 	return directions
 }
+
+// eachInLargest visits the nodes of the largest component.
+func (m *Map) eachInLargest(visit func(side bigraph.Side, node int)) {
+	for _, side := range bothSides {
+		for node, component := range m.side(side).Component {
+			if component == 0 {
+				visit(side, node)
+			}
+		}
+	}
+}

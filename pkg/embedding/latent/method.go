@@ -37,9 +37,9 @@ const defaultChains = 4
 
 // The tempered fit, as tuned for Recall@20 on openflights and human-gem.
 const (
-	temperedHeat      = 0.07
-	temperedSteepness = 0.5 // β/D
-	temperedHidden    = 0.7
+	temperedTemperature = 0.07
+	temperedSteepness   = 0.5 // β/D
+	temperedHidden      = 0.7
 )
 
 // Name is "latent".
@@ -127,7 +127,7 @@ func (o Method) fit(ctx context.Context, g *bigraph.Graph) (*sphere.Predictor, e
 		settings.Draws = max(1, affordableDraws(g, o.Dim)/min(2, chains))
 	} else {
 		options.Beta = temperedSteepness * float64(o.Dim)
-		settings.FixBeta, settings.Hidden, settings.Temperature = true, temperedHidden, temperedHeat
+		settings.FixBeta, settings.Hidden, settings.Temperature = true, temperedHidden, temperedTemperature
 	}
 	predictor := &sphere.Predictor{Hidden: settings.Hidden}
 	for range chains {

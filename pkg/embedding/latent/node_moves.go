@@ -36,7 +36,7 @@ const (
 	kappaSharpness = 1.15
 )
 
-// begin readies the sampler for a chunk of nodes, forgetting the last.
+// begin resets the sampler for a chunk of nodes.
 func (n *nodeSampler) begin(c *chain, p pass, seed uint64, chunk int) {
 	n.parameters, n.tree, n.precision = c.parameters, &c.tree, p.precision
 	n.own, n.other = &c.sides[p.side], &c.sides[1-p.side]
@@ -46,7 +46,8 @@ func (n *nodeSampler) begin(c *chain, p pass, seed uint64, chunk int) {
 		n.lists[i].sources = n.lists[i].sources[:0]
 	}
 	for lane := range lanes {
-		point := c.moved(float64(lane%9/3-1), float64(lane%3-1))
+		slope, intercept := lane/3%3-1, lane%3-1 // lanes past the ninth repeat the stencil
+		point := c.moved(float64(slope), float64(intercept))
 		n.stencil.LogScale[lane], n.stencil.Beta[lane] = point.logMu, point.beta
 	}
 }
@@ -99,7 +100,8 @@ func (n *nodeSampler) step(node int32) {
 	for lane := range lanes {
 		trials.Position[lane] += uint32(lane-present) * uint32(spacing)
 	}
-	weights := trials.logLikelihoods(n.neighbors, n.others(*at, spacing*float32(max(present, lanes-1-present))))
+	farthest := spacing * float32(max(present, lanes-1-present))
+	weights := trials.logLikelihoods(n.neighbors, n.others(*at, farthest))
 	at.Position = trials.Position[n.pick(&weights)]
 }
 
@@ -151,9 +153,11 @@ func (n *nodeSampler) jump(node int32, lengths *edgeLengths) {
 		scale = turn / 2
 	}
 	var drawn [lanes]float32
-	for lane, random := 1, n.rng.Uint64(); lane < lanes; lane++ {
-		random *= 0xd1342543de82ef95 // a multiplicative congruential generator: cheap, and good in its high bits
-		drawn[lane] = scale * lengths[random>>(64-quantileBits)]
+	const multiplier = 0xd1342543de82ef95 // of a congruential generator, which is cheap and good in its high bits
+	state := n.rng.Uint64()
+	for lane := 1; lane < lanes; lane++ {
+		state *= multiplier
+		drawn[lane] = scale * lengths[state>>(64-quantileBits)]
 		trials.Position[lane] = shifted(around.Position, drawn[lane])
 	}
 	// Each trial weighs its edges' likelihood over its chance of being drawn. From β = 1 up the pivot's edge cancels.

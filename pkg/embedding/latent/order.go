@@ -138,8 +138,10 @@ func (l *layout) relocated(node int, blur float32, round int, scratch *scratch) 
 	phase := float32(round*5%8) / 8 // differs by round, so that other neighbors are tried
 	lane, reached := 1, step*phase
 	for _, source := range sources {
-		for reached += source.Weight; reached >= step && lane < lanes; reached -= step {
+		reached += source.Weight
+		for reached >= step && lane < lanes {
 			trials.Position[lane] = source.Position
+			reached -= step
 			lane++
 		}
 	}

@@ -6,6 +6,12 @@ import (
 	"sync"
 )
 
+// golden is 2⁶⁴ over the golden ratio. Its multiples lie far apart.
+const golden = 0x9e3779b97f4a7c15
+
+// nextSeed is far from the seeds that a user would try next.
+func nextSeed(seed uint64) uint64 { return seed + golden }
+
 const gumbelCount = 4096
 
 // gumbels are drawn once, since a logarithm for each lane would cost more than the likelihood.
@@ -24,7 +30,7 @@ type chooser struct {
 	rng      rand.PCG
 }
 
-func (c *chooser) seed(seed uint64, chunk int) { c.rng.Seed(seed, uint64(chunk)*0x9e3779b97f4a7c15) }
+func (c *chooser) seed(seed uint64, chunk int) { c.rng.Seed(seed, uint64(chunk)*golden) }
 
 // pick draws a lane with odds of 2^weight, by the Gumbel-max trick, or else takes the best.
 func (c *chooser) pick(weights *[lanes]float64) int {
@@ -43,54 +49,3 @@ func (c *chooser) pick(weights *[lanes]float64) int {
 	}
 	return best
 }
-
-const quantileBits = 10
-
-// edgeLengths are evenly spaced quantiles of an edge's signed length over μκλ, whose density is 1/(1 + |x|^β).
-type edgeLengths [1 << quantileBits]float32
-
-// Integrals over an edge's length go by steps of its logarithm.
-const (
-	octaveStep, firstOctave = 1.0 / 4, -10
-	circleOctaves           = 24  // as far as a circle can be long
-	anyOctaves              = 120 // and as far as at the least β, where the reach is minute
-)
-
-func octaveOf(step int) float64 { return firstOctave + octaveStep*float64(step) }
-
-// edgeLengthMasses is the integral of 1/(1 + x^β) from 0 to 2^octaveOf(step), for each step.
-func edgeLengthMasses(beta, lastOctave float64) []float64 {
-	masses := make([]float64, 1+int((lastOctave-firstOctave)/octaveStep))
-	masses[0] = math.Exp2(firstOctave)
-	for step := 1; step < len(masses); step++ {
-		octave := octaveOf(step) - octaveStep/2
-		masses[step] = masses[step-1] + math.Ln2*octaveStep*math.Exp2(octave)/(1+math.Exp2(beta*octave))
-	}
-	return masses
-}
-
-// newEdgeLengths takes β from 1 up. Below that most edges are about as long as the circle, whatever μκλ
-// is, so the lengths are shares of half the circle, with the density |x|^−weakPower.
-func newEdgeLengths(beta float32) *edgeLengths {
-	var lengths edgeLengths
-	masses := edgeLengthMasses(float64(beta), circleOctaves)
-	half, step := len(lengths)/2, 0
-	for q := range half {
-		share := (float64(q) + 0.5) / float64(half)
-		if beta < 1 {
-			lengths[q] = float32(math.Pow(share, 1/(1-float64(weakPower(beta)))))
-		} else {
-			want := masses[0] + (masses[len(masses)-1]-masses[0])*share
-			for masses[step+1] < want {
-				step++
-			}
-			part := (want - masses[step]) / (masses[step+1] - masses[step])
-			lengths[q] = float32(math.Exp2(octaveOf(step) + octaveStep*part))
-		}
-		lengths[half+q] = -lengths[q]
-	}
-	return &lengths
-}
-
-// weakPower is β, but not so near 1 that nearly all lengths would be 0.
-func weakPower(beta float32) float32 { return min(beta, 0.85) }

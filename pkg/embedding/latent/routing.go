@@ -33,7 +33,7 @@ type Routing struct {
 	// Stretch is the mean, over the messages that arrive, of their hops over those of a shortest path.
 	Stretch float64 `json:"stretch"`
 
-	// ShuffledSuccess is Success with the directions dealt out at random, which is what the degrees alone achieve.
+	// ShuffledSuccess is Success with the directions shuffled, which is what the degrees alone achieve.
 	ShuffledSuccess float64 `json:"shuffled_success"`
 }
 

@@ -18,7 +18,8 @@ const bands = 12
 // on a circle. It is sliced optimal transport: along one random axis after another, the nodes move on
 // their meridians toward the heights that their ranks would have on an evenly covered sphere.
 func equalizeSphere(ctx context.Context, directions linalg.Matrix, seed uint64) error {
-	const mostAxes = 200 // more no longer lower the angle error on planted networks
+	const mostAxes = 200          // more no longer lower the angle error on planted networks
+	const leastSquaredSine = 1e-6 // of a node's angle from the axis, so that one at a pole stays finite
 	half := float64(directions.Cols-1) / 2
 	var borders [bands + 1]float32
 	for band := range borders {
@@ -38,7 +39,7 @@ func equalizeSphere(ctx context.Context, directions linalg.Matrix, seed uint64) 
 		for node := range heights {
 			height, band := kernel.Dot(axis, directions.Row(node)), uint8(0)
 			for _, border := range borders[1:bands] {
-				band += uint8(math.Float32bits(border-height) >> 31)
+				band += uint8(math.Float32bits(border-height) >> 31) // 1 if the height is above the border
 			}
 			heights[node], bandOf[node] = height, band
 			counts[band]++
@@ -47,7 +48,7 @@ func equalizeSphere(ctx context.Context, directions linalg.Matrix, seed uint64) 
 		for node, from := range heights {
 			band, row := bandOf[node], directions.Row(node)
 			to := moved[band] + (moved[band+1]-moved[band])*(from-borders[band])/(borders[band+1]-borders[band])
-			scale := float32(math.Sqrt(float64(max(0, 1-to*to) / max(1e-6, 1-from*from))))
+			scale := float32(math.Sqrt(float64(max(0, 1-to*to) / max(leastSquaredSine, 1-from*from))))
 			for k, along := range axis {
 				row[k] = scale*row[k] + (to-scale*from)*along
 			}

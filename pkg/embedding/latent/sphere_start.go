@@ -209,7 +209,8 @@ func principalComponents(rows linalg.Matrix, count int) linalg.Matrix {
 
 // toUnit scales a vector to length 1, unless it is about 0.
 func toUnit(x []float32) {
-	if length := linalg.Norm(x); length > 1e-30 {
+	const leastLength = 1e-30 // whose inverse fits a float32
+	if length := linalg.Norm(x); length > leastLength {
 		kernel.Scale(float32(1/length), x, x)
 	}
 }

@@ -14,8 +14,10 @@ import (
 // The numbers of sweeps were tuned on planted networks.
 const (
 	leastSweeps, mostSweeps = 10, 30
-	cheapWork               = 2e5 // edges times sweeps that a small graph gets, as they take no time
-	sweepsPerBeta           = 8   // above 1: under a steep curve, nodes move slowly
+	cheapWork               = 2e5 // edges times sweeps; a small graph gets more sweeps, up to this much work
+	sweepsPerBeta           = 8   // for each unit of β above 1, as nodes move slowly under a steep curve
+	equalizeEvery           = 3   // sweeps
+	lastPlainSweeps         = 2   // have no equalizing
 	climbSweeps             = 2
 	betaWindow              = 4   // β is the mean over this many sweeps
 	stencilEdges            = 1e6 // β and μ are fitted to a sample of about this many edges
@@ -72,7 +74,7 @@ func (e *ensemble) sample(ctx context.Context) error {
 	var betas []float64
 	for sweep := 0; sweep < sweeps; sweep++ {
 		e.report.Report("fitting the map", sweep, sweeps)
-		if sweep%3 == 2 && sweep+2 < sweeps {
+		if (sweep+1)%equalizeEvery == 0 && sweep+lastPlainSweeps < sweeps {
 			for _, c := range e.chains {
 				c.equalize()
 			}

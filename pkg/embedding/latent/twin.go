@@ -22,8 +22,10 @@ func (m *Map) Twin(ctx context.Context, options model.Options) (*bigraph.Graph, 
 		}
 		return twin.Renamed(m.Graph.TopNames(), m.Graph.BottomNames())
 	}
-	// A Ring takes as long to set up as this many pairs take one by one.
-	const fewPairs, stream = 2000, 0x7477696e
+	const (
+		fewPairs = 2000       // a Ring takes as long to set up as this many pairs take one by one
+		stream   = 0x7477696e // "twin" in ASCII
+	)
 	var edges bigraph.EdgeList
 	add := func(top, bottom int32) {
 		edges.Top, edges.Bottom = append(edges.Top, top), append(edges.Bottom, bottom)

@@ -89,7 +89,7 @@ func (m *Map) Validate(ctx context.Context, options ValidateOptions) (*Validatio
 	}
 	add("edges", func(p profile) float64 { return float64(p.edges) })
 	add("4-cycles", func(p profile) float64 { return p.cycles.Count })
-	for _, side := range []bigraph.Side{bigraph.Top, bigraph.Bottom} {
+	for _, side := range bothSides {
 		add(fmt.Sprintf("largest %v degree", side), func(p profile) float64 { return float64(p.degrees[side].Max()) })
 		add(fmt.Sprintf("%v pairs with m ≥ 2", side), func(p profile) float64 {
 			return float64(p.common[side].AtLeast(2).Total())
@@ -156,14 +156,15 @@ func (m *Map) connection(ctx context.Context) (curves Curves, err error) {
 	for _, bottom := range bottoms {
 		scales[bottom] = inverse(at.Bottom.Kappa[bottom])
 	}
-	for i := 0; i < len(tops); i += 1 + len(tops)*len(bottoms)*(m.Dim+1)/mostPairs {
+	stride := 1 + len(tops)*len(bottoms)*(m.Dim+1)/mostPairs
+	for i := 0; i < len(tops); i += stride {
 		if err := ctx.Err(); err != nil {
 			return Curves{}, err
 		}
 		from, scale := at.Top.Direction[tops[i]], m.radius()*inverse(at.Mu*at.Top.Kappa[tops[i]])
 		bin := func(bottom int32) int {
 			x := float32(model.AngleBetween(from, at.Bottom.Direction[bottom]) * scale * scales[bottom])
-			return min(max(int(math.Float32bits(x*x)>>23)-127-firstBin, 0), len(pairs)-1)
+			return min(max(floorLog2(x*x)-firstBin, 0), len(pairs)-1)
 		}
 		for _, bottom := range bottoms {
 			pairs[bin(bottom)]++

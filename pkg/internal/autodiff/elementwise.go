@@ -112,9 +112,10 @@ func (t *Tape) mask(share float32) []float32 {
 
 // Normalize scales each row of x to length 1. Rows of zeros stay so.
 func (t *Tape) Normalize(x *Var) *Var {
+	const epsilon = 1e-12 // added to a squared length, so that 0 can be divided by
 	out, scales := t.scratch(x.Rows, x.Cols), t.scratch(x.Rows, 1).Data
 	t.eachRow(out, func(i int, row []float32) {
-		scales[i] = float32(1 / math.Sqrt(float64(kernel.Dot(x.Row(i), x.Row(i)))+1e-12))
+		scales[i] = float32(1 / math.Sqrt(float64(kernel.Dot(x.Row(i), x.Row(i)))+epsilon))
 		kernel.Scale(scales[i], x.Row(i), row)
 	})
 	return t.record(out, func(grad linalg.Matrix) {

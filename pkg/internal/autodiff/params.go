@@ -35,7 +35,8 @@ func (p *Params) New(rows, cols int, spread float32) *Var {
 	zeros := func() []float32 { return linalg.NewMatrix(rows, cols).Data }
 	w := &weight{Var: Var{linalg.NewMatrix(rows, cols), zeros()}, mean: zeros(), square: zeros()}
 	for r := 0; r < rows && p.ctx.Err() == nil; r++ {
-		for row, i := w.Row(r), 0; i < cols; i++ {
+		row := w.Row(r)
+		for i := range row {
 			row[i] = (2*p.source.Float32() - 1) * spread
 		}
 	}

@@ -34,7 +34,8 @@ func (t *Tape) Concat(parts ...*Var) *Var {
 // Stack sets upper above lower.
 func (t *Tape) Stack(upper, lower *Var) *Var {
 	out := t.scratch(upper.Rows+lower.Rows, upper.Cols)
-	copy(out.Data[copy(out.Data, upper.Data):], lower.Data)
+	copy(out.Data, upper.Data)
+	copy(out.Data[len(upper.Data):], lower.Data)
 	return t.record(out, func(grad linalg.Matrix) {
 		t.addScaled(upper, 1, grad.Data[:len(upper.Data)])
 		t.addScaled(lower, 1, grad.Data[len(upper.Data):])

@@ -15,7 +15,7 @@ type prior [components]normal
 
 const (
 	components     = 4
-	leastDeviation = 0.15 // of a component, in bits: narrower would hold the biases too fast to sample
+	leastDeviation = 0.15 // of a component, in bits: under a narrower one the biases would hardly move
 )
 
 type normal struct {
@@ -26,7 +26,7 @@ type normal struct {
 // newPrior gives each component a run of the sorted biases, and makes it wider than that run.
 func newPrior(biases []float64) (p prior) {
 	slices.Sort(biases)
-	cuts := [components + 1]float64{0, 0.35, 0.75, 0.95, 1}
+	cuts := [components + 1]float64{0, 0.35, 0.75, 0.95, 1} // quantiles, with short runs in the upper tail
 	for i := range p {
 		first := int(cuts[i] * float64(len(biases)))
 		end := max(first+1, int(cuts[i+1]*float64(len(biases))))

@@ -42,9 +42,10 @@ type side struct {
 }
 
 func newSampler(g *bigraph.Graph, start [2]linalg.Matrix, options Options) *sampler {
+	const stream = 0x737068657265 // "sphere" in ASCII
 	s := &sampler{
 		beta: options.Beta, fixedBeta: options.FixBeta, hidden: float32(options.Hidden),
-		effort: options.Effort, rng: rand.NewPCG(options.Seed, 0x737068657265), workers: parallel.PerWorker[*worker](),
+		effort: options.Effort, rng: rand.NewPCG(options.Seed, stream), workers: parallel.PerWorker[*worker](),
 	}
 	for i := range s.sides {
 		s.sides[i].place(g.From(bigraph.Side(i)), start[i])
@@ -115,8 +116,10 @@ func (s *sampler) refresh(turn int) error {
 		}
 		if turn > 0 {
 			biases := side.someBiases(turn)
-			side.prior.refit(biases)
-			side.prior.refit(biases)
+			const rounds = 2 // of expectation–maximization
+			for range rounds {
+				side.prior.refit(biases)
+			}
 		}
 	})
 	return s.covariance.Inverse(s.information())
@@ -157,7 +160,8 @@ func (s *sampler) worker(thread int, seed uint64, task int) *worker {
 	if s.workers[thread] == nil {
 		s.workers[thread] = new(worker)
 	}
-	s.workers[thread].rng.Seed(seed, uint64(task)*0x9e3779b97f4a7c15)
+	const golden = 0x9e3779b97f4a7c15 // 2⁶⁴ over the golden ratio, which spreads small numbers over the state
+	s.workers[thread].rng.Seed(seed, uint64(task)*golden)
 	return s.workers[thread]
 }
 

@@ -31,7 +31,7 @@ const (
 	friction       = 0.26 // the share of a velocity that is lost in a unit of time
 	newtonGain     = 0.5
 
-	// The start is rough, and at full heat it could melt before β has risen to hold it.
+	// At the full temperature, the start's order could be lost while β is still low.
 	firstTemperature = 0.3 // as a share of the last, which is reached halfway through the warm-up
 
 	// The masses follow the forces quickly at first. Later that would bias the samples.
@@ -46,7 +46,8 @@ func (s *sampler) iterate(ctx context.Context, step int, temperature float64) er
 		}
 	}
 	t := &s.thermostat
-	if moving := float32(step - stillSteps); step < s.effort.warmup*3/4 {
+	if step < s.effort.warmup*3/4 {
+		moving := float32(step - stillSteps)
 		t.step = warmupStepSize * min(1, max(0, moving/stillSteps))
 		t.adaptation = max(1/max(1, moving+1), quickAdaptation)
 	} else {
@@ -59,8 +60,8 @@ func (s *sampler) iterate(ctx context.Context, step int, temperature float64) er
 	}
 	top, bottom := s.sides[0].rows, s.sides[1].rows
 	freedoms := float64((top.Rows + bottom.Rows) * (top.Cols - 1))
-	warmth := firstTemperature + (1-firstTemperature)*min(1, 2*float64(step)/float64(s.effort.warmup))
-	t.regulate(tally.squaredSpeed/freedoms, warmth*temperature)
+	share := firstTemperature + (1-firstTemperature)*min(1, 2*float64(step)/float64(s.effort.warmup))
+	t.regulate(tally.squaredSpeed/freedoms, share*temperature)
 	if step < densitySteps {
 		s.matchDensity(&tally)
 	} else {

@@ -8,6 +8,7 @@ const (
 	forcePower     = 0.6 // the force is this power of the chance, as a few near pairs make most of the variance
 	mostPerStratum = 4   // partners; a cell that would give more is opened
 	enoughFactor   = 25  // no rate need be more than this many times the force
+	rateRounds     = 4   // of rateFactor, for the final rates
 	fewNodes       = 256 // a side this small is summed whole
 )
 
@@ -68,7 +69,7 @@ func (s *stratifier) stratify(strata []stratum, budget float32) []stratum {
 			}
 		}
 	}
-	factor := s.rateFactor(budget, 4)
+	factor := s.rateFactor(budget, rateRounds)
 	for _, c := range s.candidates {
 		cell := &s.other.cells[c.cell]
 		strata = append(strata, stratum{cell.lo, cell.hi, max(1, 1/(factor*c.force))})
