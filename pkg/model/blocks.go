@@ -8,7 +8,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 )
 
-// BlockModel is a degree-corrected block model with planted groups. Each side is dealt at random into
+// BlockModel is a degree-corrected block model with planted groups. Each side is divided at random into
 // blocks of equal size, and block r on top goes with block r at the bottom. Two nodes are joined with
 // probability μκλ/(1 + μκλ), where μ has one value within a block and another between blocks.
 type BlockModel struct {
@@ -42,8 +42,8 @@ func (m BlockModel) Sample(ctx context.Context, options Options) (*BlockNetwork,
 	if err != nil {
 		return nil, err
 	}
-	top := BlockNodes{kappas[bigraph.Top], m.deal(m.N, stream(options.Seed, topAngles, 0))}
-	bottom := BlockNodes{kappas[bigraph.Bottom], m.deal(m.M, stream(options.Seed, bottomAngles, 0))}
+	top := BlockNodes{kappas[bigraph.Top], m.assignBlocks(m.N, stream(options.Seed, topAngles, 0))}
+	bottom := BlockNodes{kappas[bigraph.Bottom], m.assignBlocks(m.M, stream(options.Seed, bottomAngles, 0))}
 
 	all, byBlock := heaviestFirst(bottom.Kappa), make([][]candidate, m.Blocks)
 	for _, c := range all {
@@ -71,7 +71,7 @@ func (m BlockModel) Sample(ctx context.Context, options Options) (*BlockNetwork,
 
 func oddsToProbability(odds float64) float64 { return odds / (1 + odds) }
 
-// tune finds the two values of μ that give so many edges, on average over the ways of dealing the nodes.
+// tune finds the two values of μ that give so many edges, on average over the assignments of nodes to blocks.
 func (m BlockModel) tune(kappas [2][]float64, edges float64) (within, between float64, err error) {
 	if most := min(m.N, m.M); m.Blocks < 1 || m.Blocks > most {
 		return 0, 0, fmt.Errorf("there are %d blocks: there must be from 1 to %d, the smaller side's size",
@@ -101,7 +101,7 @@ func (m BlockModel) tune(kappas [2][]float64, edges float64) (within, between fl
 	return within, between, nil
 }
 
-func (m BlockModel) deal(nodes int, random *source) []int32 {
+func (m BlockModel) assignBlocks(nodes int, random *source) []int32 {
 	blocks := make([]int32, nodes)
 	for node, place := range rand.New(random).Perm(nodes) {
 		blocks[node] = int32(place % m.Blocks)

@@ -70,8 +70,8 @@ func (c Curveball) Fit(_ context.Context, g *bigraph.Graph) (Sampler, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The first network must forget g, or a test would be biased. A trace of the one before
-	// only costs precision, and after three sweeps it is slight (docs/ecology.md).
+	// The first network must be independent of g, or a test would be biased. Correlation with the one
+	// before only costs precision, and after three sweeps it is slight (docs/ecology.md).
 	further := (3*first + 7) / 8
 	return func(seed uint64) Draw {
 		chain, sweeps := newChain(g, seed), first

@@ -23,7 +23,7 @@
 //
 // Angles are in radians. The ring has radius N/2π, so top nodes have density 1.
 // Nodes are named t0, t1, … and b0, b1, …, and their order says nothing about their
-// place. Samplers are exact, take time about linear in nodes and edges (but for
-// spheres of many dimensions), and give the
-// same graph for the same seed on any number of threads.
+// place. Samplers are exact, take time about linear in nodes and edges (except on
+// spheres of many dimensions), and give the same graph for the same seed on any
+// number of threads.
 package model

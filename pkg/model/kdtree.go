@@ -109,7 +109,8 @@ func (t *kdTree) split(ctx context.Context, number int) {
 
 // partition puts first the nodes that lie below a value on an axis, and returns where the others start.
 func (t *kdTree) partition(lo, hi, axis int, value float64) int {
-	for hi--; ; lo, hi = lo+1, hi-1 {
+	hi-- // the last position
+	for {
 		for lo <= hi && t.direction(lo)[axis] < value {
 			lo++
 		}
@@ -120,6 +121,7 @@ func (t *kdTree) partition(lo, hi, axis int, value float64) int {
 			return lo
 		}
 		t.swap(lo, hi)
+		lo, hi = lo+1, hi-1
 	}
 }
 

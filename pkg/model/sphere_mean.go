@@ -58,7 +58,8 @@ func (l linkLaw) quadratureCuts(dim int, scale float64) []float64 {
 	narrowest := max(min(halfway, 0), -deepest) - negligible/float64(dim)
 
 	cuts := []float64{narrowest, widest}
-	for depth := 0.25; widest-depth > narrowest; depth = max(depth+0.25, 1.3*depth) {
+	const leastStep, growth = 0.25, 1.3 // of the depth below the widest angle, from one cut to the next
+	for depth := leastStep; widest-depth > narrowest; depth = max(depth+leastStep, growth*depth) {
 		cuts = append(cuts, widest-depth)
 	}
 	for _, logOdds := range []float64{-16, -8, -4, -2, 0, 2, 4, 8, 16} {

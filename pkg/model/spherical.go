@@ -48,8 +48,8 @@ func (m Spherical) Place(ctx context.Context, options Options) (*Sphere, error) 
 	if err := checkGeometry(m.Dim, m.Beta); err != nil {
 		return nil, err
 	}
-	kappas, edges, err := drawHidden(ctx, Model{N: m.N, M: m.M, Top: m.Top, Bottom: m.Bottom, MeanDegree: m.MeanDegree},
-		m.Dim, options.Seed)
+	degrees := Model{N: m.N, M: m.M, Top: m.Top, Bottom: m.Bottom, MeanDegree: m.MeanDegree}
+	kappas, edges, err := drawHidden(ctx, degrees, m.Dim, options.Seed)
 	if err != nil {
 		return nil, err
 	}

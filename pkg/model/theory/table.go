@@ -131,7 +131,8 @@ func (t *Table) Distribution() func(common int) float64 {
 				continue
 			}
 			t.profile(pair).average(func(log2Common, share float64) {
-				shares[max(0, min(len(shares)-1, int((log2Common-least)*perOctave+0.5)))] += weight * share
+				bin := int((log2Common-least)*perOctave + 0.5)
+				shares[max(0, min(len(shares)-1, bin))] += weight * share
 			})
 		}
 	}

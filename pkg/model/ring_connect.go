@@ -20,8 +20,14 @@ func (r *Ring) Connect(ctx context.Context, options Options) (*bigraph.Graph, er
 	}
 	var tops, bottoms []*band
 	var sides errgroup.Group
-	sides.Go(func() (err error) { tops, err = newBands(ctx, r.Top); return err })
-	sides.Go(func() (err error) { bottoms, err = newBands(ctx, r.Bottom); return err })
+	sides.Go(func() (err error) {
+		tops, err = newBands(ctx, r.Top)
+		return err
+	})
+	sides.Go(func() (err error) {
+		bottoms, err = newBands(ctx, r.Bottom)
+		return err
+	})
 	if err := sides.Wait(); err != nil {
 		return nil, err
 	}

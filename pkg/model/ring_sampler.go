@@ -51,7 +51,8 @@ func newEdgeSampler(table *boundTable) *edgeSampler {
 // call. A pair's x is scale·distance times the ratios of both its sites.
 func (w *edgeSampler) join(sites []site, b *band, scale float64) []uint64 {
 	w.found = w.found[:0]
-	for w.batch = range slices.Chunk(sites, batchSize) {
+	for batch := range slices.Chunk(sites, batchSize) {
+		w.batch = batch
 		for i, s := range w.batch {
 			w.starts[i], w.scales[i] = b.search(s.angle), scale*float64(s.ratio)
 		}
@@ -119,7 +120,8 @@ func (w *edgeSampler) scanFrom(s site, scale float64, sites []site, at, step int
 		edges, random := 0, w.random
 		for ; run > 0; run-- {
 			t := &sites[at]
-			if last = distance(s.angle, t.angle, step); last < 0 {
+			last = distance(s.angle, t.angle, step)
+			if last < 0 {
 				break
 			}
 			x, u := scale*float64(last)*float64(t.ratio), random.Uint64()
