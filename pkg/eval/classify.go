@@ -35,7 +35,8 @@ func Classify(
 		return Metrics{}, err
 	}
 	if _, saved := scorer.(savedScorer); saved {
-		return Metrics{}, errors.New("a saved model can be tested only on its lists: use the ranking or heaviest protocol")
+		return Metrics{}, errors.New(
+			"a saved model can be tested only on its lists: use the ranking or heaviest protocol")
 	}
 	if !(options.C >= 0) || math.IsInf(options.C, 0) {
 		return Metrics{}, fmt.Errorf("the weight of the loss is %v: C must be finite and above 0", options.C)

@@ -56,8 +56,14 @@ func (m *regression) fit(
 	squares := &embedding.Embedding{Top: squared(ctx, vectors.Top), Bottom: squared(ctx, vectors.Bottom)}
 	m.measure(describe(ctx, squares, pairs))
 	result, err := optimize.Minimize(optimize.Problem{
-		Func:   func(point []float64) float64 { m.evaluate(point); return m.loss },
-		Grad:   func(gradient, point []float64) { m.evaluate(point); copy(gradient, m.gradient) },
+		Func: func(point []float64) float64 {
+			m.evaluate(point)
+			return m.loss
+		},
+		Grad: func(gradient, point []float64) {
+			m.evaluate(point)
+			copy(gradient, m.gradient)
+		},
 		Status: func() (optimize.Status, error) { return optimize.NotTerminated, ctx.Err() },
 	}, make([]float64, len(m.mean)+1), &optimize.Settings{
 		MajorIterations:   mostIterations,

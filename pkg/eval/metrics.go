@@ -67,7 +67,8 @@ func auc(positives, negatives []float32) (roc, pr float64) {
 	below, upTo := 0, 0 // how many negatives score less than the threshold, and no more
 	for first, next := 0, 0; first < len(positives); first = next {
 		threshold := positives[first]
-		for next++; next < len(positives) && positives[next] == threshold; {
+		next = first + 1
+		for next < len(positives) && positives[next] == threshold {
 			next++
 		}
 		for below < len(negatives) && negatives[below] < threshold {

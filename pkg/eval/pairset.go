@@ -9,7 +9,7 @@ import (
 type pair struct{ top, bottom int32 }
 
 // A pairSet has a bit for every pair of a dense graph, and is a hash table for a sparse
-// one. Either way a look-up is one read of memory, where a map and two graphs take six.
+// one. Either way a look-up is about one read of memory.
 type pairSet struct {
 	bottoms uint64
 	words   []uint64
@@ -32,7 +32,8 @@ func (s *pairSet) find(p pair) (word *uint64, mark uint64) {
 	high, low := bits.Mul64(number, golden)
 	at, _ := bits.Mul64((high^low)*golden, uint64(len(s.words)))
 	for s.words[at] != 0 && s.words[at] != number+1 {
-		if at++; at == uint64(len(s.words)) {
+		at++
+		if at == uint64(len(s.words)) {
 			at = 0
 		}
 	}

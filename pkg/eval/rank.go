@@ -51,7 +51,7 @@ func Rank(ctx context.Context, scorer embedding.Scorer, split Split, options Ran
 	}
 	s := newListScorer(options.N, split.Test.NumBottom())
 	for i, top := range tops {
-		if i%256 == 0 && ctx.Err() != nil {
+		if i%nodesAtOnce == 0 && ctx.Err() != nil {
 			return Metrics{}, ctx.Err()
 		}
 		hidden := split.Train.Neighbors(int(top))
@@ -176,20 +176,21 @@ func (s *listScorer) add(list []embedding.Scored, hidden, truth []int32) {
 	s.mark(truth, hit)
 	s.mark(hidden, skip)
 	var hits, gain float64
-	for i, place := 0, 0; i < len(list) && place < s.n; i, place = i+1, place+1 {
+	place := 0
+	for i := 0; i < len(list) && place < s.n; i++ {
 		node := list[i].Node
-		s.listed[node] = s.listed[node] || s.marks[node] != skip
-		switch s.marks[node] {
-		case miss:
-		case skip:
-			place--
-		case hit:
+		if s.marks[node] == skip {
+			continue
+		}
+		s.listed[node] = true
+		if s.marks[node] == hit {
 			hits++
 			if hits == 1 {
 				s.sums.MRR += 1 / float64(place+1)
 			}
 			gain += s.discounts[place]
 		}
+		place++
 	}
 	s.mark(truth, miss)
 	s.mark(hidden, miss)

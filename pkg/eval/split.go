@@ -145,7 +145,8 @@ func Splits(g *bigraph.Graph, options SplitOptions) ([]Split, error) {
 	case repeats > 1 && holdout != Random:
 		return nil, errors.New("a split by time is the same every time: ask for one split, or for random ones")
 	case options.Core > 0:
-		if g = g.Core(options.Core); g.NumEdges() == 0 {
+		g = g.Core(options.Core)
+		if g.NumEdges() == 0 {
 			return nil, fmt.Errorf("the %d-core of the graph is empty: ask for a smaller one", options.Core)
 		}
 	}

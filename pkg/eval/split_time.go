@@ -61,7 +61,7 @@ func holdOut(g *bigraph.Graph, held func(index int) bool) (train, test *bigraph.
 	return g.FilterEvents(func(index int) bool { return !held(index) }), g.FilterEvents(held)
 }
 
-// withoutTimes is for a test that asks for missing edges. A method that saw times would predict later ones.
+// withoutTimes drops the times. Given them, a method would predict later edges and not ones missing at random.
 func withoutTimes(g *bigraph.Graph) *bigraph.Graph {
 	rows := g.Rows()
 	if rows.Times == nil {

@@ -10,7 +10,7 @@ import (
 
 // Streams keep the random choices that share a seed independent.
 const (
-	validationStream = iota + 0x6576616c00
+	validationStream = iota + 0x6576616c00 // "eval" in ASCII
 	nonEdgeStream
 )
 

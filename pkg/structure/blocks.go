@@ -12,13 +12,13 @@ import (
 	"github.com/twomode-go/twomode/pkg/internal/sphere"
 )
 
-// searchBlocks starts from the number of blocks that describes the training edges most briefly. More than
-// that often predict better, so it doubles the number while they do. It returns the fewest that no more beat.
+// searchBlocks starts from the number of blocks of minimum description length. More blocks often predict
+// better, so it doubles the number while they do. A larger model becomes the best only if it beats the smaller.
 func (f *families) searchBlocks(ctx context.Context) (best *heldout.Entry, err error) {
 	if best, err = f.blocks.Try(ctx, 0); err != nil {
 		return nil, err
 	}
-	best.Size = f.describingBlocks
+	best.Size = f.mdlBlocks
 	// On a small network the description length picks one block, and a few more would gain nothing yet.
 	const leastRival = 8
 	for last := best; max(leastRival, 2*last.Size) <= f.mostBlocks; {
@@ -50,7 +50,7 @@ func (f *families) fitBlocks(ctx context.Context, train *bigraph.Graph, count in
 		return nil, err
 	}
 	if count == 0 {
-		f.describingBlocks = fitted.Count
+		f.mdlBlocks = fitted.Count
 	}
 	return newBlockScorer(fitted, degrees), nil
 }

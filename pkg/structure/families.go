@@ -18,7 +18,7 @@ type families struct {
 	configurations map[*bigraph.Graph]*sphere.Predictor // by training graph, as the block models build on them
 
 	// The number of blocks that the description length picks, and the most that fit.
-	describingBlocks, mostBlocks int
+	mdlBlocks, mostBlocks int
 }
 
 func newFamilies(contest *heldout.Contest, options Options) *families {
@@ -35,7 +35,7 @@ func (f *families) fitGeometry(ctx context.Context, train *bigraph.Graph, dim in
 }
 
 // run finds the best model of each family. While that leaves the verdict open, it fits them to more folds.
-func (f *families) run(ctx context.Context) (s standing, err error) {
+func (f *families) run(ctx context.Context) (s bestModels, err error) {
 	if s.degrees, err = f.searchDegrees(ctx); err != nil {
 		return s, err
 	}
@@ -45,7 +45,7 @@ func (f *families) run(ctx context.Context) (s standing, err error) {
 	if err := f.geometry.Grow(ctx, 1, sphere.MaxDim); err != nil {
 		return s, err
 	}
-	// The dimensions in between are worth their time only if a geometry is in the running.
+	// The dimensions in between are worth their time only if a geometry could still win.
 	const hopeless = 0.1 // bits
 	if best := f.geometry.Best(); !s.blocks.Beats(best, hopeless) && !s.degrees.Beats(best, hopeless) {
 		if err := f.geometry.Search(ctx, 1, sphere.MaxDim); err != nil {
@@ -70,13 +70,14 @@ func (f *families) run(ctx context.Context) (s standing, err error) {
 
 // table lists every model that was tried.
 func (f *families) table(baseline *heldout.Entry) (models []Model) {
+	kinds := []Kind{Degrees, Blocks, Geometry}
 	for i, family := range []*heldout.Family{f.degrees, f.blocks, f.geometry} {
 		for _, e := range family.Entries {
 			if family == f.blocks && e.Size == 1 {
 				continue // one block is the configuration model
 			}
 			gain, stdErr := e.Scores.Over(baseline.Scores)
-			models = append(models, Model{[]Kind{Degrees, Blocks, Geometry}[i], e.Size, gain, stdErr, e.Scores.Edges()})
+			models = append(models, Model{kinds[i], e.Size, gain, stdErr, e.Scores.Edges()})
 		}
 	}
 	return models

@@ -76,16 +76,20 @@ func Compare(ctx context.Context, g *bigraph.Graph, options Options) (*Result, e
 		return r, nil
 	}
 	f := newFamilies(contest, options)
-	standing, err := f.run(ctx)
+	best, err := f.run(ctx)
 	if err != nil {
 		return nil, err
 	}
-	r.Structure, r.Models = standing.winner(), f.table(standing.degrees)
+	r.Structure, r.Models = best.winner(), f.table(best.degrees)
 	if r.Structure != Undecided {
-		if err := r.checkWinner(ctx, g, standing, options); err != nil {
+		twin, err := r.fitWinner(ctx, g, best, options)
+		if err != nil {
+			return nil, err
+		}
+		if r.Twins, err = checkTwins(ctx, g, twin, options); err != nil {
 			return nil, err
 		}
 	}
-	r.Verdict = r.describe(standing)
+	r.Verdict = r.describe(best)
 	return r, nil
 }

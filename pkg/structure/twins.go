@@ -39,55 +39,56 @@ func (t *TwinCheck) String() string {
 
 type twinFunc func(ctx context.Context, options model.Options) (*bigraph.Graph, error)
 
-// checkWinner fits the winning model to the whole network, and checks its twins.
-func (r *Result) checkWinner(ctx context.Context, g *bigraph.Graph, s standing, options Options) (err error) {
-	var twin twinFunc
+// fitWinner fits the winning model to the whole network, records its size, and returns what draws its twins.
+func (r *Result) fitWinner(ctx context.Context, g *bigraph.Graph, s bestModels, options Options) (twinFunc, error) {
 	switch {
 	case r.Structure == Geometry:
 		r.Dim = s.geometry.Size
-		r.Map, err = latent.Infer(ctx, g, latent.Options{Dim: r.Dim, Seed: options.Seed, Progress: options.Progress})
-		if err == nil {
-			r.Beta, twin = r.Map.Beta, r.Map.Twin
+		fitted, err := latent.Infer(ctx, g, latent.Options{Dim: r.Dim, Seed: options.Seed, Progress: options.Progress})
+		if err != nil {
+			return nil, err
 		}
+		r.Map, r.Beta = fitted, fitted.Beta
+		return fitted.Twin, nil
 	case r.Structure == Blocks:
 		r.Blocks = s.blocks.Size
 		blocks := community.BlockOptions{K: r.Blocks, Seed: options.Seed, Progress: options.Progress}
-		var fitted *community.BlockModel
-		if fitted, err = community.FitBlocks(ctx, g, blocks); err == nil {
-			twin = rewired(g, [2][]int32{fitted.Top, fitted.Bottom})
+		fitted, err := community.FitBlocks(ctx, g, blocks)
+		if err != nil {
+			return nil, err
 		}
+		return rewired(g, [2][]int32{fitted.Top, fitted.Bottom}), nil
 	case s.degrees.Size == byClasses:
-		twin = rewired(g, degreeClasses(g))
-	default:
-		twin = func(ctx context.Context, options model.Options) (*bigraph.Graph, error) {
-			return model.Randomize(ctx, g, model.RandomizeOptions{Seed: options.Seed})
-		}
+		return rewired(g, degreeClasses(g)), nil
 	}
-	if err == nil {
-		r.Twins, err = checkTwins(ctx, g, twin, options)
-	}
-	return err
+	return func(ctx context.Context, options model.Options) (*bigraph.Graph, error) {
+		return model.Randomize(ctx, g, model.RandomizeOptions{Seed: options.Seed})
+	}, nil
 }
 
 func checkTwins(ctx context.Context, g *bigraph.Graph, twin twinFunc, options Options) (*TwinCheck, error) {
-	gauge := gauge{seed: options.Seed}
-	observed, err := gauge.measure(ctx, g)
+	statistics := twinStatistics{seed: options.Seed}
+	observed, err := statistics.measure(ctx, g)
 	if err != nil {
 		return nil, err
 	}
 	values := make([][]float64, len(observed))
-	const largeEdges = 300_000 // from here on twins differ by far less than the tolerance
-	twinCount := 6
+	const (
+		usualTwins, fewTwins = 6, 2
+		largeEdges           = 300_000 // from here on twins differ by far less than the tolerance, so few will do
+		seedStep             = 4       // a map picks a twin's posterior draw by the seed, and adjacent draws are alike
+	)
+	twinCount := usualTwins
 	if g.NumEdges() >= largeEdges {
-		twinCount = 2
+		twinCount = fewTwins
 	}
 	for i := range twinCount {
 		options.Progress.Report("comparing with twins", i, twinCount)
-		drawn, err := twin(ctx, model.Options{Seed: options.Seed + uint64(4*i+1)})
+		drawn, err := twin(ctx, model.Options{Seed: options.Seed + uint64(seedStep*i+1)})
 		if err != nil {
 			return nil, err
 		}
-		measures, err := gauge.measure(ctx, drawn)
+		measures, err := statistics.measure(ctx, drawn)
 		if err != nil {
 			return nil, err
 		}
@@ -107,15 +108,15 @@ func checkTwins(ctx context.Context, g *bigraph.Graph, twin twinFunc, options Op
 	return check, nil
 }
 
-// A gauge measures each side's clustering, and the body and the tail of its P(m).
-type gauge struct {
+// twinStatistics are each side's clustering, and the body and the tail of its P(m).
+type twinStatistics struct {
 	seed  uint64
 	tails [2]int // where each side's tail starts, as the first network sets it
 }
 
-func (g *gauge) measure(ctx context.Context, network *bigraph.Graph) (measures []latent.Measure, err error) {
+func (s *twinStatistics) measure(ctx context.Context, network *bigraph.Graph) (measures []latent.Measure, err error) {
 	const wedgeBudget, tailShare = 3e8, 0.01 // beyond the budget, counts are estimated from a sample of nodes
-	options := metric.Options{Budget: wedgeBudget, Seed: g.seed}
+	options := metric.Options{Budget: wedgeBudget, Seed: s.seed}
 	cycles, err := metric.Clustering(ctx, network, options)
 	if err != nil {
 		return nil, err
@@ -125,12 +126,12 @@ func (g *gauge) measure(ctx context.Context, network *bigraph.Graph) (measures [
 		if err != nil {
 			return nil, err
 		}
-		if g.tails[side] == 0 {
-			g.tails[side] = max(3, common.AtLeast(1).Quantile(1-tailShare))
+		if s.tails[side] == 0 {
+			s.tails[side] = max(3, common.AtLeast(1).Quantile(1-tailShare))
 		}
 		clustering := latent.Measure{Name: fmt.Sprintf("%v clustering", side), Observed: cycles.Of(side).Mean}
 		measures = append(measures, clustering)
-		for _, least := range []int{2, g.tails[side]} {
+		for _, least := range []int{2, s.tails[side]} {
 			name := fmt.Sprintf("%v pairs with m ≥ %d", side, least)
 			measures = append(measures, latent.Measure{Name: name, Observed: float64(common.AtLeast(least).Total())})
 		}

@@ -19,17 +19,17 @@ const (
 	ruledOut = 0.15
 )
 
-// A standing is the best model of each family.
-type standing struct {
+// bestModels holds the best model of each family.
+type bestModels struct {
 	degrees, blocks, geometry *heldout.Entry
 	rivalDims                 []int // that the best geometry does not beat
 }
 
-func (s standing) extend(ctx context.Context, folds int) error {
+func (s bestModels) extend(ctx context.Context, folds int) error {
 	return cmp.Or(s.degrees.Extend(ctx, folds), s.blocks.Extend(ctx, folds), s.geometry.Extend(ctx, folds))
 }
 
-func (s standing) winner() Kind {
+func (s bestModels) winner() Kind {
 	beatsBoth := func(e, rival *heldout.Entry) bool { return e.Beats(s.degrees, margin) && e.Beats(rival, margin) }
 	useless := func(e *heldout.Entry) bool {
 		gain, stdErr := e.Scores.Over(s.degrees.Scores)
@@ -48,12 +48,14 @@ func (s standing) winner() Kind {
 
 const tooFragmented = "Undecided: no component has half of the edges, so the network is not one whole to explain."
 
+// neededEdges is the size of a network that leaves heldout.LeastEdges for training, rounded down to a multiple of 50.
+const neededEdges = heldout.LeastEdges * heldout.Folds / (heldout.Folds - 1) / 50 * 50
+
 var tooSmall = fmt.Sprintf(
-	"Undecided: the network is too small. It takes about %d connected edges to tell models apart.",
-	heldout.LeastEdges*heldout.Folds/(heldout.Folds-1)/50*50)
+	"Undecided: the network is too small. It takes about %d connected edges to tell models apart.", neededEdges)
 
 // describe puts the result in words.
-func (r *Result) describe(s standing) string {
+func (r *Result) describe(s bestModels) string {
 	gap := func(e, rival *heldout.Entry) string {
 		gain, stdErr := e.Scores.Over(rival.Scores)
 		return fmt.Sprintf("%.2f ± %.2f", gain, stdErr)
@@ -84,13 +86,16 @@ func (r *Result) describe(s standing) string {
 }
 
 // caveats say how far the dimension can be trusted.
-func (s standing) caveats(r *Result) (text string) {
+func (s bestModels) caveats(r *Result) (text string) {
 	if r.Dim == sphere.MaxDim {
 		text += " That is the highest dimension tried, so the network has no geometry of few dimensions."
 	}
 	if len(s.rivalDims) > 0 {
-		rivals := strings.ReplaceAll(strings.Trim(fmt.Sprint(s.rivalDims), "[]"), " ", " or ")
-		text += fmt.Sprintf(" A dimension of %s predicts about as well.", rivals)
+		var rivals []string
+		for _, dim := range s.rivalDims {
+			rivals = append(rivals, fmt.Sprint(dim))
+		}
+		text += fmt.Sprintf(" A dimension of %s predicts about as well.", strings.Join(rivals, " or "))
 	}
 	if r.Beta < float64(r.Dim) {
 		text += " The geometry is weak, as beta is below the dimension."

@@ -12,7 +12,7 @@ const (
 	// Sigmas is how many standard errors a gap must be to count.
 	Sigmas = 2
 
-	// LeastEdges is the fewest edges from which a model can be told. Held-out edges then number about 50.
+	// LeastEdges is the fewest edges from which models can be told apart. Held-out edges then number about 50.
 	LeastEdges = 500
 
 	// Every model is fitted to enough folds to hold out the first of these numbers of edges.
@@ -38,7 +38,7 @@ func LargerOnTop(g *bigraph.Graph) *bigraph.Graph {
 	return g
 }
 
-// NewContest deals the edges into folds.
+// NewContest divides the edges into folds.
 func NewContest(g *bigraph.Graph, seed uint64) *Contest {
 	first := newFold(g, 0, seed)
 	folds := min(Folds, 1+firstEdges*Folds/(1+first.Train.NumEdges()))
@@ -84,7 +84,8 @@ func (f *Family) Try(ctx context.Context, size int) (*Entry, error) {
 
 // Extend fits the model to more folds, until it has the given number.
 func (e *Entry) Extend(ctx context.Context, folds int) error {
-	for c := e.family.contest; e.Folds < folds; e.Folds++ {
+	c := e.family.contest
+	for ; e.Folds < folds; e.Folds++ {
 		if len(c.folds) == e.Folds {
 			c.folds = append(c.folds, newFold(c.graph, e.Folds, c.seed))
 		}
@@ -132,8 +133,8 @@ func (f *Family) Grow(ctx context.Context, least, most int) error {
 	}
 }
 
-// Search grows the size, unless that is done, and then tries those between the best and its neighbors.
-// It stops at steps of a third.
+// Search calls Grow, and then bisects between the best size and its neighbors, until the larger
+// of two is at most 4/3 of the smaller. Sizes that were tried before are not fitted again.
 func (f *Family) Search(ctx context.Context, least, most int) error {
 	err := f.Grow(ctx, least, most)
 	for err == nil {

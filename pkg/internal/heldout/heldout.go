@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// Folds is the number of parts that the edges are dealt into.
+	// Folds is the number of parts that the edges are divided into.
 	Folds = 10
 	// Share is the share of the edges that a fold holds out.
 	Share = 1.0 / Folds
@@ -30,9 +30,10 @@ type Fold struct {
 	tops  []int32 // whose held-out edges are scored
 }
 
-// newFold returns one of the folds that a seed deals, numbered from 0. No two hold out the same edge.
+// newFold returns one of the folds that a seed gives, numbered from 0. No two hold out the same edge.
 func newFold(g *bigraph.Graph, number int, seed uint64) *Fold {
-	rng := rand.New(rand.NewPCG(seed, 0x666f6c64))
+	const stream = 0x666f6c64 // "fold" in ASCII
+	rng := rand.New(rand.NewPCG(seed, stream))
 	held := make([]bool, g.NumEdges())
 	for edge := range held {
 		held[edge] = rng.IntN(Folds) == number
@@ -115,7 +116,7 @@ func (s Scores) Recall() (recall float64) {
 }
 
 // Over returns the mean gain over a rival in bits an edge, and its standard error, on the folds that both
-// have. The edges of one top node share its luck, so the error counts nodes and not edges.
+// have. The edges of one top node are correlated, so the error counts nodes and not edges.
 func (s Scores) Over(rival Scores) (gain, stdErr float64) {
 	s = s[:min(len(s), len(rival))]
 	edges := 0.0
