@@ -173,3 +173,29 @@ func TestSphereRefusals(t *testing.T) {
 		t.Errorf("got %v after cancelling", err)
 	}
 }
+
+// The degrees alone tell these edges from the non-edges, so the likelihood has no maximum.
+func TestTwinOfPerfectlyNestedNetwork(t *testing.T) {
+	const nodes, hubs = 200, 3
+	var edges bigraph.EdgeList
+	for top := range int32(nodes) {
+		for bottom := range int32(nodes) {
+			if top < hubs || bottom < hubs {
+				edges.Top, edges.Bottom = append(edges.Top, top), append(edges.Bottom, bottom)
+			}
+		}
+	}
+	g := fixture.Must(bigraph.FromEdges(bigraph.Numbered("t", nodes), bigraph.Numbered("b", nodes), edges))
+	for _, dim := range []int{2, 3, 4, 8} {
+		for seed := range uint64(4) {
+			m := fixture.Must(latent.Infer(t.Context(), g, latent.Options{Dim: dim, Seed: seed}))
+			twin, err := m.Twin(t.Context(), model.Options{})
+			if err != nil {
+				t.Errorf("dimension %d, seed %d: %v", dim, seed, err)
+			} else if math.Abs(float64(twin.NumEdges())/float64(g.NumEdges())-1) > 0.05 {
+				t.Errorf("dimension %d, seed %d: the twin has %d edges, want about %d",
+					dim, seed, twin.NumEdges(), g.NumEdges())
+			}
+		}
+	}
+}

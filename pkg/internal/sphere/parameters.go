@@ -93,6 +93,25 @@ func (s *sampler) matchDensity(t *tally) {
 	}
 }
 
+// separated reports whether one side's κ span more octaves than any degrees could explain. That happens
+// if the biases alone tell edges from non-edges, as in a perfectly nested network. The likelihood
+// then has no maximum, and Newton steps would stretch the biases without end.
+func (s *sampler) separated() bool {
+	const mostOctaves = 100 // keeps κ and μ within the range that package model takes
+	for i := range s.sides {
+		rows := s.sides[i].rows
+		least, most := float32(math.Inf(1)), float32(math.Inf(-1))
+		for at := rows.Cols - 1; at < len(rows.Data); at += rows.Cols {
+			least, most = min(least, rows.Data[at]), max(most, rows.Data[at])
+		}
+		bitsAnOctave := max(1, s.beta/float64(rows.Cols-2))
+		if float64(most-least) > mostOctaves*bitsAnOctave {
+			return true
+		}
+	}
+	return false
+}
+
 func (s *side) changeBiases(change affine) {
 	for at := s.rows.Cols - 1; at < len(s.rows.Data); at += s.rows.Cols {
 		s.rows.Data[at] = change.apply(s.rows.Data[at])

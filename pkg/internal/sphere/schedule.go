@@ -62,7 +62,7 @@ func (s *sampler) iterate(ctx context.Context, step int, temperature float64) er
 	freedoms := float64((top.Rows + bottom.Rows) * (top.Cols - 1))
 	share := firstTemperature + (1-firstTemperature)*min(1, 2*float64(step)/float64(s.effort.warmup))
 	t.regulate(tally.squaredSpeed/freedoms, share*temperature)
-	if step < densitySteps {
+	if step < densitySteps || s.separated() {
 		s.matchDensity(&tally)
 	} else {
 		s.newtonStep(&tally)
