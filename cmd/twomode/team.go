@@ -16,8 +16,12 @@ import (
 	"github.com/twomode-go/twomode/pkg/recommend"
 )
 
-// runRank is one rank's part of embed. Rank 0 speaks for all, and writes the result.
+// runRank is one rank's part of embed. Only rank 0 prints notes and writes the result.
 func (c *embedCommand) runRank(ctx context.Context, con *console, team cluster.Team) error {
+	if flag := con.firstGiven("settings-from", "align-to"); flag != "" {
+		return fmt.Errorf("%s does not apply to a job of several ranks: "+
+			"embed without it, and then run embed on the model file with --align-to, as one process", flag)
+	}
 	if team.Rank() > 0 {
 		con = &console{stdout: io.Discard, stderr: io.Discard}
 	}
@@ -29,12 +33,13 @@ func (c *embedCommand) runRank(ctx context.Context, con *console, team cluster.T
 	}
 
 	path := c.File
-	ready := []float64{0}
+	ready := []float64{0} // 1 if the ranks can read the input as it is
 	if team.Rank() == 0 && filepath.Ext(path) == ".bigraph" && con.firstGiven("Input") == "" {
 		ready[0] = 1
 	}
-	if team.Reduce(cluster.Max, ready); ready[0] == 0 {
-		name := []float64{rand.Float64()}
+	team.Reduce(cluster.Max, ready)
+	if ready[0] == 0 {
+		name := []float64{rand.Float64()} // the reduction gives every rank the same one
 		team.Reduce(cluster.Max, name)
 		path = filepath.Join(filepath.Dir(c.Output), fmt.Sprintf(".twomode-%.0f.bigraph", name[0]*1e15))
 		defer func() { _ = os.Remove(path) }() // on every rank, since any may be killed
