@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -138,10 +137,10 @@ func (c *communitiesCommand) compareWithNull(ctx context.Context, con *console, 
 
 func modularityVerdict(s model.Significance, samples int) string {
 	const level = 0.05
-	// With under 19 samples no p reaches the level. With 5, chance passes this z under 1% of the time.
-	const clearZ = 5
+	// With under 19 samples no p reaches the level. With fewestSamples, chance passes clearZ under 1% of the time.
+	const fewestSamples, clearZ = 5, 5
 	figures := fmt.Sprintf("z = %.1f, p = %.2g", s.Z, s.PHigh)
-	if s.PHigh <= level || samples >= 5 && s.Z > clearZ {
+	if s.PHigh <= level || samples >= fewestSamples && s.Z > clearZ {
 		return figures + ", more modular than chance"
 	}
 	return figures + ", no clear sign of more modules than chance gives"
@@ -188,9 +187,7 @@ func (c *communitiesCommand) writeCommunities(ctx context.Context, con *console,
 		if err != nil {
 			return err
 		}
-		return c.write(con, func(w io.Writer, f graphio.Format) error {
-			return graphio.WriteGraph(ctx, w, f, annotated)
-		})
+		return c.writeGraph(ctx, con, annotated)
 	}
 	nodes := resultTable{columns: []string{"side", "name", "community"}, rows: g.NumTop() + g.NumBottom()}
 	if g.TopNames().Labeled() || g.BottomNames().Labeled() {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -48,3 +49,17 @@ func (c *console) progress(stage string, done, total int) {
 }
 
 func (c *console) endProgress() { c.meter.end() }
+
+// firstGiven names the first flag on the command line that has one of these names or groups, or is empty.
+func (c *console) firstGiven(wanted ...string) string {
+	for _, step := range c.parsed {
+		flag := step.Flag
+		if flag == nil {
+			continue
+		}
+		if slices.Contains(wanted, flag.Name) || flag.Group != nil && slices.Contains(wanted, flag.Group.Key) {
+			return dashed(flag.Name)
+		}
+	}
+	return ""
+}

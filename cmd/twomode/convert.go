@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"io"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
@@ -20,7 +19,6 @@ type convertCommand struct {
 }
 
 func (c *convertCommand) Run(ctx context.Context, con *console) error {
-
 	options := c.options(con)
 	options.Times = c.Times
 	g, err := readNetwork(ctx, con, options, c.Files...)
@@ -37,10 +35,11 @@ func (c *convertCommand) Run(ctx context.Context, con *console) error {
 	}
 	if graphio.FormatOf(c.Output).IsTable() {
 		if tops, bottoms := loneNodes(g, bigraph.Top), loneNodes(g, bigraph.Bottom); tops+bottoms > 0 {
-			con.note("a table leaves out the %d top and %d bottom nodes that have no edge: .mtx and .graphml keep them", tops, bottoms)
+			con.note("a table leaves out the %d top and %d bottom nodes that have no edge: .mtx and .graphml keep them",
+				tops, bottoms)
 		}
 	}
-	return c.write(con, func(w io.Writer, format graphio.Format) error { return graphio.WriteGraph(ctx, w, format, g) })
+	return c.writeGraph(ctx, con, g)
 }
 
 // loneNodes counts the nodes of a side that have no edge.

@@ -44,7 +44,8 @@ func (c *embedCommand) write(ctx context.Context, con *console, model *recommend
 	}
 	con.note("writing the vectors of the %v nodes; -o model.npz keeps the whole model", c.Side)
 	if !model.VectorsGiveScores() {
-		con.note("the dot products of these vectors are not the scores of %s; those of --method gebep are", model.Method)
+		con.note("the dot products of these vectors are not the scores of %s; those of --method gebep are",
+			model.Method)
 	}
 	return outputFlags{c.Output}.write(con, func(w io.Writer, format graphio.Format) error {
 		return graphio.WriteVectors(ctx, w, format, model.Graph.Names(c.Side), vectors.Side(c.Side))

@@ -104,7 +104,7 @@ func (c *evaluateCommand) saved(ctx context.Context, con *console) ([]embedding.
 		return nil, nil, err
 	}
 	if flag := con.firstGiven("Method", "Splitting", "cache"); flag != "" {
-		return nil, nil, fmt.Errorf("%s does not apply to a model file, which is fitted already", flag)
+		return nil, nil, alreadyFitted(flag)
 	}
 	split, err := c.withTest(ctx, con, model.Graph, c.options(con))
 	return []embedding.Method{eval.Saved(model.Model)}, []eval.Split{split}, err
@@ -172,8 +172,10 @@ func (c *evaluateCommand) withTest(
 	if train.Rows().Times != nil && split.Train.Rows().Times == nil {
 		con.note("the test edges are not the later ones, so no method sees the times")
 	}
-	if tops, bottoms := split.Train.NumTop()-train.NumTop(), split.Train.NumBottom()-train.NumBottom(); tops+bottoms > 0 {
-		con.note("%d top and %d bottom nodes are only in the test edges; they count, though no method knows them", tops, bottoms)
+	tops, bottoms := split.Train.NumTop()-train.NumTop(), split.Train.NumBottom()-train.NumBottom()
+	if tops+bottoms > 0 {
+		con.note("%d top and %d bottom nodes are only in the test edges; they count, though no method knows them",
+			tops, bottoms)
 	}
 	return split, nil
 }
@@ -184,7 +186,8 @@ func (c *evaluateCommand) published(ctx context.Context, con *console) (eval.Spl
 		return eval.Split{}, errors.New("--split published needs one dataset:NAME; for files, use --train and --test")
 	}
 	if flag := con.firstGiven("Input"); flag != "" {
-		return eval.Split{}, fmt.Errorf("%s does not apply to --split published: use --train %s/train --test %[2]s/test", flag, c.Files[0])
+		const message = "%s does not apply to --split published: use --train %s/train --test %[2]s/test"
+		return eval.Split{}, fmt.Errorf(message, flag, c.Files[0])
 	}
 	s, err := dataset.Store{Progress: con.progress}.LoadSplit(ctx, name)
 	return eval.Split{Train: s.Train, Test: s.Test, TrainPairs: s.TrainPairs, TestPairs: s.TestPairs}, err

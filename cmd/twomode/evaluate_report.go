@@ -12,6 +12,7 @@ import (
 
 // report writes a row for each result. In JSON, the first is also the top level.
 func (c *evaluateCommand) report(ctx context.Context, con *console, results []eval.Result, splits int) error {
+	const fiveDecimals = 1e5
 	var columns []string
 	records := make([]map[string]any, len(results))
 	for i, r := range results {
@@ -20,7 +21,8 @@ func (c *evaluateCommand) report(ctx context.Context, con *console, results []ev
 			if !slices.Contains(columns, key) {
 				columns = append(columns, key)
 			}
-			if records[i][key] = value; r.Skipped() {
+			records[i][key] = value
+			if r.Skipped() {
 				records[i][key] = nil
 			}
 		})
@@ -38,7 +40,7 @@ func (c *evaluateCommand) report(ctx context.Context, con *console, results []ev
 				if !measured {
 					value = math.NaN()
 				}
-				t.Float(math.Round(value*1e5) / 1e5)
+				t.Float(math.Round(value*fiveDecimals) / fiveDecimals)
 			}
 			if err := t.End(); err != nil {
 				return err
@@ -50,7 +52,8 @@ func (c *evaluateCommand) report(ctx context.Context, con *console, results []ev
 
 func (c *evaluateCommand) eachFigure(r eval.Result, splits int, add func(key string, value float64)) {
 	for _, metric := range r.Protocol.Metrics() {
-		if add(string(metric), r.Mean.Get(metric)); splits > 1 {
+		add(string(metric), r.Mean.Get(metric))
+		if splits > 1 {
 			add(string(metric)+"_sd", r.Spread.Get(metric))
 		}
 	}

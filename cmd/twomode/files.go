@@ -46,7 +46,6 @@ func checkFiles(command *kong.Node, con *console) error {
 	inputs, outputs := namedFiles(command, "read"), namedFiles(command, "write")
 	for i, output := range outputs {
 		flag := output.flag.ShortSummary()
-
 		if output.path != "-" {
 			if err := safefile.Check(output.path); err != nil {
 				return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -54,8 +53,7 @@ func (c *generateCommand) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	g := network.graph
-	err = c.write(con, func(w io.Writer, format graphio.Format) error { return graphio.WriteGraph(ctx, w, format, g) })
-	if err != nil {
+	if err := c.writeGraph(ctx, con, g); err != nil {
 		return err
 	}
 	if c.Truth != "" {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"os"
-
 	"runtime/debug"
 	"strings"
 	"syscall"

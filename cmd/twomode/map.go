@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strconv"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -199,7 +198,5 @@ func (c *mapCommand) writeTwin(ctx context.Context, con *console, m *latent.Map)
 		return err
 	}
 	con.note("drew a twin with %d edges", twin.NumEdges())
-	return outputFlags{Output: c.Twin}.write(con, func(w io.Writer, format graphio.Format) error {
-		return graphio.WriteGraph(ctx, w, format, twin)
-	})
+	return outputFlags{Output: c.Twin}.writeGraph(ctx, con, twin)
 }

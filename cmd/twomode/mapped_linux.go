@@ -31,7 +31,8 @@ func watchMappedFiles(args []string) (mapped mappedFiles) {
 			continue
 		}
 		var magic [2]byte
-		if _, _ = file.ReadAt(magic[:], 0); string(magic[:]) != "PK" {
+		_, _ = file.ReadAt(magic[:], 0) // a failed read leaves zeros
+		if string(magic[:]) != "PK" {
 			_ = file.Close()
 			continue
 		}

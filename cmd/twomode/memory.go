@@ -20,7 +20,7 @@ const (
 	heapShare = 0.8
 	// fastestGrowth is the most bytes a second at which a process takes new pages.
 	fastestGrowth = 16 << 30
-	// reserve is the free memory at which a command is stopped: a few looks' worth of that growth.
+	// reserve is the free memory at which a command is stopped: that growth over a few checks.
 	reserve = 96 << 20
 )
 

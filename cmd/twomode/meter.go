@@ -9,7 +9,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 )
 
-// How often a meter speaks: with a bar on a terminal, and with a line in a log.
+// How often a meter reports: with a bar on a terminal, and with a line in a log.
 const (
 	terminalInterval = 500 * time.Millisecond
 	logInterval      = 30 * time.Second

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -44,20 +43,6 @@ func (f methodFlags) inputOptions(con *console, in *inputFlags, methods ...strin
 	return options
 }
 
-// firstGiven names the first flag on the command line that has one of these names or groups, or is empty.
-func (c *console) firstGiven(wanted ...string) string {
-	for _, step := range c.parsed {
-		flag := step.Flag
-		if flag == nil {
-			continue
-		}
-		if slices.Contains(wanted, flag.Name) || flag.Group != nil && slices.Contains(wanted, flag.Group.Key) {
-			return dashed(flag.Name)
-		}
-	}
-	return ""
-}
-
 // modelFlags are those of a command that opens a model file, or fits a model to a network.
 type modelFlags struct {
 	File   string `file:"read" arg:"" help:"A path, - or dataset:NAME, or a model file."`
@@ -68,17 +53,17 @@ type modelFlags struct {
 	inputFlags
 }
 
-// A sought checks that a network has the nodes that a command will look for.
-type sought func(*bigraph.Graph) error
+// A nodeCheck checks that a network has the nodes that a command will look for.
+type nodeCheck func(*bigraph.Graph) error
 
-func allOf(side bigraph.Side, names []string) sought {
+func allOf(side bigraph.Side, names []string) nodeCheck {
 	return func(g *bigraph.Graph) error {
 		_, err := recommend.Find(g, side, names...)
 		return err
 	}
 }
 
-func anyOf(side bigraph.Side, names []string) sought {
+func anyOf(side bigraph.Side, names []string) nodeCheck {
 	return func(g *bigraph.Graph) error {
 		if slices.ContainsFunc(names, g.Names(side).Has) {
 			return nil
@@ -87,20 +72,11 @@ func anyOf(side bigraph.Side, names []string) sought {
 	}
 }
 
-// openModel opens a model file. It returns embedding.ErrNotModel for any other input.
-func openModel(path string) (*recommend.Recommender, error) {
-	otherArchive := slices.Contains([]graphio.Format{graphio.XLSX, graphio.Binary, "zip"}, graphio.FormatOf(path))
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || otherArchive {
-		return nil, embedding.ErrNotModel
-	}
-	return recommend.Load(path)
-}
-
 // open is openModel that refuses the flags of a fit.
 func (f *modelFlags) open(con *console) (*recommend.Recommender, error) {
 	model, err := openModel(f.File)
 	if flag := con.firstGiven("Method", "Input"); err == nil && flag != "" {
-		return nil, fmt.Errorf("%s does not apply to a model file, which is fitted already", flag)
+		return nil, alreadyFitted(flag)
 	}
 	return model, err
 }
@@ -108,7 +84,7 @@ func (f *modelFlags) open(con *console) (*recommend.Recommender, error) {
 // model opens the model file, or else reads the network and fits the method, or the
 // usual one. A mistyped name stops it before the fit.
 func (f *modelFlags) model(
-	ctx context.Context, con *console, usual string, nodes ...sought,
+	ctx context.Context, con *console, usual string, checks ...nodeCheck,
 ) (model *recommend.Recommender, err error) {
 	var earlier *recommend.Recommender
 	if f.AlignTo != "" {
@@ -116,8 +92,9 @@ func (f *modelFlags) model(
 			return nil, err
 		}
 	}
-	if model, err = f.open(con); errors.Is(err, embedding.ErrNotModel) {
-		model, err = f.fit(ctx, con, usual, nodes)
+	model, err = f.open(con)
+	if errors.Is(err, embedding.ErrNotModel) {
+		model, err = f.fit(ctx, con, usual, checks)
 	}
 	if err != nil || earlier == nil {
 		return model, err
@@ -143,7 +120,8 @@ func (f *modelFlags) fitter(ctx context.Context, con *console, usual string) (fi
 		return fitter{name, fit}, err
 	}
 	if f.Method != "" || f.methodFlags != (methodFlags{IgnoreTimes: f.IgnoreTimes}) {
-		return fitter{}, errors.New("--settings-from gives the method and its settings: leave out the other method flags")
+		return fitter{}, errors.New("--settings-from gives the method and its settings: " +
+			"leave out the other method flags")
 	}
 	earlier, err := recommend.Load(f.SettingsFrom)
 	if err != nil {
@@ -153,7 +131,9 @@ func (f *modelFlags) fitter(ctx context.Context, con *console, usual string) (fi
 	return fitter{earlier.Method, fit}, nil
 }
 
-func (f *modelFlags) fit(ctx context.Context, con *console, usual string, nodes []sought) (*recommend.Recommender, error) {
+func (f *modelFlags) fit(
+	ctx context.Context, con *console, usual string, checks []nodeCheck,
+) (*recommend.Recommender, error) {
 	how, err := f.fitter(ctx, con, usual)
 	if err != nil {
 		return nil, err
@@ -162,8 +142,8 @@ func (f *modelFlags) fit(ctx context.Context, con *console, usual string, nodes 
 	if err != nil {
 		return nil, err
 	}
-	for _, some := range nodes {
-		if err := some(g); err != nil {
+	for _, check := range checks {
+		if err := check(g); err != nil {
 			return nil, err
 		}
 	}

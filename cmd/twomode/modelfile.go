@@ -2,11 +2,14 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/graphio"
 	"github.com/twomode-go/twomode/pkg/progress"
 	"github.com/twomode-go/twomode/pkg/recommend"
@@ -16,8 +19,9 @@ import (
 // namesModel is true unless an output is a stream, or has a name that tells another format.
 func namesModel(path string) bool {
 	format := graphio.FormatOf(path)
-	text := path == "" || path == "-" || slices.Contains([]string{".tsv", ".txt", ".gz", ".zst"}, strings.ToLower(filepath.Ext(path)))
-	return (format == "npz" || format == graphio.TSV) && !text
+	stream := path == "" || path == "-"
+	text := slices.Contains([]string{".tsv", ".txt", ".gz", ".zst"}, strings.ToLower(filepath.Ext(path)))
+	return (format == "npz" || format == graphio.TSV) && !stream && !text
 }
 
 // save is the model's Save, with progress and Ctrl-C.
@@ -26,8 +30,22 @@ func save(ctx context.Context, con *console, model *recommend.Recommender, path 
 	if vectors, err := model.Vectors(); err == nil {
 		values += len(vectors.Top.Data) + len(vectors.Bottom.Data)
 	}
-	roughSize := 4*values + 24*(model.Graph.NumTop()+model.Graph.NumBottom())
+	const bytesAValue, bytesAName = 4, 24
+	roughSize := bytesAValue*values + bytesAName*(model.Graph.NumTop()+model.Graph.NumBottom())
 	return safefile.Write(path, func(w io.Writer) error {
 		return model.Encode(progress.Func(con.progress).Writer(ctx, w, roughSize))
 	})
+}
+
+// openModel opens a model file. It returns embedding.ErrNotModel for any other input.
+func openModel(path string) (*recommend.Recommender, error) {
+	otherArchive := slices.Contains([]graphio.Format{graphio.XLSX, graphio.Binary, "zip"}, graphio.FormatOf(path))
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || otherArchive {
+		return nil, embedding.ErrNotModel
+	}
+	return recommend.Load(path)
+}
+
+func alreadyFitted(flag string) error {
+	return fmt.Errorf("%s does not apply to a model file, which is fitted already", flag)
 }

@@ -2,9 +2,9 @@ package main
 
 import (
 	"context"
-
 	"io"
 
+	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/graphio"
 )
 
@@ -46,6 +46,13 @@ func (out outputFlags) table(
 ) error {
 	return out.write(con, func(w io.Writer, format graphio.Format) error {
 		return graphio.WriteTable(ctx, w, format, columns, fill)
+	})
+}
+
+// writeGraph writes a network.
+func (out outputFlags) writeGraph(ctx context.Context, con *console, g *bigraph.Graph) error {
+	return out.write(con, func(w io.Writer, format graphio.Format) error {
+		return graphio.WriteGraph(ctx, w, format, g)
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,27 +34,6 @@ type recommendCommand struct {
 	modelFlags
 }
 
-// positive is a flag that counts from 1.
-type positive int
-
-func (n positive) Validate() error {
-	if n < 1 {
-		return errors.New("it must be at least 1")
-	}
-	return nil
-}
-
-// A tag is a flag of the form ATTRIBUTE=VALUE.
-type tag recommend.Tag
-
-func (t *tag) UnmarshalText(text []byte) error {
-	var found bool
-	if t.Attribute, t.Value, found = strings.Cut(string(text), "="); !found {
-		return fmt.Errorf("%q must have the form ATTRIBUTE=VALUE", text)
-	}
-	return nil
-}
-
 func (c *recommendCommand) Run(ctx context.Context, con *console) error {
 	if len(c.For) > 1 && len(c.Has) > 0 {
 		return errors.New("--has adds to the history of one node: give --for once")
@@ -64,7 +42,7 @@ func (c *recommendCommand) Run(ctx context.Context, con *console) error {
 	if err != nil {
 		return err
 	}
-	needed := []sought{anyOf(c.Side.Other(), options.Candidates), anyOf(c.Side.Other(), options.Deny)}
+	needed := []nodeCheck{anyOf(c.Side.Other(), options.Candidates), anyOf(c.Side.Other(), options.Deny)}
 	if !c.Fallback {
 		needed = append(needed, allOf(c.Side, c.For), c.someItem)
 	}
@@ -92,7 +70,7 @@ func (c *recommendCommand) Run(ctx context.Context, con *console) error {
 		return err
 	}
 	if len(c.For)+len(c.Has) == 0 && c.Newcomer == "" {
-		options.Skipped = nil // For has told of them
+		options.Skipped = nil // For has reported them already
 		anyPopular := slices.Contains(model.Graph.Degrees(c.Side), 0)
 		return c.writeLists(ctx, con, model.Graph, anyPopular, func(write entryWriter) error {
 			return model.Each(ctx, options, nil, write)
@@ -111,7 +89,8 @@ func (c *recommendCommand) Run(ctx context.Context, con *console) error {
 
 func (c *recommendCommand) listOptions(ctx context.Context, con *console) (options recommend.Options, err error) {
 	options = recommend.Options{
-		N: int(c.N), Side: c.Side, ShowSeen: c.ShowSeen, Fallback: c.Fallback, Reasons: c.Reasons, Progress: con.progress,
+		N: int(c.N), Side: c.Side, ShowSeen: c.ShowSeen, Fallback: c.Fallback, Reasons: c.Reasons,
+		Progress: con.progress,
 	}
 	options.Skipped = func(among string, names []string) {
 		con.note("the model does not know %d of the %s, such as %q", len(names), among, names[0])

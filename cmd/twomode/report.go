@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/twomode-go/twomode/gonbutil/report"
+	"github.com/twomode-go/twomode/pkg/dataset"
 	"github.com/twomode-go/twomode/pkg/graphio"
 )
 
@@ -31,8 +32,10 @@ func (c *reportCommand) Run(ctx context.Context, con *console) error {
 	if g, err = c.applySteps(con, g); err != nil {
 		return err
 	}
-	title := cmp.Or(c.Title, filepath.Base(strings.TrimPrefix(c.File, "dataset:")))
-	r, err := report.New(ctx, g, report.Options{Title: title, Read: summary.String(), Seed: c.Seed, Progress: con.progress})
+	title := cmp.Or(c.Title, filepath.Base(strings.TrimPrefix(c.File, dataset.Prefix)))
+	r, err := report.New(ctx, g, report.Options{
+		Title: title, Read: summary.String(), Seed: c.Seed, Progress: con.progress,
+	})
 	if err != nil {
 		return err
 	}
