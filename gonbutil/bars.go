@@ -61,6 +61,13 @@ const (
 	categoryGap = 0.6
 )
 
+// The heights of a bar chart, in CSS pixels.
+const (
+	leastBarsHeight = 60
+	slotHeight      = 11
+	categoryPadding = 4 // shared among the slots of a category
+)
+
 func addBars(p *scene.Panel, l *layer, styles *styleTable) {
 	// Each category has a slot for each of its own bars.
 	groups := l.split()
@@ -71,7 +78,7 @@ func addBars(p *scene.Panel, l *layer, styles *styleTable) {
 		most = max(most, counts[int(category)])
 	}
 	slot := 1 / (float64(most) + categoryGap)
-	p.Height = max(60, float64(len(counts))/slot*(11+4/float64(most)))
+	p.Height = max(leastBarsHeight, float64(len(counts))/slot*(slotHeight+categoryPadding/float64(most)))
 	clamp := func(x float64) float64 { return min(max(x, p.X.Min), p.X.Max) }
 	base := p.X.Min
 	if !p.X.Log {

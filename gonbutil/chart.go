@@ -45,9 +45,11 @@ type layer struct {
 	sizes           []float64
 }
 
+const defaultMaxPoints = 10_000
+
 // Plot starts a chart with linear axes of the given names.
 func Plot(title, x, y string) *Chart {
-	return &Chart{title: title, x: scene.Axis{Name: x}, y: scene.Axis{Name: y}, maxPoints: 10_000}
+	return &Chart{title: title, x: scene.Axis{Name: x}, y: scene.Axis{Name: y}, maxPoints: defaultMaxPoints}
 }
 
 // LogLog starts a chart with two logarithmic axes.
@@ -163,5 +165,5 @@ func (c *Chart) Show() { Panels(c).Show() }
 // Size is [Figure.Size] for one chart.
 func (c *Chart) Size(width, text float64) *Figure { return Panels(c).Size(width, text) }
 
-// Save writes the chart to a file whose name ends in .svg, .pdf or .png.
+// Save writes the chart to a file whose name ends in .svg, .pdf, .png or .html.
 func (c *Chart) Save(path string) error { return Panels(c).Save(path) }

@@ -21,7 +21,7 @@ type diagram struct {
 
 var sides = [2]bigraph.Side{bigraph.Top, bigraph.Bottom}
 
-// nameHeight is the room that a line of a node's name takes.
+// nameHeight is the height of a line of a node's name.
 const nameHeight = scene.SmallSize + 1
 
 func (d *diagram) draw(p *scene.Panel) {
@@ -122,4 +122,23 @@ func widestName(names *bigraph.Names) float64 {
 // noun is what a side's nodes are called.
 func noun(g *bigraph.Graph, side bigraph.Side) string {
 	return cmp.Or(g.Names(side).Noun(), side.String()+" nodes")
+}
+
+// shared is the value of an edge: that of both its ends, or of the one side that has values.
+func (c coloring) shared(edge bigraph.Edge) string {
+	top, bottom := c.value(bigraph.Top, int32(edge.Top)), c.value(bigraph.Bottom, int32(edge.Bottom))
+	if top == bottom || c.values[0] == nil || c.values[1] == nil {
+		return cmp.Or(top, bottom)
+	}
+	return ""
+}
+
+// maxLabeledEdges keeps a live diagram light: past it, edges show nothing on hover.
+const maxLabeledEdges = 3000
+
+func edgeLabel(g *bigraph.Graph, edge bigraph.Edge) string {
+	if g.NumEdges() > maxLabeledEdges {
+		return ""
+	}
+	return Text("%s\n%s\n%v", g.TopNames().Label(edge.Top), g.BottomNames().Label(edge.Bottom), edge.Weight)
 }

@@ -3,7 +3,7 @@
 // # Charts
 //
 // Start a chart with [Plot], [LogLog], [Bars], [Matrix] or [Disk], add series,
-// and call Show, or Save for an SVG, PDF or PNG file:
+// and call Show, or Save for an SVG, PDF, PNG or HTML file:
 //
 //	gonbutil.LogLog("Common neighbors", "m", "P(m)").
 //		Points("Condmat", real).

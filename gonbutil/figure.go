@@ -57,8 +57,18 @@ var (
 	frameHeights = []float64{300, 260, 210}
 )
 
-// journalText is the usual size of the text in a printed figure, in points.
-const journalText = 7
+// The measures of a printed figure.
+const (
+	journalText = 7   // the usual size of its text, in points
+	printAspect = 0.6 // the height of a frame over the width of its panel
+	printDPI    = 600
+)
+
+// The pixels of a PNG to a CSS pixel.
+const (
+	stillZoom = 1.5 // in a page or a cell
+	savedZoom = 3   // in a file, if the figure has no width on paper
+)
 
 // sheet resolves the charts and puts them in rows.
 func (f *Figure) sheet() (still.Sheet, error) {
@@ -72,15 +82,17 @@ func (f *Figure) sheet() (still.Sheet, error) {
 	case f.width != 0:
 		scale = cmp.Or(f.text, journalText) / scene.SmallSize
 		width = f.width * vg.Centimeter.Points() / scale / float64(columns)
-		height = 0.6 * width
+		height = printAspect * width
 	case len(f.charts) == 1 && first.diagram != nil:
 		width = first.diagram.naturalWidth()
 	case len(f.charts) == 1 && first.wide:
 		width = pageWidth
 	}
 	if !(scale > 0 && width >= leastWidth && width <= mostWidth) {
-		const message = "a figure of %v cm cannot have text of %v points: a chart is %d to %d times as wide as its text is high"
-		return still.Sheet{}, fmt.Errorf(message, f.width, scale*scene.SmallSize, leastWidth/scene.SmallSize, mostWidth/scene.SmallSize)
+		const message = "a figure of %v cm cannot have text of %v points: " +
+			"a chart is %d to %d times as wide as its text is high"
+		return still.Sheet{}, fmt.Errorf(message, f.width, scale*scene.SmallSize,
+			leastWidth/scene.SmallSize, mostWidth/scene.SmallSize)
 	}
 	panels, err := f.panels(width, height)
 	return still.Sheet{Rows: slices.Collect(slices.Chunk(panels, columns)), Scale: scale}, err
@@ -123,12 +135,12 @@ func (f *Figure) Save(path string) error {
 	})
 }
 
-// printZoom is the pixels of a saved PNG to a CSS pixel: 600 to the inch if the figure has a width on paper.
+// printZoom is the pixels of a saved PNG to a CSS pixel.
 func (f *Figure) printZoom(s still.Sheet) float64 {
 	if f.width == 0 {
-		return 3
+		return savedZoom
 	}
-	return 600 / vg.Inch.Points() * s.Scale
+	return printDPI / vg.Inch.Points() * s.Scale
 }
 
 // page is the figure as a web page of its own.
@@ -156,7 +168,7 @@ func (f *Figure) outputOf(sheet still.Sheet) (Output, error) {
 	if sheet.Rows[0][0].Width > phoneWidth {
 		narrow, _ = f.panels(phoneWidth, frameHeights[2]) // without them, a phone scrolls sideways
 	}
-	picture, err := sheet.PNG(1.5)
+	picture, err := sheet.PNG(stillZoom)
 	if err != nil {
 		return Output{}, err
 	}

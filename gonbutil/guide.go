@@ -17,7 +17,8 @@ func (c *Chart) Curve(name string, f func(x float64) float64) *Chart {
 }
 
 func sample(p *scene.Panel, f func(float64) float64) []scene.Point {
-	points := make([]scene.Point, 160)
+	const samples = 160
+	points := make([]scene.Point, samples)
 	for i := range points {
 		x := p.X.Min + (p.X.Max-p.X.Min)*float64(i)/float64(len(points)-1)
 		points[i] = scene.Point{X: x, Y: p.Y.Plotted(f(p.X.Value(x)))}
@@ -46,6 +47,12 @@ func (c *Chart) VLine(name string, x float64) *Chart {
 	}})
 }
 
+// Where a Slope begins.
+const (
+	slopeStart = 0.3  // the share of the way along its series
+	slopeRise  = 0.07 // the share of the y axis above that point
+)
+
 // Slope draws a guide of the given slope along the tail of the series added
 // last, and a little above it. On log-log axes that is the power law y ∝ x^slope.
 // Several in a row start from the same point, which makes them easy to compare.
@@ -66,13 +73,14 @@ func (c *Chart) Slope(name string, slope float64) *Chart {
 	return c.add(&layer{name: name, line: true, slope: true, fixed: &style, curve: func(p *scene.Panel) []scene.Point {
 		xs := xSpan(p, data)
 		start := scene.Gap
-		for i, nearest := 0, math.Inf(1); i < data.Len(); i++ {
+		target, nearest := (1-slopeStart)*xs.low+slopeStart*xs.high, math.Inf(1)
+		for i := range data.Len() {
 			point := plotted(p, data, i)
-			if distance := math.Abs(point.X - (0.7*xs.low + 0.3*xs.high)); !point.IsGap() && distance < nearest {
+			if distance := math.Abs(point.X - target); !point.IsGap() && distance < nearest {
 				start, nearest = point, distance
 			}
 		}
-		start.Y += 0.07 * (p.Y.Max - p.Y.Min)
+		start.Y += slopeRise * (p.Y.Max - p.Y.Min)
 		return []scene.Point{start, {X: xs.high, Y: start.Y + slope*(xs.high-start.X)}}
 	}})
 }

@@ -41,7 +41,8 @@ func (c *Chart) Density(name string, data Series) *Chart {
 		if len(points) == 0 {
 			return nil, lost
 		}
-		bins := min(48, max(12, int(math.Sqrt(float64(len(points))))))
+		const fewestBins, mostBins = 12, 48
+		bins := min(mostBins, max(fewestBins, int(math.Sqrt(float64(len(points))))))
 		xs := binEdges(p.X, bins, Map(points, func(p scene.Point) float64 { return p.X }))
 		ys := binEdges(p.Y, bins, Map(points, func(p scene.Point) float64 { return p.Y }))
 		bin := func(edges []float64, at float64) int { return sort.SearchFloat64s(edges[1:len(edges)-1], at) }
@@ -115,7 +116,8 @@ func Matrix(title string, rows, columns []string, values mat.Matrix) *Chart {
 	c.x.Categories, c.y.Categories = columns, slices.Clone(rows)
 	slices.Reverse(c.y.Categories) // the first on top
 	c.heat = func(p *scene.Panel) ([]scene.Box, int) {
-		p.Height = max(p.Height*0.8, 13*float64(len(rows)))
+		const heightShare, leastRowHeight = 0.8, 13
+		p.Height = max(p.Height*heightShare, leastRowHeight*float64(len(rows)))
 		place := func(i int) float64 { return float64(i) }
 		return gridCells(edgesAround(p.X, len(columns), place), edgesAround(p.Y, len(rows), place),
 			func(column, row int) float64 { return values.At(len(rows)-1-row, column) }), 0

@@ -78,5 +78,6 @@ func hemispheres(title string) *Chart {
 	}
 	c := Plot(title, "", "").Bare().MaxPoints(diskPoints)
 	c.aspect, c.wide = 0.5, true
-	return c.add(&layer{data: lines, line: true, fixed: &scene.Style{Color: scene.Blend(scene.Faint, scene.Paper, 0.5), Size: 0.6}})
+	style := scene.Style{Color: scene.Blend(scene.Faint, scene.Paper, 0.5), Size: 0.6}
+	return c.add(&layer{data: lines, line: true, fixed: &style})
 }

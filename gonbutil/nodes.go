@@ -59,7 +59,8 @@ func (c *Chart) ColorBy(name string) *Chart {
 		sides = append(sides, l.names)
 	}
 	if known := attribute.Names(sides...); !slices.Contains(known, name) {
-		c.fail(fmt.Errorf("the nodes have no attribute %q; they have %s", name, cmp.Or(strings.Join(known, ", "), "none")))
+		list := cmp.Or(strings.Join(known, ", "), "none")
+		c.fail(fmt.Errorf("the nodes have no attribute %q; they have %s", name, list))
 		return c
 	}
 	values := Map(sides, func(names *bigraph.Names) []string { return attribute.Values(names, name) })
@@ -109,7 +110,8 @@ func addTags(p *scene.Panel, most int) {
 		box := scene.Box{X0: center - half, X1: center + half, Y0: y, Y1: y + scene.LineHeight}
 		if len(taken) < most && 4*half < width && !slices.ContainsFunc(taken, box.Overlaps) {
 			taken = append(taken, box)
-			p.Tags = append(p.Tags, scene.Tag{Point: point, Right: center - x, Down: -scene.TagRise, Align: 0.5, Boxed: true})
+			tag := scene.Tag{Point: point, Right: center - x, Down: -scene.TagRise, Align: 0.5, Boxed: true}
+			p.Tags = append(p.Tags, tag)
 		}
 	}
 }

@@ -23,7 +23,8 @@ func fewCrossings(g *bigraph.Graph, colors coloring) (orders [2][]int32) {
 	for _, side := range sides {
 		orders[side] = g.From(side).TopNodes()
 		slices.SortStableFunc(orders[side], func(a, b int32) int {
-			return cmp.Or(cmp.Compare(component[side][a], component[side][b]), cmp.Compare(scores[side][a], scores[side][b]))
+			byComponent := cmp.Compare(component[side][a], component[side][b])
+			return cmp.Or(byComponent, cmp.Compare(scores[side][a], scores[side][b]))
 		})
 		colors.sortNodes(side, orders[side])
 	}

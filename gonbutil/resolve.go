@@ -13,25 +13,6 @@ import (
 	"github.com/twomode-go/twomode/gonbutil/internal/scene"
 )
 
-// A span is the range of the values it has seen, NaN aside.
-type span struct{ low, high float64 }
-
-func emptySpan() span { return span{math.Inf(1), math.Inf(-1)} }
-
-func (s span) empty() bool { return s.low > s.high }
-
-func (s span) widened(length float64) span {
-	return span{(s.low + s.high - length) / 2, (s.low + s.high + length) / 2}
-}
-
-func (s *span) see(values ...float64) {
-	for _, value := range values {
-		if !math.IsNaN(value) {
-			s.low, s.high = min(s.low, value), max(s.high, value)
-		}
-	}
-}
-
 func plotted(p *scene.Panel, data Series, i int) scene.Point {
 	x, y := data.XY(i)
 	return scene.Point{X: p.X.Plotted(x), Y: p.Y.Plotted(y)}
@@ -83,7 +64,7 @@ func (c *Chart) resolve(width, height float64, styles *styleTable) (scene.Panel,
 			addBars(&p, l, styles)
 		default:
 			lostHere := addSeries(&p, l, styles, size)
-			// In a user's own data that may be the truth. In a reproduction it is a claim with no picture.
+			// A user's data may have no point to draw, but a paper's figure must have some.
 			if lostHere > 0 && lostHere == l.data.Len() && os.Getenv("TWOMODE_STRICT_CHARTS") != "" {
 				return p, fmt.Errorf("no point of the series %q can be drawn on these axes", l.name)
 			}
@@ -107,8 +88,11 @@ func (c *Chart) resolve(width, height float64, styles *styleTable) (scene.Panel,
 	return p, nil
 }
 
+// axisMargin is the space at each end of an axis, as a share of the range of the data.
+const axisMargin = 0.04
+
 func (c *Chart) setRanges(p *scene.Panel, cells []scene.Box) error {
-	xs, ys, margin := emptySpan(), emptySpan(), 0.04
+	xs, ys, margin := emptySpan(), emptySpan(), axisMargin
 	for _, cell := range cells {
 		xs.see(cell.X0, cell.X1)
 		ys.see(cell.Y0, cell.Y1)
@@ -148,7 +132,7 @@ func (c *Chart) setRanges(p *scene.Panel, cells []scene.Box) error {
 	if len(c.layers) > 0 && c.layers[0].bars {
 		coverBars(p, c.layers[0])
 	}
-	if err := fix(&p.X, c.xRange); err != nil {
+	if err := fixRange(&p.X, c.xRange); err != nil {
 		return err
 	}
 	for i := 0; onlyCurves && i < len(curves); i++ {
@@ -157,14 +141,15 @@ func (c *Chart) setRanges(p *scene.Panel, cells []scene.Box) error {
 		}
 	}
 	p.Y.Cover(ys.low, ys.high, margin)
-	return fix(&p.Y, c.yRange)
+	return fixRange(&p.Y, c.yRange)
 }
 
 func within(axis scene.Axis, ends *[2]float64, at float64) bool {
 	return ends == nil || axis.Plotted(ends[0]) <= at && at <= axis.Plotted(ends[1])
 }
 
-func fix(axis *scene.Axis, ends *[2]float64) error {
+// fixRange applies the ends from XRange or YRange, if any, and checks the result.
+func fixRange(axis *scene.Axis, ends *[2]float64) error {
 	if ends != nil {
 		axis.Min, axis.Max = axis.Plotted(ends[0]), axis.Plotted(ends[1])
 	}

@@ -43,7 +43,7 @@ func (a argument) Format(state fmt.State, verb rune) {
 	if value := reflect.ValueOf(a.value); format == "%v" || format == "%d" && value.CanInt() {
 		text = cellText(value, 3)
 	}
-	_, _ = io.WriteString(state, a.escape(text)) // fmt's buffer takes all
+	_, _ = io.WriteString(state, a.escape(text)) // writing to fmt's buffer never fails
 }
 
 // escapeMarkdown writes as character references the signs that Markdown or
@@ -79,7 +79,10 @@ func cellText(value reflect.Value, digits int) string {
 	case fmt.Stringer, error:
 		return fmt.Sprint(v)
 	case bool:
-		return map[bool]string{true: "yes", false: "no"}[v]
+		if v {
+			return "yes"
+		}
+		return "no"
 	}
 	switch {
 	case value.CanInt():

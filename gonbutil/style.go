@@ -7,7 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/twomode-go/twomode/gonbutil/internal/attribute"
 	"github.com/twomode-go/twomode/gonbutil/internal/scene"
 )
 
@@ -53,7 +52,11 @@ func (s *styleTable) startChart() { s.previous, s.unnamed = -1, 0 }
 // number is the name's style number: at its first use, the lowest that is free.
 func (s *styleTable) number(name string) int {
 	n, known := s.numbers[name]
-	for taken := slices.Collect(maps.Values(s.numbers)); !known && slices.Contains(taken, n); {
+	if known {
+		return n
+	}
+	taken := slices.Collect(maps.Values(s.numbers))
+	for slices.Contains(taken, n) {
 		n++
 	}
 	s.numbers[name] = n
@@ -62,7 +65,8 @@ func (s *styleTable) number(name string) int {
 
 // next is the style number of a layer's series of the given name.
 func (s *styleTable) next(l *layer, name string) int {
-	switch name = cmp.Or(l.like, name); {
+	name = cmp.Or(l.like, name)
+	switch {
 	case name != "":
 		s.previous = s.number(name)
 	case l.dots || s.previous < 0:
@@ -96,9 +100,12 @@ func (s *styleTable) line(l *layer, name string) scene.Style {
 	return style
 }
 
-// symbolSize shrinks as a series gets crowded.
+// symbolSize is a diameter, to a tenth of a pixel, that shrinks as a series gets crowded.
 func symbolSize(points int) float64 {
-	return math.Round(10*min(6.5, max(2, 11-2.2*math.Log10(float64(points))))) / 10
+	const smallest, largest = 2, 6.5
+	const ofOnePoint, lossPerDecade = 11, 2.2
+	size := ofOnePoint - lossPerDecade*math.Log10(float64(points))
+	return math.Round(10*min(largest, max(smallest, size))) / 10
 }
 
 // symbolSizes turns a value given to Sized into a size, on one scale for all the
@@ -123,55 +130,4 @@ func symbolSizes(layers []*layer) func(value float64) float64 {
 		}
 		return least + (largest-least)*share*share
 	}
-}
-
-const (
-	maxGroups  = 22
-	otherGroup = "other"
-)
-
-// A group is the points of a layer that make one series.
-type group struct {
-	name    string
-	members []int
-}
-
-// split lists a layer's groups: bars in order of first appearance, and points by
-// name, so that their colors do not depend on their order. Too many are listed by
-// size. "other" comes first, and so lies under the rest.
-func (l *layer) split() []group {
-	if l.groups == nil {
-		all := make([]int, l.data.Len())
-		for i := range all {
-			all[i] = i
-		}
-		return []group{{l.name, all}}
-	}
-	var groups []group
-	place := map[string]int{}
-	for i, name := range l.groups {
-		name = cmp.Or(name, l.name)
-		if _, seen := place[name]; !seen {
-			place[name], groups = len(groups), append(groups, group{name: name})
-		}
-		groups[place[name]].members = append(groups[place[name]].members, i)
-	}
-	if l.bars {
-		return groups
-	}
-	slices.SortFunc(groups, func(a, b group) int {
-		if (a.name == otherGroup) != (b.name == otherGroup) {
-			return map[bool]int{true: -1, false: 1}[a.name == otherGroup]
-		}
-		return attribute.Compare(a.name, b.name)
-	})
-	if len(groups) <= maxGroups {
-		return groups
-	}
-	slices.SortStableFunc(groups, func(a, b group) int { return len(b.members) - len(a.members) })
-	other := group{name: otherGroup}
-	for _, small := range groups[maxGroups:] {
-		other.members = append(other.members, small.members...)
-	}
-	return append([]group{other}, groups[:maxGroups]...)
 }

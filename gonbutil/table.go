@@ -22,6 +22,11 @@ type TableView struct {
 	upright bool // one struct: a line for each field
 }
 
+const (
+	defaultRowLimit = 100
+	tableDigits     = 4 // significant, of a float
+)
+
 type column struct {
 	field, heading string
 	cell           func(row int) string
@@ -38,10 +43,11 @@ type column struct {
 // `table:"AUC,%.3f"` also a format, and `table:"-"` hides the field. Floats have
 // four significant digits, and NaN is a dash.
 func Table(title string, rows any) *TableView {
-	t := &TableView{title: title, limit: 100}
+	t := &TableView{title: title, limit: defaultRowLimit}
 	list := reflect.Indirect(reflect.ValueOf(rows))
 	if list.Kind() == reflect.Struct {
-		list, t.upright = reflect.Append(reflect.Zero(reflect.SliceOf(list.Type())), list), true
+		list = reflect.Append(reflect.Zero(reflect.SliceOf(list.Type())), list)
+		t.upright = true
 	}
 	row := reflect.TypeFor[any]()
 	if list.Kind() == reflect.Slice {
@@ -92,7 +98,7 @@ func fieldColumns(list reflect.Value, row reflect.Type) []column {
 				value, _ = item.FieldByIndexErr(field.Index) // a dash behind a nil pointer
 			}
 			if format == "" || !value.IsValid() || value.CanFloat() && math.IsNaN(value.Float()) {
-				return cellText(value, 4)
+				return cellText(value, tableDigits)
 			}
 			return fmt.Sprintf("%"+format, value.Interface())
 		}, isNumber(reflect.Zero(field.Type))})
@@ -109,8 +115,9 @@ func listColumns(list reflect.Value) []column {
 			}
 			return value
 		}
-		name := cellText(at(0), 4)
-		columns[j] = column{name, name, func(i int) string { return cellText(at(i+1), 4) }, isNumber(at(1))}
+		name := cellText(at(0), tableDigits)
+		cell := func(i int) string { return cellText(at(i+1), tableDigits) }
+		columns[j] = column{name, name, cell, isNumber(at(1))}
 	}
 	return columns
 }
@@ -170,7 +177,7 @@ func (t *TableView) Output() Output {
 			fmt.Fprintf(&page, `<%s style="text-align:%s">%s</%[1]s>`, tag, align, escape(cell))
 		}
 		page.WriteString("</tr>")
-		_, _ = fmt.Fprintln(aligned, strings.Join(line, "\t")) // a Builder takes all
+		_, _ = fmt.Fprintln(aligned, strings.Join(line, "\t")) // writing to a Builder never fails
 	}
 	_ = aligned.Flush()
 	page.WriteString("</table>")

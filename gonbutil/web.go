@@ -37,7 +37,7 @@ const (
 	boxGap      = 1
 	nameGap     = 4
 	linkLength  = 170
-	leastLink   = 70  // when names need the room
+	leastLink   = 70  // when long names crowd it
 	hairline    = 0.5 // the width of a link or a box of no weight
 	longestName = 200 // a longer one takes more lines
 )
@@ -57,9 +57,10 @@ func layOutWeb(d *diagram, c *canvas) {
 	g, colors := d.graph, d.coloring()
 	upright := rowLength(max(g.NumTop(), g.NumBottom())) > c.width // the rows are columns
 	nameWidths := [2]float64{min(widestName(g.TopNames()), longestName), min(widestName(g.BottomNames()), longestName)}
-	if room := c.width - leastLink - 2*(boxDepth+nameGap); upright && nameWidths[0]+nameWidths[1] > room {
-		nameWidths[0] = min(nameWidths[0], max(room/2, room-nameWidths[1]))
-		nameWidths[1] = room - nameWidths[0]
+	available := c.width - leastLink - 2*(boxDepth+nameGap) // for the names of both sides
+	if upright && nameWidths[0]+nameWidths[1] > available {
+		nameWidths[0] = min(nameWidths[0], max(available/2, available-nameWidths[1]))
+		nameWidths[1] = available - nameWidths[0]
 	}
 
 	var rows [2]webRow
@@ -140,7 +141,8 @@ func (r webRow) largestScale(length float64) float64 {
 		return 0
 	}
 	low, high := 0.0, length/3/heaviest // no box takes more than a third
-	for range 30 {
+	const halvings = 30
+	for range halvings {
 		if middle := (low + high) / 2; r.length(middle) <= length {
 			low = middle
 		} else {
@@ -166,6 +168,7 @@ func (r webRow) place(length, scale float64) {
 func drawLinks(c *canvas, g *bigraph.Graph, colors coloring, rows [2]webRow, scale float64,
 	at func(along, share float64) corner) {
 	const steps = 8 // of a band's curve
+	const bandTransparency = 0.55
 	var edges []bigraph.Edge
 	for _, edge := range g.Edges() {
 		edges = append(edges, edge)
@@ -186,31 +189,12 @@ func drawLinks(c *canvas, g *bigraph.Graph, colors coloring, rows [2]webRow, sca
 		band := make([]corner, 2*(steps+1))
 		for i := range steps + 1 {
 			share := float64(i) / steps
-			along := start[0] + (start[1]-start[0])*share*share*(3-2*share)
+			along := start[0] + (start[1]-start[0])*share*share*(3-2*share) // smoothstep
 			band[i], band[len(band)-1-i] = at(along, share), at(along+max(width, hairline), share)
 		}
 		name, ink := colors.style(colors.shared(edge))
 		mark := area(name, ink)
-		mark.Transparency, mark.Silent = 0.55, true
+		mark.Transparency, mark.Silent = bandTransparency, true
 		c.add(mark, edgeLabel(g, edge), band...)
 	}
-}
-
-// shared is the value of an edge: that of both its ends, or of the one side that has values.
-func (c coloring) shared(edge bigraph.Edge) string {
-	top, bottom := c.value(bigraph.Top, int32(edge.Top)), c.value(bigraph.Bottom, int32(edge.Bottom))
-	if top == bottom || c.values[0] == nil || c.values[1] == nil {
-		return cmp.Or(top, bottom)
-	}
-	return ""
-}
-
-// maxLabeledEdges keeps a live diagram light: past it, edges show nothing on hover.
-const maxLabeledEdges = 3000
-
-func edgeLabel(g *bigraph.Graph, edge bigraph.Edge) string {
-	if g.NumEdges() > maxLabeledEdges {
-		return ""
-	}
-	return Text("%s\n%s\n%v", g.TopNames().Label(edge.Top), g.BottomNames().Label(edge.Bottom), edge.Weight)
 }

@@ -27,8 +27,8 @@ func (a *analysis) communities(ctx context.Context, s *Section) error {
 	}
 	a.g, a.partition = annotated, partition
 	s.say("A community is a group of nodes, of both sides, with more edges among them than their degrees would give. "+
-		"Modularity is the share of all weight that lies within communities, less the share that chance would put there. "+
-		"Here it is %.3f.", partition.Modularity)
+		"Modularity is the share of all weight that lies within communities, "+
+		"less the share that chance would put there. Here it is %.3f.", partition.Modularity)
 	verdict, err := a.modularityVerdict(ctx, s)
 	if err != nil {
 		return err
@@ -84,7 +84,8 @@ func (a *analysis) modularityVerdict(ctx context.Context, s *Section) (string, e
 	if a.g.Weighted() {
 		subject = "modularity without weights"
 	}
-	return gonbutil.Text("%s: %s is %.2f, against %.2f in randomized networks.", verdict, subject, test.Observed, test.Mean), nil
+	const format = "%s: %s is %.2f, against %.2f in randomized networks."
+	return gonbutil.Text(format, verdict, subject, test.Observed, test.Mean), nil
 }
 
 func (a *analysis) communityTable(s *Section) {

@@ -21,7 +21,7 @@ const (
 	maxPageEdges = 1_500_000
 )
 
-// stillPoints is as many as a still can tell apart.
+// stillPoints is the most points that a still image can show apart.
 const stillPoints = 15_000
 
 // explore adds the explorer. Without a map, it still has its search and its lists.
@@ -39,7 +39,8 @@ func (a *analysis) explore(ctx context.Context, s *Section) error {
 	if err != nil {
 		return err
 	}
-	s.Blocks = append(s.Blocks, gonbutil.Output{HTML: markup, Text: "The map, with a search box", PNG: e.Still, Width: e.Width})
+	block := gonbutil.Output{HTML: markup, Text: "The map, with a search box", PNG: e.Still, Width: e.Width}
+	s.Blocks = append(s.Blocks, block)
 	if total := a.g.NumTop() + a.g.NumBottom(); len(e.Nodes) < total {
 		s.say("This page holds the %d best connected of the %d nodes, and the edges among them. "+
 			"All the findings are of the whole network.", len(e.Nodes), total)
@@ -49,9 +50,13 @@ func (a *analysis) explore(ctx context.Context, s *Section) error {
 	}
 	s.say("Nodes that share neighbors lie close together, and larger ones have more edges. "+
 		"On the disk, hubs lie toward the center. Drag to move the map, and zoom with the buttons, two fingers, "+
-		"or Ctrl and the wheel. Any network gets a map, so it is no evidence of a geometry: “%s” tests that.", structureTitle)
+		"or Ctrl and the wheel. Any network gets a map, so it is no evidence of a geometry: “%s” tests that.",
+		structureTitle)
 	return nil
 }
+
+// viewNames are the names of the maps, by dimension.
+var viewNames = []string{1: "disk", 2: "sphere"}
 
 // addMaps adds the sphere, unless a circle explains the network, and the disk.
 func (a *analysis) addMaps(ctx context.Context, e *explorer.Explorer) error {
@@ -67,12 +72,13 @@ func (a *analysis) addMaps(ctx context.Context, e *explorer.Explorer) error {
 			return err
 		}
 		places := globe.Places(m)
-		e.Views = append(e.Views, explorer.View{Name: []string{1: "disk", 2: "sphere"}[dim], Place: func(n explorer.Node) []float64 {
+		place := func(n explorer.Node) []float64 {
 			if i, found := slices.BinarySearch(members[n.Side], n.Number); found {
 				return places[n.Side][i]
 			}
 			return nil
-		}})
+		}
+		e.Views = append(e.Views, explorer.View{Name: viewNames[dim], Place: place})
 		if e.Still != nil {
 			continue
 		}
@@ -102,12 +108,14 @@ func numbers(e *explorer.Explorer, side bigraph.Side) (nodes []int32) {
 func (a *analysis) addSimilar(ctx context.Context, e *explorer.Explorer) error {
 	for _, side := range sides {
 		nodes := numbers(e, side)
-		lists, err := similar.NewIndex(a.g, side).Lists(ctx, nodes, similar.Options{N: listLength, Progress: a.Progress})
+		options := similar.Options{N: listLength, Progress: a.Progress}
+		lists, err := similar.NewIndex(a.g, side).Lists(ctx, nodes, options)
 		if err != nil {
 			return err
 		}
 		for i, list := range lists {
-			e.Similar[explorer.Node{Side: side, Number: nodes[i]}] = gonbutil.Map(list, func(entry embedding.Scored) explorer.Node {
+			node := explorer.Node{Side: side, Number: nodes[i]}
+			e.Similar[node] = gonbutil.Map(list, func(entry embedding.Scored) explorer.Node {
 				return explorer.Node{Side: side, Number: int32(entry.Node)}
 			})
 		}

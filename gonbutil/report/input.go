@@ -32,7 +32,8 @@ func (a *analysis) input(_ context.Context, s *Section) error {
 	rows := [][]any{{a.nouns[0], a.nouns[1], "weight"}}
 	for i, edge := range a.g.Edges() {
 		if taken := len(rows) - 1; taken < shown && i*shown >= taken*a.g.NumEdges() {
-			rows = append(rows, []any{a.g.TopNames().Label(edge.Top), a.g.BottomNames().Label(edge.Bottom), edge.Weight})
+			top, bottom := a.g.TopNames().Label(edge.Top), a.g.BottomNames().Label(edge.Bottom)
+			rows = append(rows, []any{top, bottom, edge.Weight})
 		}
 	}
 	s.table("Some of the edges", rows)

@@ -30,7 +30,7 @@ func (r *Report) render(w io.Writer, part string) error {
 // answer is the section's line on the first screen, if it has one.
 func (s Section) answer() string {
 	if s.Finding == "" && s.Failure != "" {
-		return s.excuse()
+		return s.failureNote()
 	}
 	return s.Finding
 }

@@ -108,7 +108,7 @@ func run(ctx context.Context, g *bigraph.Graph, options Options, steps []step, m
 	r := &Report{Title: cmp.Or(options.Title, "A two-mode network"), Overview: a.overview(), Nouns: a.nouns}
 	for _, step := range steps {
 		section := Section{Name: step.name, Title: step.title}
-		if err := a.take(ctx, step, &section); err != nil {
+		if err := a.runStep(ctx, step, &section); err != nil {
 			section.Failure = sentence(err.Error())
 		}
 		if err := ctx.Err(); err != nil {
@@ -122,7 +122,8 @@ func run(ctx context.Context, g *bigraph.Graph, options Options, steps []step, m
 	return r, nil
 }
 
-func (a *analysis) take(ctx context.Context, step step, section *Section) (err error) {
+// runStep fills a section. It returns a panic as an error, so that the other sections still appear.
+func (a *analysis) runStep(ctx context.Context, step step, section *Section) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("a fault in twomode stopped this section: %v", cause)

@@ -11,12 +11,14 @@ import (
 	"github.com/twomode-go/twomode/pkg/structure"
 )
 
-// maxCompared is the most edges for which a report fits rival models and searches randomized networks, which takes some minutes.
+// maxCompared is the most edges for which a report fits rival models and searches randomized networks,
+// which takes some minutes.
 const maxCompared = 3_000_000
 
 func (a *analysis) structure(ctx context.Context, s *Section) error {
 	if a.g.NumEdges() > maxCompared {
-		const reason = "it is skipped beyond %d edges, for the time that it takes. The structure command has no such limit"
+		const reason = "it is skipped beyond %d edges, for the time that it takes. " +
+			"The structure command has no such limit"
 		return errors.New(gonbutil.Text(reason, maxCompared))
 	}
 	result, err := structure.Compare(ctx, a.g, structure.Options{Seed: a.Seed, Progress: a.Progress})
@@ -59,7 +61,8 @@ func (a *analysis) explanation(result *structure.Result) (text string) {
 		text = gonbutil.Text("%d blocks: %s of one block link to the same kinds of %s. "+
 			"That predicts edges better than a hidden space or degrees do.", result.Blocks, a.nouns[0], a.nouns[1])
 	case structure.Degrees:
-		text = "Degrees alone. Given how many edges each node has, neither blocks nor a hidden space help to predict them."
+		text = "Degrees alone. Given how many edges each node has, " +
+			"neither blocks nor a hidden space help to predict them."
 	default:
 		reason, _, _ := strings.Cut(result.Verdict, ". ")
 		return sentence(reason)
@@ -71,7 +74,9 @@ func (a *analysis) explanation(result *structure.Result) (text string) {
 }
 
 func gainChart(models []structure.Model) *gonbutil.Chart {
-	models = slices.DeleteFunc(slices.Clone(models), func(m structure.Model) bool { return m.Kind == structure.Degrees })
+	models = slices.DeleteFunc(slices.Clone(models), func(m structure.Model) bool {
+		return m.Kind == structure.Degrees
+	})
 	bar := func(m structure.Model) (category, series string, gain float64) {
 		if m.Kind == structure.Blocks {
 			return gonbutil.Text("%d blocks", m.Size), "blocks", m.Gain

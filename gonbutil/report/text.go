@@ -13,7 +13,8 @@ import (
 
 // paragraph is plain text. Its classes keep a notebook from reading a $ in a name as a formula.
 func paragraph(text string) gonbutil.Output {
-	return gonbutil.Output{HTML: `<p class="tex2jax_ignore mathjax_ignore">` + html.EscapeString(text) + "</p>", Text: text}
+	markup := `<p class="tex2jax_ignore mathjax_ignore">` + html.EscapeString(text) + "</p>"
+	return gonbutil.Output{HTML: markup, Text: text}
 }
 
 // say adds a paragraph, formatted as by gonbutil.Text.
@@ -45,10 +46,10 @@ func (s Section) outputs() []gonbutil.Output {
 	if s.Failure == "" {
 		return s.Blocks
 	}
-	return append(slices.Clone(s.Blocks), paragraph(s.excuse()))
+	return append(slices.Clone(s.Blocks), paragraph(s.failureNote()))
 }
 
-func (s Section) excuse() string {
+func (s Section) failureNote() string {
 	if len(s.Blocks) > 0 {
 		return "The rest of this section is missing. " + s.Failure
 	}

@@ -40,7 +40,7 @@ func Of(file string, line int, compute any, inputs []any) (string, error) {
 	return hex.EncodeToString(digest.Sum(nil)), nil
 }
 
-// put writes values so that no two lists of them read alike. A hash takes all.
+// put writes values so that different lists give different bytes. Writing to a hash never fails.
 func put(digest io.Writer, values ...any) { _, _ = fmt.Fprintf(digest, "%#v;", values) }
 
 func putFile(digest io.Writer, path string) error {

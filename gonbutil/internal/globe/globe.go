@@ -28,7 +28,8 @@ func Places(m *latent.Map) (places [2][][]float64) {
 			if m.Dim == 1 {
 				floats.Scale(at.Radius[node], place)
 			}
-			places[side][node], all = place, append(all, place)
+			places[side][node] = place
+			all = append(all, place)
 		}
 	}
 	if m.Dim == 1 {

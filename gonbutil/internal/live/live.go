@@ -64,7 +64,8 @@ func Pack(value any) (string, error) {
 	return encode(packed.Bytes()), err
 }
 
-const figureHTML = `<div class="twomode-figure tex2jax_ignore mathjax_ignore" style="max-width:%dpx" data-charts="%s">` +
+const figureHTML = `<div class="twomode-figure tex2jax_ignore mathjax_ignore" ` +
+	`style="max-width:%dpx" data-charts="%s">` +
 	`<img src="data:image/png;base64,%s" width="%[1]d" alt="%[4]s" style="max-width:100%%">` +
 	`<script>(window.twomodeFigures ??= []).push(document.currentScript.parentElement)</script></div>`
 

@@ -43,7 +43,8 @@ func newChart(p scene.Panel, l scene.Layout) chart {
 	c := chart{Width: p.Width, Layout: l, X: newAxis(p.X), Y: newAxis(p.Y), Tags: p.Tags, Legend: map[string]string{}}
 	names := []map[string]any{}
 	for _, entry := range l.Legend {
-		names, c.Legend[entry.Name] = append(names, legendItem(entry)), entry.Label
+		names = append(names, legendItem(entry))
+		c.Legend[entry.Name] = entry.Label
 	}
 	plot := charts.NewScatter()
 	plot.SetGlobalOptions(
@@ -170,7 +171,8 @@ func series(p scene.Panel, mark scene.Mark) []charts.SingleSeries {
 		slices.SortStableFunc(points, func(a, b scene.Point) int { return cmp.Compare(b.Size, a.Size) })
 		many, size := s, cmp.Or(points[(maxSized+len(points))/2].Size, mark.Size)
 		mark.Hollow = mark.Hollow && size >= leastOutlined
-		many.Large, many.LargeThreshold, many.SymbolSize, many.ItemStyle = opts.Bool(true), 1, size, itemStyle(mark)
+		many.Large, many.LargeThreshold = opts.Bool(true), 1
+		many.SymbolSize, many.ItemStyle = size, itemStyle(mark)
 		s.Data, many.Data = rows(points[:maxSized]), rows(points[maxSized:])
 		return []charts.SingleSeries{many, s}
 	case scene.Path:

@@ -3,7 +3,6 @@ package scene
 import (
 	"math"
 	"strconv"
-	"strings"
 )
 
 // An Axis is a range of plotted units and the way to label it.
@@ -13,7 +12,7 @@ type Axis struct {
 	Hidden     bool
 	Categories []string // if any, category i lies at i
 	Min, Max   float64
-	Sparser    float64 // how many fewer ticks than usual there is room for
+	Sparser    float64 // how many fewer ticks than usual it has, so that their labels fit
 }
 
 // Plotted converts a value to plotted units, or to NaN if the axis has no place for it.
@@ -70,6 +69,12 @@ type Tick struct {
 // usualTicks is the most labeled ticks that an axis has.
 const usualTicks = 7.5
 
+// Lengths of a log axis, in decades.
+const (
+	shortestLogAxis = 0.7 // below it, 1, 2 and 5 may give only one label, so the ticks are linear
+	shortLogAxis    = 2.5 // below it, 2 and 5 are labeled too
+)
+
 // step is the distance between labeled ticks: 1, 2 or 5 times a power of ten.
 func (a Axis) step() float64 {
 	least := (a.Max - a.Min) / (usualTicks - a.Sparser)
@@ -102,13 +107,13 @@ func (a Axis) Ticks() []Tick {
 			at := (math.Floor(a.Min/step) + float64(i)) * step
 			add(at, Number(at, 10))
 		}
-	case length < 0.7: // too short for 1, 2, 5 to give two labels
+	case length < shortestLogAxis:
 		for _, tick := range (Axis{Min: a.Value(a.Min), Max: a.Value(a.Max), Sparser: 3}).Ticks() {
 			add(a.Plotted(tick.At), tick.Label)
 		}
 	default:
 		step = max(step, 1)
-		short := length < 2.5 && a.Sparser < 3
+		short := length < shortLogAxis && a.Sparser < 3
 		for power := math.Floor(a.Min/step) * step; power <= a.Max+1e-9; power += step {
 			for factor := 1.0; factor == 1 || step == 1 && factor < 10; factor++ {
 				at, label := power+math.Log10(factor), ""
@@ -122,44 +127,4 @@ func (a Axis) Ticks() []Tick {
 		}
 	}
 	return ticks
-}
-
-var superscript = strings.NewReplacer(
-	"-", "⁻", "0", "⁰", "1", "¹", "2", "²", "3", "³", "4", "⁴", "5", "⁵", "6", "⁶", "7", "⁷", "8", "⁸", "9", "⁹",
-)
-
-// Number writes x for people, to at most the given significant digits (but with
-// all those before the point): 0.0312, 12,345, 1.5×10⁻⁷. NaN is a dash.
-func Number(x float64, digits int) string {
-	switch {
-	case math.IsNaN(x):
-		return "–"
-	case x < 0:
-		return "−" + Number(-x, digits)
-	case x == 0:
-		return "0"
-	case math.IsInf(x, 1):
-		return "∞"
-	case x >= 999.5 && x < 1e7 && (digits <= 4 || x == math.Round(x)):
-		return Integer(int64(math.Round(x)))
-	}
-	scientific := strconv.FormatFloat(x, 'e', digits-1, 64)
-	if rounded, _ := strconv.ParseFloat(scientific, 64); rounded >= 1e-4 && rounded < 1e7 {
-		return strconv.FormatFloat(rounded, 'f', -1, 64)
-	}
-	mantissa, exponent, _ := strings.Cut(scientific, "e")
-	power, _ := strconv.Atoi(exponent)
-	if strings.Contains(mantissa, ".") {
-		mantissa = strings.TrimSuffix(strings.TrimRight(mantissa, "0"), ".")
-	}
-	return strings.TrimPrefix(mantissa+"×10", "1×") + superscript.Replace(strconv.Itoa(power))
-}
-
-// Integer writes n with commas between thousands.
-func Integer(n int64) string {
-	text := strconv.FormatInt(n, 10)
-	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
-		text = text[:i] + "," + text[i:]
-	}
-	return text
 }

@@ -40,7 +40,8 @@ func Heat(share float64) color.RGBA {
 
 // InkOn is a color for text on Heat(share).
 func InkOn(share float64) color.RGBA {
-	if share < 0.6 {
+	const darkUpTo = 0.6
+	if share < darkUpTo {
 		return Paper
 	}
 	return Ink

@@ -62,16 +62,19 @@ func (p *Panel) SpaceTicks() {
 	crowded := func() bool {
 		end := math.Inf(-1)
 		for _, tick := range p.X.Ticks() {
-			if x, half := p.X.Share(tick.At)*(l.Right-l.Left), TextWidth(tick.Label, LabelSize)/2; tick.Label != "" {
-				if x-half < end+Margin/2 {
-					return true
-				}
-				end = x + half
+			if tick.Label == "" {
+				continue
 			}
+			x, half := p.X.Share(tick.At)*(l.Right-l.Left), TextWidth(tick.Label, LabelSize)/2
+			if x-half < end+Margin/2 {
+				return true
+			}
+			end = x + half
 		}
 		return false
 	}
-	for p.X.Categories == nil && p.X.Sparser < 5 && crowded() {
+	const sparsest = 5 // leaves about two ticks
+	for p.X.Categories == nil && p.X.Sparser < sparsest && crowded() {
 		p.X.Sparser++
 	}
 }

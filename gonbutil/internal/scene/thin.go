@@ -38,7 +38,8 @@ func (p Panel) Thinned(limit int) Panel {
 // spread keeps the largest point in each cell of the finest grid that leaves at
 // most limit. Unlike a random sample, that keeps every outlier.
 func (p Panel) spread(points []Point, limit int) []Point {
-	for cells := 2 * p.Width; len(points) > limit; cells *= 0.85 {
+	const coarsening = 0.85 // of the grid, in each round
+	for cells := 2 * p.Width; len(points) > limit; cells *= coarsening {
 		side := int(cells) + 1
 		holder := make([]int32, side*side) // 1 + the cell's place in kept
 		var kept []Point
@@ -60,7 +61,8 @@ func (p Panel) spread(points []Point, limit int) []Point {
 // column of pixels, which draws the same line. A path that keeps turning back is
 // then cut to limit by taking every nth piece, or point if it is all one piece.
 func (p Panel) outline(points []Point, limit int) []Point {
-	column := func(point Point) float64 { return math.Floor(p.X.Share(point.X) * p.Width * 0.9) }
+	const frameShare = 0.9 // of the panel's width, roughly
+	column := func(point Point) float64 { return math.Floor(p.X.Share(point.X) * p.Width * frameShare) }
 	byHeight := func(a, b Point) int { return cmp.Compare(a.Y, b.Y) }
 	var kept []Point
 	for len(points) > 0 {

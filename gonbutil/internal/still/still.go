@@ -100,7 +100,8 @@ func (s Sheet) palette() color.Palette {
 	seen := map[color.RGBA]bool{}
 	add := func(c color.RGBA) {
 		if !seen[c] && len(palette) < 256 {
-			seen[c], palette = true, append(palette, c)
+			seen[c] = true
+			palette = append(palette, c)
 		}
 	}
 	addTints := func(c color.RGBA, n int) {

@@ -19,7 +19,8 @@ const maxMatrixEdges = 200_000
 func SortedMatrix(title string, g *bigraph.Graph) *Chart {
 	c := Plot(title, "", "").Bare().MaxPoints(maxMatrixEdges)
 	if g.NumEdges() > maxMatrixEdges {
-		c.fail(&fault.TooLargeError{What: "edges in a sorted matrix", Size: float64(g.NumEdges()), Limit: maxMatrixEdges})
+		edges := float64(g.NumEdges())
+		c.fail(&fault.TooLargeError{What: "edges in a sorted matrix", Size: edges, Limit: maxMatrixEdges})
 	}
 	c.diagram = &diagram{graph: g, layOut: layOutMatrix, naturalWidth: func() float64 {
 		width := longestName + float64(min(g.NumTop(), g.NumBottom()))*nameHeight + 3*scene.Margin
@@ -35,6 +36,7 @@ const (
 	largestCell   = 18
 	smallestCell  = 1 // a smaller mark would not show
 	maxNamedRows  = 300
+	tallestMatrix = 1.25 // of unnamed rows: their height over the width
 	shades        = 5
 	lightestShade = 0.7 // the share of white in it
 )
@@ -56,7 +58,7 @@ func layOutMatrix(d *diagram, c *canvas) {
 	cell.x = min((c.width-origin.x)/columns, largestCell)
 	cell.y = max(cell.x, nameHeight)
 	if rows > maxNamedRows {
-		cell.y = min(cell.x, 1.25*c.width/rows)
+		cell.y = min(cell.x, tallestMatrix*c.width/rows)
 	}
 	if cell.x >= nameHeight-1 {
 		origin.y = min(widestName(g.Names(across)), longestName) + nameGap
@@ -102,7 +104,8 @@ func layOutMatrix(d *diagram, c *canvas) {
 		top, bottom := colors.run(down, orders[down], kind)
 		if outline := rectangle(at(left, top), at(right, bottom)); left < right && top < bottom {
 			_, ink := colors.style(kind)
-			c.add(scene.Mark{Kind: scene.Path, Style: scene.Style{Color: ink, Size: 1}}, "", append(outline, outline[0])...)
+			line := scene.Mark{Kind: scene.Path, Style: scene.Style{Color: ink, Size: 1}}
+			c.add(line, "", append(outline, outline[0])...)
 		}
 	}
 	c.panel.Note = Text("Rows: %s. Columns: %s.%s", noun(g, down), noun(g, across), weights)
@@ -124,7 +127,7 @@ func nestedOrder(g *bigraph.Graph, side bigraph.Side, colors coloring) []int32 {
 	return order
 }
 
-// run is where the nodes of one value begin and end in an order that has them together.
+// run is the range of places that the nodes of one value take, in an order that has them together.
 func (c coloring) run(side bigraph.Side, order []int32, value string) (from, to float64) {
 	for i, node := range order {
 		if c.value(side, node) != value {
