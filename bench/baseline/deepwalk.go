@@ -74,7 +74,7 @@ func deepWalk(ctx context.Context) {
 		ndcg := func(s embedding.Scorer) float64 {
 			return harness.Must(eval.Rank(ctx, s, split, eval.RankOptions{})).NDCG
 		}
-		missed = missed || seconds > peerSeconds
+		failed = failed || seconds > peerSeconds
 		harness.Row(name, walked, seconds, peerSeconds, harness.Ratio(peerSeconds, seconds), ndcg(ours), ndcg(theirs))
 	}
 }

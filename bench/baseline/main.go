@@ -32,18 +32,23 @@ func main() {
 		}
 		checks[name](context.Background())
 	}
-	if missed {
+	if failed {
 		log.Fatal("a check was missed")
 	}
 }
 
-var missed bool
+// failed is whether any check has fallen short.
+var failed bool
+
+// tolerance is the relative gap from a published figure that passes.
+const tolerance = 0.05
 
 func compare(figure string, ours, published float64) {
 	gap := ours/published - 1
-	within := math.Abs(gap) <= 0.05
-	missed = missed || !within
-	harness.Row(figure, fmt.Sprintf("%.4f", ours), fmt.Sprintf("%.4f", published), fmt.Sprintf("%+.1f%%", 100*gap), within)
+	within := math.Abs(gap) <= tolerance
+	failed = failed || !within
+	harness.Row(figure, fmt.Sprintf("%.4f", ours), fmt.Sprintf("%.4f", published),
+		fmt.Sprintf("%+.1f%%", 100*gap), within)
 }
 
 // bine runs the two examples of the README of github.com/clhchtcjj/BiNE, with their settings.
@@ -59,7 +64,8 @@ func bine(ctx context.Context) {
 			clear(vectors.Bottom.Row(bottom))
 		}
 	}
-	m := harness.Must(eval.Rank(ctx, vectors, eval.Split{Train: dblp.Train, Test: dblp.Test}, eval.RankOptions{N: 10, ShowSeen: true}))
+	split := eval.Split{Train: dblp.Train, Test: dblp.Test}
+	m := harness.Must(eval.Rank(ctx, vectors, split, eval.RankOptions{N: 10, ShowSeen: true}))
 	compare("dblp F1@10", m.F1, 0.1132)
 	compare("dblp NDCG@10", m.NDCG, 0.2609)
 	compare("dblp MRR@10", m.MRR, 0.3331)

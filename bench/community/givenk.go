@@ -12,14 +12,14 @@ import (
 	"github.com/twomode-go/twomode/bench/internal/harness"
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/community"
-	"github.com/twomode-go/twomode/pkg/graphio"
 )
 
 // givenK compares the clusters of the top nodes with their known classes, on one thread.
 func givenK(names []string) {
 	harness.Header("Network", "Tool", "Accuracy", "NMI", "Seconds")
 	for _, name := range names {
-		g, classes, k := readClassified(filepath.Join(os.Getenv("TWOMODE_DATA"), name))
+		g, classes, k := harness.ReadClassified(ctx, filepath.Join(os.Getenv("TWOMODE_DATA"), name))
+		g = g.Unweighted()
 		for _, tool := range []string{"twomode", "HOPE"} {
 			var accuracies, nmis, seconds []float64
 			for _, seed := range allSeeds() {
@@ -39,19 +39,6 @@ func givenK(names []string) {
 			harness.Row(name, tool, fmt.Sprintf("%.3f ± %.3f", mean, sd), stat.Mean(nmis, nil), slices.Min(seconds))
 		}
 	}
-}
-
-// readClassified reads graph.txt, and labels.txt as a graph from the top nodes to their classes.
-func readClassified(dir string) (g *bigraph.Graph, classes []int32, k int) {
-	g, _, err := graphio.Read(ctx, filepath.Join(dir, "graph.txt"), graphio.Options{Header: graphio.No})
-	harness.Check(err)
-	labels, _, err := graphio.Read(ctx, filepath.Join(dir, "labels.txt"), graphio.Options{Header: graphio.No})
-	harness.Check(err)
-	for top := range g.NumTop() {
-		node := harness.Must(labels.TopNames().Find(g.TopNames().Name(top)))
-		classes = append(classes, labels.Neighbors(node)[0])
-	}
-	return g.Unweighted(), classes, labels.NumBottom()
 }
 
 // accuracy is the share of nodes that are right under the best matching of clusters to classes.

@@ -58,7 +58,7 @@ type result struct {
 // ours times a search on a copy of g that has no transpose yet, and no memory to reuse.
 func ours(g *bigraph.Graph, threads int, search func(*bigraph.Graph) (*community.Partition, error)) result {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
-	fresh := harness.Must(g.Renamed(g.TopNames(), g.BottomNames()))
+	fresh := harness.WithoutTranspose(g)
 	debug.FreeOSMemory()
 	start := time.Now()
 	p := harness.Must(search(fresh))

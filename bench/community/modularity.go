@@ -71,8 +71,7 @@ func webs([]string) {
 		below, above, longest := 0, 0, 0.0
 		for _, row := range cases {
 			fields := strings.Fields(row)
-			g, _, err := graphio.Read(ctx, filepath.Join(dir, fields[0]+".csv"), graphio.Options{Format: "matrix"})
-			harness.Check(err)
+			g := harness.ReadGraph(ctx, filepath.Join(dir, fields[0]+".csv"), graphio.Options{Format: "matrix"})
 			if fields[1] == "Bin" {
 				g = g.Unweighted()
 			}

@@ -31,8 +31,7 @@ func main() {
 	ctx := context.Background()
 	harness.Header("Web", "Index", "Our seconds", "R's seconds", "Our speed", "Our value, null mean ± sd", "R's")
 	for _, path := range flag.Args() {
-		web, _, err := graphio.Read(ctx, path, graphio.Options{Format: graphio.Matrix})
-		harness.Check(err)
+		web := harness.ReadGraph(ctx, path, graphio.Options{Format: graphio.Matrix})
 		for name := range strings.SplitSeq(*indexList, ",") {
 			var ours ecology.Index
 			options := ecology.Options{Index: []string{name}, Samples: *samples}

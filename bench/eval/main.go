@@ -35,8 +35,7 @@ func main() {
 		run(ctx, "gowalla", harness.Must(dataset.Load(ctx, "gowalla")))
 	}
 	for _, path := range flag.Args() {
-		g, _, err := graphio.Read(ctx, path, graphio.Options{})
-		harness.Check(err)
+		g := harness.ReadGraph(ctx, path, graphio.Options{})
 		run(ctx, filepath.Base(path), g)
 	}
 }
@@ -49,7 +48,8 @@ type bench struct {
 }
 
 func run(ctx context.Context, name string, g *bigraph.Graph) {
-	b := bench{name: name, folder: harness.Must(os.MkdirTemp("", "eval")), split: harness.Must(eval.Splits(g, eval.SplitOptions{}))[0]}
+	split := harness.Must(eval.Splits(g, eval.SplitOptions{}))[0]
+	b := bench{name: name, folder: harness.Must(os.MkdirTemp("", "eval")), split: split}
 	defer func() { harness.Check(os.RemoveAll(b.folder)) }()
 	b.model = harness.Must(embedding.Fit(ctx, b.split.Train, gebe.GEBEP{}))
 	harness.Check(b.model.Save(filepath.Join(b.folder, "model.npz")))
@@ -72,7 +72,8 @@ func (b bench) peer(job string) (a answer) {
 }
 
 func (b bench) row(job string, seconds float64, peer answer, qualities ...any) {
-	harness.Row(append([]any{b.name, job, seconds, peer.Seconds, harness.Ratio(peer.Seconds, seconds)}, qualities...)...)
+	cells := []any{b.name, job, seconds, peer.Seconds, harness.Ratio(peer.Seconds, seconds)}
+	harness.Row(append(cells, qualities...)...)
 }
 
 func (b bench) links(ctx context.Context) {
@@ -88,7 +89,9 @@ func (b bench) links(ctx context.Context) {
 	for _, features := range []string{"concatenated", "multiplied"} {
 		var m eval.Metrics
 		options := eval.ClassifyOptions{Hadamard: features == "multiplied"}
-		seconds := harness.Best(2, func() { m = harness.Must(eval.Classify(ctx, b.model.Scorer, train, test, options)) })
+		seconds := harness.Best(2, func() {
+			m = harness.Must(eval.Classify(ctx, b.model.Scorer, train, test, options))
+		})
 		peer := b.peer(features)
 		b.row("Classifying, "+features, seconds, peer, m.AUCROC, peer.Quality)
 	}
@@ -113,5 +116,6 @@ func (b bench) writePairs(name string, g *bigraph.Graph) {
 }
 
 func (b bench) write(name string, values any) {
-	harness.Check(os.WriteFile(filepath.Join(b.folder, name), harness.Must(binary.Append(nil, binary.NativeEndian, values)), 0o600))
+	data := harness.Must(binary.Append(nil, binary.NativeEndian, values))
+	harness.Check(os.WriteFile(filepath.Join(b.folder, name), data, 0o600))
 }

@@ -7,7 +7,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -47,7 +46,8 @@ func main() {
 	var trials []*trial
 	harness.Header("Graph", "twomode", "scikit-learn", "PROPACK", "MKL", "Over the faster of the first two", "Over MKL")
 	for _, name := range names {
-		t := &trial{name: name, edges: filepath.Join(dir, name+".tsv"), model: filepath.Join(dir, name+".npz"), binary: binary}
+		stem := filepath.Join(dir, name)
+		t := &trial{name: name, edges: stem + ".tsv", model: stem + ".npz", binary: binary}
 		t.prepare(ctx)
 		t.solve(ctx)
 		trials = append(trials, t)
@@ -66,16 +66,17 @@ func main() {
 
 func (t *trial) prepare(ctx context.Context) {
 	var g *bigraph.Graph
-	if t.runs = 5; t.name == "generated" {
-		shape := model.Model{N: 500_000, M: 100_000, Top: model.ScaleFree(2.5, 20), Bottom: model.ScaleFree(2.5, 100), Beta: 1.5, MeanDegree: 20}
-		g, t.runs = harness.Must(shape.Sample(ctx, model.Options{Seed: 2})).Graph, 1
+	if t.name == "generated" {
+		shape := model.Model{N: 500_000, M: 100_000, Beta: 1.5, MeanDegree: 20}
+		shape.Top, shape.Bottom = model.ScaleFree(2.5, 20), model.ScaleFree(2.5, 100)
+		g = harness.Must(shape.Sample(ctx, model.Options{Seed: 2})).Graph
+		t.runs = 1
 	} else {
 		g = harness.Must(dataset.Load(ctx, t.name)).Unweighted()
+		t.runs = 5
 	}
-	harness.Check(graphio.Save(t.edges, func(w io.Writer, format graphio.Format) error { return graphio.WriteGraph(ctx, w, format, g.Core(1)) }))
-	var err error
-	t.graph, _, err = graphio.Read(ctx, t.edges, graphio.Options{})
-	harness.Check(err)
+	harness.SaveGraph(ctx, t.edges, g.Core(1))
+	t.graph = harness.ReadGraph(ctx, t.edges, graphio.Options{})
 }
 
 // A solution is a solver's time, and its singular values as shares of the first.
@@ -99,12 +100,13 @@ func (t *trial) solve(ctx context.Context) {
 		return s
 	}
 	sklearn, propack, mkl := theirs("sklearn"), theirs("propack"), theirs("mkl")
-	if t.usual = "sklearn"; propack.Seconds < sklearn.Seconds {
+	t.usual = "sklearn"
+	if propack.Seconds < sklearn.Seconds {
 		t.usual = "propack"
 	}
 	var ours solution
 	ours.Seconds = harness.Best(t.runs, func() {
-		fresh := harness.Must(t.graph.Renamed(t.graph.TopNames(), t.graph.BottomNames())) // so that the transpose counts
+		fresh := harness.WithoutTranspose(t.graph)
 		ours.Values = harness.Must(gebe.GEBEP{}.Embed(ctx, fresh)).SingularValues
 	})
 	harness.Row(t.name, cell(ours), cell(sklearn), cell(propack), cell(mkl),
@@ -123,7 +125,8 @@ func (t *trial) embed() {
 		run = harness.Run(t.binary, "embed", t.edges, "-o", t.model)
 		ours.Seconds, ours.PeakMB = min(ours.Seconds, run.Seconds), run.PeakMB
 	}
-	harness.Row(t.name, ours.Seconds, theirs.Seconds, harness.Ratio(theirs.Seconds, ours.Seconds), ours.PeakMB, theirs.PeakMB)
+	harness.Row(t.name, ours.Seconds, theirs.Seconds, harness.Ratio(theirs.Seconds, ours.Seconds),
+		ours.PeakMB, theirs.PeakMB)
 }
 
 func (t *trial) rank(ctx context.Context) {
@@ -135,7 +138,8 @@ func (t *trial) rank(ctx context.Context) {
 	loaded := harness.Must(embedding.Load(t.model))
 	var lists [][]embedding.Scored
 	ours := harness.Best(1, func() {
-		lists = harness.Must(embedding.TopN(ctx, loaded.Scorer, loaded.Graph, loaded.Graph.TopNodes(), embedding.TopNOptions{}))
+		g := loaded.Graph
+		lists = harness.Must(embedding.TopN(ctx, loaded.Scorer, g, g.TopNodes(), embedding.TopNOptions{}))
 	})
 	agree := 0
 	for top, list := range lists {
@@ -145,5 +149,6 @@ func (t *trial) rank(ctx context.Context) {
 			}
 		}
 	}
-	harness.Row(t.name, ours, theirs.Seconds, harness.Ratio(theirs.Seconds, ours), fmt.Sprintf("%d of %d", agree, embedding.DefaultN*len(lists)))
+	agreement := fmt.Sprintf("%d of %d", agree, embedding.DefaultN*len(lists))
+	harness.Row(t.name, ours, theirs.Seconds, harness.Ratio(theirs.Seconds, ours), agreement)
 }

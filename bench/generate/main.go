@@ -75,7 +75,8 @@ var (
 // corrected once: sparser graphs cost it more an edge.
 func timeTheirs(gamma, beta float64, threads, seed int) float64 {
 	run := func(degree float64) (nanoseconds, got float64) {
-		out := harness.Run(*genhrg, "-n", strconv.Itoa(*nodes), "-alpha", fmt.Sprint((gamma-1)/2), "-t", fmt.Sprint(1/beta),
+		out := harness.Run(*genhrg, "-n", strconv.Itoa(*nodes),
+			"-alpha", fmt.Sprint((gamma-1)/2), "-t", fmt.Sprint(1/beta),
 			"-deg", fmt.Sprint(degree), "-threads", strconv.Itoa(threads), "-sseed", strconv.Itoa(seed)).Stdout
 		degrees := gotDegree.FindSubmatch(out)
 		if degrees == nil {

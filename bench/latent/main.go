@@ -13,16 +13,13 @@ import (
 	"context"
 	"flag"
 	"math/rand/v2"
-	"path/filepath"
 	"slices"
 
 	"github.com/twomode-go/twomode/bench/internal/harness"
-	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/dataset"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/embedding/latent"
 	"github.com/twomode-go/twomode/pkg/eval"
-	"github.com/twomode-go/twomode/pkg/graphio"
 	"github.com/twomode-go/twomode/pkg/model"
 	"github.com/twomode-go/twomode/pkg/recommend/classic"
 )
@@ -51,16 +48,7 @@ func main() {
 }
 
 func classify(ctx context.Context, folder string) {
-	read := func(name string) *bigraph.Graph {
-		g, _, err := graphio.Read(ctx, filepath.Join(folder, name), graphio.Options{Header: graphio.No})
-		harness.Check(err)
-		return g
-	}
-	g, labels := read("graph.txt"), read("labels.txt")
-	class := make([]int32, g.NumTop())
-	for node := range class {
-		class[node] = labels.Neighbors(harness.Must(labels.TopNames().Find(g.TopNames().Name(node))))[0]
-	}
+	g, class, _ := harness.ReadClassified(ctx, folder)
 	harness.Header("Dimension", "β", "Accuracy")
 	for _, dim := range []int{2, latent.AutoDim} {
 		m := harness.Must(latent.Infer(ctx, g, latent.Options{Dim: dim, Seed: seed}))

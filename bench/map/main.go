@@ -29,7 +29,7 @@ import (
 
 var (
 	bmercator   = flag.String("bmercator", "", "the path of B-Mercator's program")
-	nodes       = flag.String("nodes", "", "in place of the comparison, time networks with these numbers of nodes a side")
+	nodes       = flag.String("nodes", "", "in place of the comparison, time networks with so many nodes a side")
 	gammaTop    = flag.Float64("gamma-top", 2.5, "with -nodes, the exponent of the top degrees, or 0 for Poisson")
 	gammaBottom = flag.Float64("gamma-bottom", 2.5, "the same at the bottom")
 	beta        = flag.Float64("beta", 2, "with -nodes, the true β")
@@ -40,7 +40,8 @@ var (
 )
 
 func main() {
-	if flag.Parse(); *steep {
+	flag.Parse()
+	if *steep {
 		steepCircles()
 		return
 	}
@@ -56,11 +57,13 @@ func main() {
 			network := draw(n, n, *gammaTop, *gammaBottom, 10, *beta, 201)
 			network.write(b.stem + ".edge")
 			ours := b.ours(1)
-			harness.Row(network.name, network.graph.NumEdges(), ours.Seconds, ours.CPUSeconds, ours.PeakMB, network.angleError(ours), ours.beta)
+			harness.Row(network.name, network.graph.NumEdges(), ours.Seconds, ours.CPUSeconds, ours.PeakMB,
+				network.angleError(ours), ours.beta)
 		}
 		return
 	}
-	harness.Header("Network", "Program", "Error", "β found", "Log-likelihood", "Seconds", "CPU seconds", "Error, over B-Mercator's", "Faster by", "In CPU time")
+	harness.Header("Network", "Program", "Error", "β found", "Log-likelihood", "Seconds", "CPU seconds",
+		"Error, over B-Mercator's", "Faster by", "In CPU time")
 	for _, folder := range flag.Args() {
 		b.compare(load(folder))
 	}
@@ -71,6 +74,7 @@ func main() {
 	}
 }
 
+// poisson, in place of an exponent, asks for Poisson degrees.
 const poisson = 0
 
 func untuned() []planted {
@@ -107,7 +111,8 @@ func (b bench) compare(network planted) {
 		fitted.Top = nodesOf(network.graph.TopNames(), r.places)
 		fitted.Bottom = nodesOf(network.graph.BottomNames(), r.places)
 		likelihood := fmt.Sprintf("%.0f", recovery.LogLikelihood(network.graph, fitted.Probability))
-		harness.Row(append([]any{name, program, network.angleError(r), r.beta, likelihood, r.Seconds, r.CPUSeconds}, ratios...)...)
+		cells := []any{name, program, network.angleError(r), r.beta, likelihood, r.Seconds, r.CPUSeconds}
+		harness.Row(append(cells, ratios...)...)
 	}
 	if *bmercator == "" {
 		row(network.name, "twomode", ours, "needs -bmercator", "", "")

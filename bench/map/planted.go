@@ -63,8 +63,7 @@ func draw(tops, bottoms int, gammaTop, gammaBottom, degree, beta float64, seed u
 func onCircle(angle float64) []float64 { return []float64{math.Cos(angle), math.Sin(angle)} }
 
 func load(folder string) planted {
-	g, _, err := graphio.Read(context.Background(), filepath.Join(folder, "edges.tsv"), graphio.Options{})
-	harness.Check(err)
+	g := harness.ReadGraph(context.Background(), filepath.Join(folder, "edges.tsv"), graphio.Options{})
 	g = g.Subgraph(g.Components().Members(0))
 	var truth struct{ Beta float64 }
 	harness.Check(json.Unmarshal(harness.Must(os.ReadFile(filepath.Join(folder, "parameters.json"))), &truth))

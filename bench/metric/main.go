@@ -105,9 +105,11 @@ func compare(network, job, path string) {
 		var theirs result
 		p := harness.Python(&theirs, "bench/metric/peer.py", path, job, peer, fmt.Sprint(*threads))
 		if !slices.EqualFunc(ours.Answer, theirs.Answer, func(a, b float64) bool { return math.Abs(a-b) <= 1e-9*b }) {
-			harness.Check(fmt.Errorf("%s on %s: we find %v, and %s finds %v", job, network, ours.Answer, peer, theirs.Answer))
+			harness.Check(fmt.Errorf("%s on %s: we find %v, and %s finds %v",
+				job, network, ours.Answer, peer, theirs.Answer))
 		}
-		harness.Row(network, job, peer, theirs.Seconds, p.PeakMB, harness.Ratio(theirs.Seconds, ours.Seconds), harness.Ratio(p.PeakMB, process.PeakMB))
+		harness.Row(network, job, peer, theirs.Seconds, p.PeakMB,
+			harness.Ratio(theirs.Seconds, ours.Seconds), harness.Ratio(p.PeakMB, process.PeakMB))
 	}
 }
 
@@ -133,7 +135,8 @@ func load(path string) *bigraph.Graph {
 	rows := bigraph.Rows{Offsets: make([]int64, sizes[0]+1), Neighbors: make([]int32, sizes[2])}
 	harness.Check(binary.Read(f, binary.NativeEndian, rows.Offsets))
 	harness.Check(binary.Read(f, binary.NativeEndian, rows.Neighbors))
-	return harness.Must(bigraph.FromRows(bigraph.Numbered("t", int(sizes[0])), bigraph.Numbered("b", int(sizes[1])), rows))
+	tops, bottoms := bigraph.Numbered("t", int(sizes[0])), bigraph.Numbered("b", int(sizes[1]))
+	return harness.Must(bigraph.FromRows(tops, bottoms, rows))
 }
 
 func runOurs() {

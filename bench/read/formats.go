@@ -51,8 +51,7 @@ func compareFormats() {
 		}
 		path, count := filepath.Join(folder, f.file), 0
 		seconds := harness.Best(*runs, func() {
-			g, _, err := graphio.Read(context.Background(), path, f.options)
-			count = harness.Must(g, err).NumEdges()
+			count = harness.ReadGraph(context.Background(), path, f.options).NumEdges()
 		})
 		var theirs []struct {
 			Peer    string

@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/twomode-go/twomode/bench/internal/harness"
-	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/graphio"
 )
 
@@ -20,16 +19,19 @@ type job struct {
 	run        func() int
 }
 
+// The largest graphs that are also timed as a dense matrix, and as a workbook.
+const (
+	maxMatrixCells = 1e8
+	maxXLSXEdges   = 200_000
+)
+
 // jobsOn lists the jobs on the graph in a file. Other formats are read as the peers wrote them.
 func jobsOn(path, folder string) []job {
 	ctx := context.Background()
-	open := func(path string, options graphio.Options) *bigraph.Graph {
-		g, _, err := graphio.Read(ctx, path, options)
-		return harness.Must(g, err)
-	}
-	g := open(path, graphio.Options{})
+	g := harness.ReadGraph(ctx, path, graphio.Options{})
 	read := func(name string, format graphio.Format) func() int {
-		return func() int { return open(filepath.Join(folder, name), graphio.Options{Format: format}).NumEdges() }
+		file := filepath.Join(folder, name)
+		return func() int { return harness.ReadGraph(ctx, file, graphio.Options{Format: format}).NumEdges() }
 	}
 	write := func(name string) func() int {
 		return func() int {
@@ -39,24 +41,28 @@ func jobsOn(path, folder string) []job {
 		}
 	}
 	bottoms := g.Transpose().TopNodes()
-	fresh := func() *bigraph.Graph { return harness.Must(g.Renamed(g.TopNames(), g.BottomNames())) } // so that a transpose counts
 	jobs := []job{
-		{"read TSV", "pandas, pyarrow engine", func() int { return open(path, graphio.Options{}).NumEdges() }},
+		{"read TSV", "pandas, pyarrow engine", func() int {
+			return harness.ReadGraph(ctx, path, graphio.Options{}).NumEdges()
+		}},
 		{"write TSV", "pyarrow", write("ours.tsv")},
 		{"write Parquet", "pyarrow", write("ours.parquet")},
 		{"read Parquet", "pyarrow", read("peer.parquet", "")},
 		{"write MatrixMarket", "SciPy", write("ours.mtx")},
 		{"read MatrixMarket", "SciPy", read("peer.mtx", "")},
 		{"read npz", "SciPy", read("peer.npz", "")},
-		{"transpose", "SciPy", func() int { return fresh().Transpose().NumEdges() }},
+		{"transpose", "SciPy", func() int { return harness.WithoutTranspose(g).Transpose().NumEdges() }},
 		{"components", "SciPy", func() int { return g.Components().Len() }},
-		{"3-core", "igraph", func() int { return fresh().Core(3).NumEdges() }},
+		{"3-core", "igraph", func() int { return harness.WithoutTranspose(g).Core(3).NumEdges() }},
 		{"threshold", "SciPy", func() int { return g.Threshold(3, 3).NumEdges() }},
 		{"least weight", "SciPy", func() int {
 			heavy, _, err := graphio.Refine(ctx, g, graphio.Options{MinWeight: 3})
 			return harness.Must(heavy, err).NumEdges()
 		}},
-		{"split", "NumPy", func() int { _, held := g.Split(0.2, 1); return held.NumEdges() }},
+		{"split", "NumPy", func() int {
+			_, held := g.Split(0.2, 1)
+			return held.NumEdges()
+		}},
 		{"permute", "SciPy", func() int {
 			order := g.TopNodes()
 			slices.Reverse(order)
@@ -66,11 +72,12 @@ func jobsOn(path, folder string) []job {
 	if !g.Weighted() {
 		jobs = slices.DeleteFunc(jobs, func(j job) bool { return j.name == "least weight" })
 	}
-	if float64(g.NumTop())*float64(g.NumBottom()) <= 1e8 {
+	if float64(g.NumTop())*float64(g.NumBottom()) <= maxMatrixCells {
 		jobs = append(jobs, job{"read matrix", "pandas", read("peer.csv", graphio.Matrix)})
 	}
-	if g.NumEdges() <= 200_000 {
-		jobs = append(jobs, job{"write XLSX", "pandas", write("ours.xlsx")}, job{"read XLSX", "pandas", read("peer.xlsx", "")})
+	if g.NumEdges() <= maxXLSXEdges {
+		jobs = append(jobs, job{"write XLSX", "pandas", write("ours.xlsx")})
+		jobs = append(jobs, job{"read XLSX", "pandas", read("peer.xlsx", "")})
 	}
 	return jobs
 }
@@ -84,7 +91,8 @@ func compareJobs(path string) {
 		Seconds float64
 		Count   int
 	}
-	if args := []string{path, folder, fmt.Sprint(*runs)}; *peers {
+	if *peers {
+		args := []string{path, folder, fmt.Sprint(*runs)}
 		for _, j := range jobs {
 			args = append(args, j.name)
 		}
@@ -93,7 +101,8 @@ func compareJobs(path string) {
 	harness.Header(filepath.Base(path), "twomode, ms", "Peer", "Peer, ms", "Ratio")
 	for _, j := range jobs {
 		var count int
-		seconds, peer := harness.Best(*runs, func() { count = j.run() }), theirs[j.name]
+		seconds := harness.Best(*runs, func() { count = j.run() })
+		peer := theirs[j.name]
 		if *peers && count != peer.Count {
 			log.Fatalf("%s: twomode counts %d, and %s %d", j.name, count, j.peer, peer.Count)
 		}

@@ -51,8 +51,10 @@ var (
 	clean   = form{"clean TSV", "clean.tsv", header, row}
 	numeric = form{"numbers for names", "numeric.tsv", header, "%d\t%d\t%d.%d\n"}
 	awkward = []form{
-		{"every field quoted, CRLF, byte-order mark", "quoted.csv", "\ufeffuser,item,rating\r\n", `"user_%07d","item_%07d","%d.%d"` + "\r\n"},
-		{"semicolons, decimal commas, a title", "semicolon.csv", "Ratings;;\nuser;item;rating\n", "user_%07d;item_%07d;%d,%d\n"},
+		{"every field quoted, CRLF, byte-order mark", "quoted.csv",
+			"\ufeffuser,item,rating\r\n", `"user_%07d","item_%07d","%d.%d"` + "\r\n"},
+		{"semicolons, decimal commas, a title", "semicolon.csv",
+			"Ratings;;\nuser;item;rating\n", "user_%07d;item_%07d;%d,%d\n"},
 		{"`::` and a time column", "colons.dat", "", "user_%07d::item_%07d::%d.%d::1700000000\n"},
 		{"aligned with spaces, CR", "aligned.txt", "", "user_%07d   item_%07d   %d.%d\r"},
 		{"tripled quotes", "tripled.csv", "user,item,rating\n", `user_%07d,"""item_%07d""",%d.%d` + "\n"},
@@ -70,12 +72,13 @@ type result struct {
 }
 
 func main() {
-	if flag.Parse(); *child != "" {
+	flag.Parse()
+	if *child != "" {
 		start := time.Now()
-		g, _, err := graphio.Read(context.Background(), *child, graphio.Options{})
-		harness.Check(err)
+		g := harness.ReadGraph(context.Background(), *child, graphio.Options{})
 		seconds := time.Since(start).Seconds()
-		harness.Check(json.NewEncoder(os.Stdout).Encode(result{seconds, g.NumTop(), g.NumBottom(), g.NumEdges(), g.TotalWeight(), 0}))
+		r := result{seconds, g.NumTop(), g.NumBottom(), g.NumEdges(), g.TotalWeight(), 0}
+		harness.Check(json.NewEncoder(os.Stdout).Encode(r))
 		return
 	}
 	if *dir == "" {
@@ -107,7 +110,9 @@ func comparePeers() {
 		ours := read(path)
 		harness.Row(f.name, "twomode", ours.Seconds, ours.peakMB, "", "")
 		for _, engine := range []string{"c", "pyarrow"} {
-			theirs := best(func(r *result) harness.Process { return harness.Python(r, "bench/read/peer.py", path, engine) })
+			theirs := best(func(r *result) harness.Process {
+				return harness.Python(r, "bench/read/peer.py", path, engine)
+			})
 			mustAgree(ours, theirs)
 			harness.Row("", "pandas, "+engine+" engine", theirs.Seconds, theirs.peakMB,
 				harness.Ratio(theirs.Seconds, ours.Seconds), harness.Ratio(theirs.peakMB, ours.peakMB))
@@ -144,7 +149,8 @@ func best(run func(*result) harness.Process) (fastest result) {
 	for i := range *runs {
 		var r result
 		peak := run(&r).PeakMB
-		if r.peakMB = peak; i == 0 || r.Seconds < fastest.Seconds {
+		r.peakMB = peak
+		if i == 0 || r.Seconds < fastest.Seconds {
 			fastest = r
 		}
 	}
@@ -163,7 +169,10 @@ func (f form) write() string {
 			w = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Writer(w)
 		}
 		buffered, rng := bufio.NewWriterSize(w, 1<<20), rand.New(rand.NewPCG(1, 2))
-		skewed := func(n int) int { u := rng.Float64(); return int(u * u * float64(n)) }
+		skewed := func(n int) int {
+			u := rng.Float64()
+			return int(u * u * float64(n))
+		}
 		_, _ = buffered.WriteString(f.header)
 		for range *edges {
 			_, _ = fmt.Fprintf(buffered, f.row, skewed(*edges/10), skewed(*edges/50), 1+rng.IntN(4), 5*rng.IntN(2))

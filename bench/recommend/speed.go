@@ -2,14 +2,12 @@ package main
 
 import (
 	"context"
-	"io"
 	"path/filepath"
 	"slices"
 
 	"github.com/twomode-go/twomode/bench/internal/harness"
 	"github.com/twomode-go/twomode/pkg/dataset"
 	"github.com/twomode-go/twomode/pkg/embedding"
-	"github.com/twomode-go/twomode/pkg/graphio"
 	"github.com/twomode-go/twomode/pkg/recommend"
 	"github.com/twomode-go/twomode/pkg/recommend/classic"
 )
@@ -63,9 +61,7 @@ func peers(ctx context.Context) {
 			harness.Must(embedding.TopN(ctx, scorer, g, g.TopNodes(), embedding.TopNOptions{N: 20}))
 		})
 		path := filepath.Join(folder, "edges.mtx")
-		harness.Check(graphio.Save(path, func(w io.Writer, format graphio.Format) error {
-			return graphio.WriteGraph(ctx, w, format, g)
-		}))
+		harness.SaveGraph(ctx, path, g)
 		var theirs float64
 		harness.Python(&theirs, "bench/recommend/peer.py", c.method.Name(), path)
 		harness.Row(c.name, c.method.Name(), ours, theirs, harness.Ratio(theirs, ours))

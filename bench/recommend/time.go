@@ -28,9 +28,7 @@ func loadLog(ctx context.Context, name string) *bigraph.Graph {
 	}
 	columns := []string{"CustomerID", "StockCode", "Quantity", "InvoiceDate"}
 	options := graphio.Options{Columns: columns, Times: true, SkipBadRows: true} // guests and returns are the bad rows
-	g, _, err := graphio.Read(ctx, filepath.Join(os.Getenv("TWOMODE_DATA"), name, "online-retail.csv.gz"), options)
-	harness.Check(err)
-	return g
+	return harness.ReadGraph(ctx, filepath.Join(os.Getenv("TWOMODE_DATA"), name, "online-retail.csv.gz"), options)
 }
 
 // timeSplits compares tuned with baselines that are each tuned on a split of the
@@ -149,18 +147,19 @@ func timesTrend(g *bigraph.Graph, walk, trending embedding.Scorer, power float64
 
 // ownHistory scores an item by the customer's own decayed count of it, and fills the list by popularity.
 func (c contest) ownHistory(ctx context.Context) eval.Metrics {
+	const tieBreak, leastOwn = 1e-12, 1e-6 // so that popularity stays below any item of the customer's own
 	var grid []fitter
 	for _, halfLife := range halfLives {
 		grid = append(grid, func(g *bigraph.Graph) embedding.Scorer {
 			events, degrees := g.Events(), g.Degrees(bigraph.Bottom)
 			return rowScorer{g.NumBottom(), func(row []float32, top int32) {
 				for bottom, degree := range degrees {
-					row[bottom] = 1e-12 * float32(degree)
+					row[bottom] = tieBreak * float32(degree)
 				}
 				first, end := events.Offsets[top], events.Offsets[top+1]
 				latest := slices.Max(events.Times[first:end])
 				for event := first; event < end; event++ {
-					row[events.Neighbors[event]] += 1e-6 + float32(math.Exp2((events.Times[event]-latest)/halfLife))
+					row[events.Neighbors[event]] += leastOwn + float32(math.Exp2((events.Times[event]-latest)/halfLife))
 				}
 			}}
 		})

@@ -2,13 +2,11 @@ package main
 
 import (
 	"context"
-	"io"
 	"os"
 	"path/filepath"
 
 	"github.com/twomode-go/twomode/bench/internal/harness"
 	"github.com/twomode-go/twomode/pkg/bigraph"
-	"github.com/twomode-go/twomode/pkg/graphio"
 )
 
 // scipySeconds is the time of peer.py on g, without that of reading it.
@@ -16,9 +14,7 @@ func scipySeconds(ctx context.Context, g *bigraph.Graph) (seconds float64) {
 	folder := harness.Must(os.MkdirTemp("", "similar"))
 	defer func() { harness.Check(os.RemoveAll(folder)) }()
 	path := filepath.Join(folder, "edges.mtx")
-	harness.Check(graphio.Save(path, func(w io.Writer, format graphio.Format) error {
-		return graphio.WriteGraph(ctx, w, format, g.Unweighted())
-	}))
+	harness.SaveGraph(ctx, path, g.Unweighted())
 	harness.Python(&seconds, "bench/similar/peer.py", path)
 	return seconds
 }

@@ -33,9 +33,7 @@ func load(ctx context.Context, name string) *bigraph.Graph {
 	case "online-retail": // guests and returns are the bad rows
 		path := filepath.Join(os.Getenv("TWOMODE_DATA"), name, "online-retail.csv.gz")
 		options := graphio.Options{Columns: []string{"CustomerID", "StockCode", "Quantity"}, SkipBadRows: true}
-		g, _, err := graphio.Read(ctx, path, options)
-		harness.Check(err)
-		return g
+		return harness.ReadGraph(ctx, path, options)
 	case "condmat":
 		return harness.Must(dataset.Load(ctx, name)).Transpose()
 	}

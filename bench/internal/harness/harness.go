@@ -102,7 +102,13 @@ func (p Program) Run(ctx context.Context) (Process, error) {
 		return Process{Seconds: time.Since(start).Seconds()}, fmt.Errorf("%.200s: %w\n%s", command, err, &stderr)
 	}
 	state := command.ProcessState
-	return Process{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakMB(state), stdout.Bytes(), timed.notes}, nil
+	return Process{
+		Seconds:    time.Since(start).Seconds(),
+		CPUSeconds: (state.UserTime() + state.SystemTime()).Seconds(),
+		PeakMB:     peakMB(state),
+		Stdout:     stdout.Bytes(),
+		Notes:      timed.notes,
+	}, nil
 }
 
 // Run runs a program that must succeed.

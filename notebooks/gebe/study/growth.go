@@ -56,10 +56,11 @@ func (s Study) Growth(ctx context.Context, xs []int, size func(x int) Size, name
 			return nil, err
 		}
 		for i := range curves {
-			if c := &curves[i]; !results[i].Skipped() {
+			c := &curves[i]
+			if !results[i].Skipped() {
 				c.Sizes, c.Seconds = append(c.Sizes, float64(x)), append(c.Seconds, results[i].CPUSeconds)
 			}
-			curves[i].Method = rowOf(results[i].Method).label
+			c.Method = rowOf(results[i].Method).label
 		}
 	}
 	return curves, nil

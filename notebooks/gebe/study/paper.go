@@ -39,8 +39,8 @@ var (
 	// Recommendation keeps the 10-core, which of all that was tried comes nearest
 	// to the paper's figures, and runs eval.Heaviest and eval.FullRanking.
 	Recommendation = Task{
-		[]eval.Protocol{eval.Heaviest, eval.FullRanking}, []eval.Metric{eval.F1, eval.NDCG, eval.MRR}, cells(top10Table),
-		func(g *bigraph.Graph) *bigraph.Graph { return g.Core(10) }, ", 10-core",
+		[]eval.Protocol{eval.Heaviest, eval.FullRanking}, []eval.Metric{eval.F1, eval.NDCG, eval.MRR},
+		cells(top10Table), func(g *bigraph.Graph) *bigraph.Graph { return g.Core(10) }, ", 10-core",
 	}
 )
 

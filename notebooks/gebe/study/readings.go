@@ -39,7 +39,9 @@ func (s Study) Readings(ctx context.Context, name string) ([]Reading, error) {
 	if err != nil {
 		return nil, err
 	}
-	splits := map[string][]eval.Split{"10-core": core, "all": whole, "published split": {{Train: published.Train, Test: published.Test}}}
+	splits := map[string][]eval.Split{
+		"10-core": core, "all": whole, "published split": {{Train: published.Train, Test: published.Test}},
+	}
 	var readings []Reading
 	for _, try := range []struct {
 		edges, change string

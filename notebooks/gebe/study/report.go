@@ -61,7 +61,10 @@ func threeDigits(x float64) string {
 // Figure returns the result of the method that package method has by this name.
 func (r Report) Figure(protocol eval.Protocol, metric eval.Metric, method string) Figure {
 	nan, row := math.NaN(), rowOf(method)
-	f := Figure{Network: r.Network, Method: row.label, Kind: row.kind, Ours: nan, Spread: nan, Paper: nan, CPUSeconds: nan}
+	f := Figure{
+		Network: r.Network, Method: row.label, Kind: row.kind,
+		Ours: nan, Spread: nan, Paper: nan, CPUSeconds: nan,
+	}
 	for _, result := range r.results {
 		if result.Protocol != protocol || result.Method != method {
 			continue
@@ -88,7 +91,8 @@ func (r Report) Figures(protocol eval.Protocol, metric eval.Metric, kinds ...Kin
 
 // Best returns the highest of Figures.
 func (r Report) Best(protocol eval.Protocol, metric eval.Metric, kinds ...Kind) Figure {
-	return slices.MaxFunc(r.Figures(protocol, metric, kinds...), func(a, b Figure) int { return cmp.Compare(a.Ours, b.Ours) })
+	figures := r.Figures(protocol, metric, kinds...)
+	return slices.MaxFunc(figures, func(a, b Figure) int { return cmp.Compare(a.Ours, b.Ours) })
 }
 
 // Lead is how far a method is ahead of the best rival that has a figure.
@@ -102,7 +106,8 @@ func (rs Reports) Wins(method string) float64 {
 	var wins, cells float64
 	for _, r := range rs {
 		for _, metric := range r.task.metrics {
-			if cells++; r.Lead(r.task.protocols[0], metric, method) > 0 {
+			cells++
+			if r.Lead(r.task.protocols[0], metric, method) > 0 {
 				wins++
 			}
 		}

@@ -46,11 +46,12 @@ type Study struct {
 }
 
 const (
-	largeEdges   = 500_000 // from here on, one split
-	quickEdges   = 3000
-	quickBottoms = 200
-	quickDim     = 16
-	generated    = "generated"
+	defaultMaxWork = 600
+	largeEdges     = 500_000 // from here on, one split
+	quickEdges     = 3000
+	quickBottoms   = 200
+	quickDim       = 16
+	generated      = "generated"
 )
 
 // A Network is a dataset made ready for a task.
@@ -83,11 +84,12 @@ func (s Study) load(ctx context.Context, task Task, name string) (Network, error
 	return Network{name, task.prepare(g)}, nil
 }
 
-// shrink keeps the busiest bottom nodes and every so-manyth of their top nodes.
-// A uniform sample of that size would be little but leaves.
+// shrink keeps the busiest bottom nodes and an evenly spaced sample of their top nodes.
+// A uniform sample of that size would have little but nodes of degree 1.
 func shrink(g *bigraph.Graph) *bigraph.Graph {
 	bottoms := g.Transpose().TopNodes()
-	slices.SortStableFunc(bottoms, func(a, b int32) int { return g.Transpose().Degree(int(b)) - g.Transpose().Degree(int(a)) })
+	degrees := g.Degrees(bigraph.Bottom)
+	slices.SortStableFunc(bottoms, func(a, b int32) int { return degrees[b] - degrees[a] })
 	bottoms = bottoms[:min(quickBottoms, len(bottoms))]
 	slices.Sort(bottoms)
 	g = g.Subgraph(g.TopNodes(), bottoms).Core(2)
@@ -126,7 +128,8 @@ func (s Study) generate(ctx context.Context, task Task) (Network, error) {
 // sample draws an S¹×S¹ network with as many nodes on each side.
 func sample(ctx context.Context, nodes int, degree float64) (*bigraph.Graph, error) {
 	law := model.ScaleFree(2.5, degree)
-	network, err := model.Model{N: nodes, M: nodes, Top: law, Bottom: law, Beta: 2, MeanDegree: degree}.Sample(ctx, model.Options{Seed: 1})
+	m := model.Model{N: nodes, M: nodes, Top: law, Bottom: law, Beta: 2, MeanDegree: degree}
+	network, err := m.Sample(ctx, model.Options{Seed: 1})
 	if err != nil {
 		return nil, err
 	}
@@ -187,7 +190,9 @@ func (s Study) splits(g *bigraph.Graph) int {
 }
 
 // Compare is eval.Compare with the study's splits, limit and cache.
-func (s Study) Compare(ctx context.Context, g *bigraph.Graph, methods []embedding.Method, protocols ...eval.Protocol) ([]eval.Result, error) {
+func (s Study) Compare(
+	ctx context.Context, g *bigraph.Graph, methods []embedding.Method, protocols ...eval.Protocol,
+) ([]eval.Result, error) {
 	options, err := s.options()
 	if err != nil {
 		return nil, err
@@ -207,7 +212,8 @@ func (s Study) options() (eval.Options, error) {
 		s.Cache = filepath.Join(dir, "runs")
 	}
 	code, err := version.Library()
-	return eval.Options{MaxWork: cmp.Or(s.MaxWork, 600), Cache: s.Cache, Version: code, Progress: s.Progress}, err
+	maxWork := cmp.Or(s.MaxWork, defaultMaxWork)
+	return eval.Options{MaxWork: maxWork, Cache: s.Cache, Version: code, Progress: s.Progress}, err
 }
 
 func (s Study) methods(names []string) ([]embedding.Method, error) {

@@ -2,7 +2,7 @@
 // network: the coordinates that a synthetic one was drawn from, or the groups of a
 // real one. It also has the usual rival, a map of the one-mode projection.
 //
-// Functions speak of the nodes of the largest component.
+// Its functions consider only the nodes of the largest component.
 package recovery
 
 import (
@@ -92,7 +92,8 @@ func InferProjected(ctx context.Context, g *bigraph.Graph, options latent.Option
 		links.Top, links.Bottom = append(links.Top, top), append(links.Bottom, top)
 	}
 	err := metric.Pairs(ctx, g, 1, func(p metric.Pair) {
-		links.Top, links.Bottom = append(links.Top, int32(p.A), int32(p.B)), append(links.Bottom, int32(p.B), int32(p.A))
+		links.Top = append(links.Top, int32(p.A), int32(p.B))
+		links.Bottom = append(links.Bottom, int32(p.B), int32(p.A))
 	})
 	if err != nil {
 		return nil, err
@@ -106,22 +107,27 @@ func InferProjected(ctx context.Context, g *bigraph.Graph, options latent.Option
 
 // PairsByCount sets [latent.Distances] against the true angles between pairs of top nodes.
 func PairsByCount(ctx context.Context, network *model.Network, minCommon int) (all experiment.Inferences, err error) {
-	err = latent.Distances(ctx, network.Graph, latent.DistanceOptions{Beta: network.Beta, MinCommon: minCommon}, func(d latent.Distance) {
+	options := latent.DistanceOptions{Beta: network.Beta, MinCommon: minCommon}
+	err = latent.Distances(ctx, network.Graph, options, func(d latent.Distance) {
 		all = append(all, inference(network, d.Pair, d.Estimate))
 	})
 	return all, err
 }
 
 // PairsByMap does the same for the angles that a map puts between those pairs.
-func PairsByMap(ctx context.Context, network *model.Network, m *latent.Map, minCommon int) (all experiment.Inferences, err error) {
+func PairsByMap(
+	ctx context.Context, network *model.Network, m *latent.Map, minCommon int,
+) (all experiment.Inferences, err error) {
 	err = metric.Pairs(ctx, network.Graph, minCommon, func(p metric.Pair) {
-		all = append(all, inference(network, p, theory.Estimate{Angle: model.AngularDistance(m.Top.Theta[p.A], m.Top.Theta[p.B])}))
+		angle := model.AngularDistance(m.Top.Theta[p.A], m.Top.Theta[p.B])
+		all = append(all, inference(network, p, theory.Estimate{Angle: angle}))
 	})
 	return all, err
 }
 
 func inference(network *model.Network, p metric.Pair, estimate theory.Estimate) experiment.Inference {
-	return experiment.Inference{Estimate: estimate, True: model.AngularDistance(network.Top.Theta[p.A], network.Top.Theta[p.B]), Common: p.Common}
+	angle := model.AngularDistance(network.Top.Theta[p.A], network.Top.Theta[p.B])
+	return experiment.Inference{Estimate: estimate, True: angle, Common: p.Common}
 }
 
 // Agreement returns the share of nodes whose next node around the circle is of the
