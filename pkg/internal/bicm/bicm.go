@@ -36,7 +36,9 @@ func Fit(ctx context.Context, top, bottom wedge.Classes) (Model, error) {
 		if err := ctx.Err(); err != nil {
 			return Model{}, err
 		}
-		if max(matchDegrees(m.X, m.Y, top, bottom), matchDegrees(m.Y, m.X, bottom, top)) < tolerance {
+		topError := matchDegrees(m.X, m.Y, top, bottom)
+		bottomError := matchDegrees(m.Y, m.X, bottom, top)
+		if max(topError, bottomError) < tolerance {
 			break
 		}
 	}
@@ -54,9 +56,10 @@ func matchDegrees(x, y []float64, side, other wedge.Classes) (worst float64) {
 			edges := float64(len(members)) * x[class] * y[b] * absent
 			expected, variance = expected+edges, variance+edges*absent
 		}
-		miss := float64(k) - expected
-		x[class] = min(max(x[class]*math.Exp(min(max(miss/variance, -maxStep), maxStep)), 1/maxX), maxX)
-		worst = max(worst, math.Abs(miss)/float64(k))
+		residual := float64(k) - expected
+		step := min(max(residual/variance, -maxStep), maxStep)
+		x[class] = min(max(x[class]*math.Exp(step), 1/maxX), maxX)
+		worst = max(worst, math.Abs(residual)/float64(k))
 	}
 	return worst
 }

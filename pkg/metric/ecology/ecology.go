@@ -44,7 +44,7 @@ func totals(g *bigraph.Graph) (top, bottom []float64) {
 }
 
 // hasCounts reports whether every weight is a whole number, and their sum is small enough that one
-// event more or less can be told. Beyond that, counts are as good as continuous.
+// event more or less makes a difference. Beyond that, counts are as good as continuous.
 func hasCounts(g *bigraph.Graph) bool {
 	fractional := func(w float32) bool { return float64(w) != math.Floor(float64(w)) }
 	return !slices.ContainsFunc(g.Rows().Weights, fractional) && g.TotalWeight() <= math.MaxInt32

@@ -35,12 +35,13 @@ type Options struct {
 // allow a two-sided p-value of 0.05, so that a network of a million edges takes about a minute.
 func defaultSamples(edges int) int {
 	const totalEdges = 1e7 // in all the samples
+	const fewestSamples = 39
 	for _, samples := range []int{999, 99} {
 		if samples*edges <= totalEdges {
 			return samples
 		}
 	}
-	return 39
+	return fewestSamples
 }
 
 // An Index is one index of a web, beside its values in randomized webs.

@@ -51,7 +51,11 @@ func secondEigenvectors(ctx context.Context, g *bigraph.Graph) (top, bottom []fl
 		start[node] = rng.NormFloat64()
 	}
 	withoutFirst(start)
-	_, top, err = linear.Leading(ctx, func(dst, src []float64) { gram(dst, src); withoutFirst(dst) }, start)
+	deflated := func(dst, src []float64) {
+		gram(dst, src)
+		withoutFirst(dst)
+	}
+	_, top, err = linear.Leading(ctx, deflated, start)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -108,7 +108,8 @@ func newRegression(g *bigraph.Graph, order int, lambda float64) *regression {
 	if r.byTop {
 		view = g
 	}
-	r.members = slices.Sorted(slices.Values(ranking.Order(ranking.Popularity(view.Transpose()))[:order]))
+	byDegree := ranking.Order(ranking.Popularity(view.Transpose()))
+	r.members = slices.Sorted(slices.Values(byDegree[:order]))
 	r.part = view.Subgraph(r.members, view.Transpose().TopNodes())
 	r.Hooks = ranking.Hooks{Owner: r, History: func(dst []float32, h ranking.History) { r.score(dst, h.Bottoms) }}
 	r.Again = func(method any) any {
@@ -120,9 +121,10 @@ func newRegression(g *bigraph.Graph, order int, lambda float64) *regression {
 }
 
 func (r *regression) solve(ctx context.Context) error {
+	const rowsPerChunk = 64
 	order, others := len(r.members), r.part.Transpose()
 	r.inverse = linalg.NewMatrix(order, order)
-	parallel.Do(order, 64, func(_, lo, hi int) {
+	parallel.Do(order, rowsPerChunk, func(_, lo, hi int) {
 		for i := lo; i < hi && ctx.Err() == nil; i++ {
 			row := r.inverse.Row(i)
 			row[i] = float32(r.lambda)
@@ -143,7 +145,7 @@ func (r *regression) solve(ctx context.Context) error {
 		}
 		return nil
 	}
-	return parallel.For(ctx, len(r.leverage), 64, func(_, lo, hi int) {
+	return parallel.For(ctx, len(r.leverage), rowsPerChunk, func(_, lo, hi int) {
 		for bottom := lo; bottom < hi; bottom++ {
 			for _, i := range others.Neighbors(bottom) {
 				r.leverage[bottom] += sumAt(r.inverse.Row(int(i)), others.Neighbors(bottom))

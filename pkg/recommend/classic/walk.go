@@ -41,6 +41,12 @@ const (
 	tieBreak = 1e-25
 )
 
+// The exponents to choose among. The first of each is for a graph too small to validate on.
+var (
+	alphas = []float64{0.7, 1, 0.4}
+	betas  = []float64{0.3, 0, 0.15, 0.5}
+)
+
 // Name is "walk".
 func (Walk) Name() string { return "walk" }
 
@@ -54,8 +60,9 @@ func (w Walk) Fit(ctx context.Context, g *bigraph.Graph) (embedding.Scorer, erro
 		w.Alpha, w.Beta = 1, 0
 	case w.Alpha == 0 && w.Beta == 0:
 		var grid []Walk
-		for _, w.Alpha = range []float64{0.7, 1, 0.4} {
-			for _, w.Beta = range []float64{0.3, 0, 0.15, 0.5} {
+		for _, alpha := range alphas {
+			for _, beta := range betas {
+				w.Alpha, w.Beta = alpha, beta
 				grid = append(grid, w)
 			}
 		}

@@ -17,19 +17,19 @@ const (
 	mostVisited  = 512 // of a candidate's top nodes, evenly spaced
 )
 
-// A describer says what the ranker knows of a candidate that a linear filter cannot use:
-// the terms apart, the nearest node in the history, and the nearest top nodes that have it.
+// A describer computes the features of a candidate that a linear filter cannot use:
+// the separate terms, the nearest node in the history, and the nearest top nodes that have it.
 type describer struct {
 	*linear
 	traits   []traits // by bottom node
-	seesTops bool     // whether the ranker was taught with the nearest top nodes
+	seesTops bool     // whether the ranker was trained with the nearest top nodes
 }
 
 type traits struct {
 	inverse, coarseInverse float32 // of the length of its vector
 	logDegree              float32
 	logActivity            float32 // the mean log degree of its top nodes
-	liking                 float32 // the mean log of its weights, each over its top node's mean
+	relativeWeight         float32 // the mean log of its weights, each over its top node's mean
 }
 
 func newDescriber(v *linear, seesTops bool) *describer {
@@ -48,8 +48,9 @@ func newDescriber(v *linear, seesTops bool) *describer {
 			t := traits{inverse: inverseLength(vector), coarseInverse: inverseLength(coarse(vector))}
 			t.logDegree = log(1 + degree)
 			for i, top := range view.Neighbors(bottom) {
-				if t.logActivity += logDegrees[top] / degree; view.Weighted() {
-					t.liking += (log(view.Weights(bottom)[i]) - logMeans[top]) / (degree + 3)
+				t.logActivity += logDegrees[top] / degree
+				if view.Weighted() {
+					t.relativeWeight += (log(view.Weights(bottom)[i]) - logMeans[top]) / (degree + 3)
 				}
 			}
 			d.traits[bottom] = t
@@ -81,29 +82,29 @@ func squash(x float32) float32 {
 func (d *describer) describe(q query, head []ranking.Scored, w walked) linalg.Matrix {
 	bottoms, features := ranking.NodesOf(head), linalg.NewMatrix(len(head), featureCount)
 	terms := d.terms(q, bottoms, w)
-	var typical, taste float32
+	var meanScore, meanLogDegree float32
 	for _, entry := range head {
-		typical += float32(math.Abs(float64(entry.Score))) / float32(len(head))
+		meanScore += float32(math.Abs(float64(entry.Score))) / float32(len(head))
 	}
 	var sizes [termCount]float32
 	for term := range sizes {
 		sizes[term] = max(1e-20, float32(linalg.Norm(terms.Row(term)))/float32(math.Sqrt(float64(len(head)))))
 	}
 	for _, bottom := range q.bottoms {
-		taste += d.traits[bottom].logDegree / float32(len(q.bottoms))
+		meanLogDegree += d.traits[bottom].logDegree / float32(len(q.bottoms))
 	}
 	inverse, coarseInverse, unit := inverseLength(q.vector), inverseLength(coarse(q.vector)), inverseLength(q.x)
 	fine, rough := d.cosines(q, bottoms)
 
 	for i, bottom := range bottoms {
 		t, vector := d.traits[bottom], d.basis.Row(int(bottom))
-		row := append(features.Row(i)[:0], squash(4*head[i].Score/max(typical, 1e-20)), log(float32(i+2)))
+		row := append(features.Row(i)[:0], squash(4*head[i].Score/max(meanScore, 1e-20)), log(float32(i+2)))
 		for term, size := range sizes {
 			row = append(row, squash(4*terms.Row(term)[i]/size))
 		}
 		row = append(row,
-			log(float32(len(q.bottoms))), log(unit/inverse), log(unit*sizes[0]), taste,
-			t.logDegree, log(t.inverse), t.logActivity, t.liking,
+			log(float32(len(q.bottoms))), log(unit/inverse), log(unit*sizes[0]), meanLogDegree,
+			t.logDegree, log(t.inverse), t.logActivity, t.relativeWeight,
 			terms.Row(termCount - 1)[i]*inverse*t.inverse,
 			kernel.Dot(coarse(q.vector), vector)*coarseInverse*t.coarseInverse)
 		row = appendNearest(appendNearest(row, fine.Row(i)), rough.Row(i))
@@ -143,7 +144,8 @@ func appendNearest(row, cosines []float32) []float32 {
 	var first, second, sum, near float32
 	for _, c := range cosines {
 		if c > second {
-			if second = c; c > first {
+			second = c
+			if c > first {
 				first, second = c, first
 			}
 		}
@@ -160,7 +162,8 @@ func (d *describer) appendNeighbors(row []float32, bottom int32, unit float32, w
 	var nearest, squares, count float32
 	for i := 0; i < len(tops); i += stride {
 		near := w.near.Data[int(tops[i])*lanes+w.lane] * unit
-		if squares += near * near; near > 0 {
+		squares += near * near
+		if near > 0 {
 			count += float32(stride)
 		}
 		if near > nearest {

@@ -14,8 +14,8 @@ const (
 	walkOrders = 2
 )
 
-// stairs are the ranks at which g steps down. The last takes in all that are left.
-var stairs = [...]int{2, 8, 32, 128, 256, 4096}
+// cutoffs are the ranks at which g steps down. The last takes in all that are left.
+var cutoffs = [...]int{2, 8, 32, 128, 256, 4096}
 
 // A filter is the coefficients of the score.
 type filter struct {
@@ -23,24 +23,24 @@ type filter struct {
 	// Walks are c₁ and c₂.
 	Walks [walkOrders]float32 `json:"walks"`
 	// LowRank weighs the projections on the first 2, 8, 32, 128 and 256 eigenvectors, and on all. Their sum is g.
-	LowRank  [len(stairs)]float32 `json:"low_rank"`
-	Exponent float32              `json:"exponent"` // b
+	LowRank  [len(cutoffs)]float32 `json:"low_rank"`
+	Exponent float32               `json:"exponent"` // b
 }
 
 // gains returns g for each of dim eigenvectors.
 func (f *filter) gains(dim int) []float32 {
 	gains := make([]float32, dim)
-	for stair, rank := range stairs {
+	for cutoff, rank := range cutoffs {
 		for i := range min(rank, dim) {
-			gains[i] += f.LowRank[stair]
+			gains[i] += f.LowRank[cutoff]
 		}
 	}
 	return gains
 }
 
-// A linear is a filter on a space, ready to score.
+// A linear is a filter with its decomposition, ready to score.
 type linear struct {
-	*space
+	*decomposition
 	filter
 	gains  []float32
 	boosts []float32  // dᵇ
@@ -49,8 +49,9 @@ type linear struct {
 	local *proximity.Local
 }
 
-func newLinear(s *space, f filter, walks bool) *linear {
-	v := &linear{space: s, filter: f, gains: f.gains(s.vectors.Dim()), boosts: make([]float32, len(s.degrees))}
+func newLinear(s *decomposition, f filter, walks bool) *linear {
+	v := &linear{decomposition: s, filter: f, gains: f.gains(s.vectors.Dim())}
+	v.boosts = make([]float32, len(s.degrees))
 	for bottom, degree := range s.degrees {
 		v.boosts[bottom] = float32(math.Pow(float64(degree), float64(f.Exponent)))
 	}
@@ -113,7 +114,7 @@ func (v *linear) score(dst []float32, queries []query, then func(row int, scores
 func (f *filter) popularity(sum float32) float32 { return max(f.Popularity, 1e-9) * sum }
 
 // termCount is the number of terms that dᵇ multiplies.
-const termCount = walkOrders + len(stairs)
+const termCount = walkOrders + len(cutoffs)
 
 // terms returns a row for each term, the walks first, with its value for each of bottoms before any coefficient.
 func (v *linear) terms(q query, bottoms []int32, w walked) linalg.Matrix {
@@ -123,11 +124,13 @@ func (v *linear) terms(q query, bottoms []int32, w walked) linalg.Matrix {
 			terms.Row(order)[i] = w.orders[order].Row(int(bottom))[w.lane]
 		}
 		vector, sum, done := v.basis.Row(int(bottom)), float32(0), 0
-		for stair, rank := range stairs {
-			if rank = min(rank, len(vector)); rank > done {
-				sum, done = sum+kernel.Dot(q.vector[done:rank], vector[done:]), rank
+		for cutoff, rank := range cutoffs {
+			rank = min(rank, len(vector))
+			if rank > done {
+				sum += kernel.Dot(q.vector[done:rank], vector[done:])
+				done = rank
 			}
-			terms.Row(walkOrders + stair)[i] = sum
+			terms.Row(walkOrders + cutoff)[i] = sum
 		}
 	}
 	return terms

@@ -22,12 +22,12 @@ import (
 )
 
 type settings struct {
-	Weighing normalization `json:"weighing"`
-	Filter   filter        `json:"filter"`
-	Largest  float64       `json:"largest"`
-	Walks    bool          `json:"walks"`  // whether the filter has the terms in P
-	Formed   bool          `json:"formed"` // whether the ranker was taught without the nearest top nodes
-	Reranked bool          `json:"reranked"`
+	Normalization normalization `json:"weighing"`
+	Filter        filter        `json:"filter"`
+	Largest       float64       `json:"largest"`
+	Walks         bool          `json:"walks"`  // whether the filter has the terms in P
+	Formed        bool          `json:"formed"` // whether the ranker was trained without the nearest top nodes
+	Reranked      bool          `json:"reranked"`
 
 	stored json.RawMessage // all of them, as in the file
 }
@@ -48,11 +48,11 @@ func Restore(a *archive.Archive, g *bigraph.Graph, vectors embedding.Embedding, 
 	if how.Largest <= 0 || how.Reranked && !how.Walks {
 		return nil, errors.New("its settings contradict each other")
 	}
-	space := newSpace(g.Positive(), how.Weighing)
-	space.adopt(how.Largest, vectors, marks)
-	s.linear = newLinear(space, how.Filter, how.Walks)
+	svd := newDecomposition(g.Positive(), how.Normalization)
+	svd.setVectors(how.Largest, vectors, marks)
+	s.linear = newLinear(svd, how.Filter, how.Walks)
 	size := float64(cmp.Or(how.Filter.Walks[0], 1))
-	s.linear.local = proximity.NewLocal(space.graph, marks, space.matrix, []float64{0, size, size / 2})
+	s.linear.local = proximity.NewLocal(svd.graph, marks, svd.matrix, []float64{0, size, size / 2})
 	if s.ranker != nil {
 		s.describer = newDescriber(s.linear, !how.Formed)
 	}

@@ -66,7 +66,7 @@ func (s *Scorer) eachKernelRow(bottoms []int32, use func(i int, adds []float32))
 }
 
 // explain has a row for each of bottoms, with what each edge of history adds to its
-// score by the filter. Popularity is nobody's reason, and is left out.
+// score by the filter. The popularity term is left out.
 func (s *Scorer) explain(history ranking.History, bottoms []int32) linalg.Matrix {
 	q, shares := s.linear.query(history), linalg.NewMatrix(len(bottoms), len(history.Bottoms))
 	s.eachKernelRow(bottoms, func(i int, adds []float32) {
@@ -84,7 +84,7 @@ func (s *Scorer) columns(dst []float32, bottoms []int32) {
 	s.eachKernelRow(bottoms, func(i int, adds []float32) {
 		popularity, lane := v.popularity(v.counts[bottoms[i]]), i%lanes
 		for bottom, add := range adds {
-			kernels.Row(bottom)[lane] = add + popularity*v.pull(bottom)
+			kernels.Row(bottom)[lane] = add + popularity*v.popularityWeight(bottom)
 		}
 		if lane == lanes-1 || i == len(bottoms)-1 {
 			multiply(v.matrix(), product, kernels)
