@@ -63,6 +63,13 @@ func TestReturnsAreNettedAcrossFiles(t *testing.T) {
 	}
 }
 
+func TestReturnsFollowTheirPairs(t *testing.T) {
+	check(t, []readCase{
+		{"escaped name", "top,bottom,weight\n'=a,x,3\nb,x,1\n'=a,x,-1\n", Options{Net: true}, "=a x 2; b x"},
+		{"coloring", "a,x,3\nx,a,-1\n", Options{Net: true, Sides: "coloring"}, "error: Net…cannot be combined…Sides"},
+	}...)
+}
+
 func TestDroppedRowsAreCountedByCause(t *testing.T) {
 	const file = "user,item,rating,ok\na,x,1,y\n,x,1,y\nNULL,x,1,y\nb,x,-1,y\nb,y,NA,y\nb\nc,x,1,n\n"
 	_, summary, err := Decode(t.Context(), strings.NewReader(file), Options{SkipBadRows: true, Where: []string{"ok=y"}})

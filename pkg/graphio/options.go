@@ -145,6 +145,9 @@ func (o *Options) normalize() error {
 		return invalid("Decimal", o.Decimal, "must be point or comma")
 	case !(o.MinWeight >= 0 && o.MinWeight <= math.MaxFloat32):
 		return invalid("MinWeight", o.MinWeight, "must be finite and not negative")
+	case o.Net && o.Sides == nodelink.ByColoring:
+		return fault.Errorf("%v cannot be combined with %v: a negative weight needs its sides in the same columns",
+			fault.Setting{Option: "Net", Value: true}, fault.Setting{Option: "Sides", Value: o.Sides})
 	}
 	return nil
 }

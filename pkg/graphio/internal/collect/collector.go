@@ -168,16 +168,21 @@ func (c *Collector) AddGraph(g *bigraph.Graph, listed int) {
 	c.listed += listed
 }
 
-// EditLast replaces the graph of the file that was read last.
+// EditLast replaces the graph of the file that was read last, and that of any returns that it has not yet flushed.
 func (c *Collector) EditLast(edit func(*bigraph.Graph) (*bigraph.Graph, error)) error {
+	earlierReturns := len(c.returned)
 	if err := c.Flush(); err != nil {
 		return err
 	}
 	last := &c.graphs[len(c.graphs)-1]
 	edited, err := edit(*last)
-	if err == nil {
-		c.listed -= (*last).NumEdges() - edited.NumEdges()
-		*last = edited
+	if err != nil {
+		return err
+	}
+	c.listed -= (*last).NumEdges() - edited.NumEdges()
+	*last = edited
+	if len(c.returned) > earlierReturns {
+		c.returned[earlierReturns], err = edit(c.returned[earlierReturns])
 	}
 	return err
 }
