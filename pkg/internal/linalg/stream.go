@@ -1,9 +1,12 @@
 package linalg
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
@@ -16,19 +19,12 @@ import (
 // Its products are safe for concurrent use.
 //
 // For the transpose each thread owns a range of columns, and goes through all the
-// rows. A column's terms are thus added in one order, however many threads there are.
+// rows. A column's terms are thus added in one order, however the columns are divided.
 type Stream struct {
-	rows    bigraph.Rows
-	degrees []int32 // by column
-	spans   []kernel.Span
-	parts   []columnRange
-}
-
-// A columnRange is one thread's part of the transposed product.
-type columnRange struct {
-	lo, hi int
-	hubs   []int32 // its columns that are too long to be summed in one go
-	ends   []uint8 // by span: how many edges lie in this range and before it
+	rows     bigraph.Rows
+	degrees  []int32 // by column
+	spans    []kernel.Span
+	division atomic.Pointer[division]
 }
 
 const (
@@ -49,43 +45,11 @@ func NewStream(ctx context.Context, rows bigraph.Rows, columns int) (*Stream, er
 			s.degrees[column]++
 		}
 	}
-	s.divideColumns()
-	return s, s.cutSpans(ctx)
+	s.cutSpans()
+	return s, s.divideByEdges(ctx)
 }
 
-// divideColumns gives each thread as much work, and at least a few edges of a typical row.
-func (s *Stream) divideColumns() {
-	const leastEdges = 4
-	edges := len(s.rows.Neighbors)
-	s.parts = make([]columnRange, min(parallel.Workers(), max(2, min(maxSpan, edges/len(s.rows.Offsets))/leastEdges)))
-	total := 0
-	for column := range s.degrees {
-		total += s.cost(column)
-	}
-	column, before := 0, 0
-	for i := range s.parts {
-		part := &s.parts[i]
-		for part.lo = column; column < len(s.degrees) && before <= total*(i+1)/len(s.parts); column++ {
-			before += s.cost(column)
-			if s.degrees[column] > hubDegree {
-				part.hubs = append(part.hubs, int32(column))
-			}
-		}
-		part.hi = column
-	}
-}
-
-// cost is the time of a column's edges, in edges that hit the cache. A rare column's line is gone
-// by its next edge, and such columns lie together, as a file names the popular ones first.
-func (s *Stream) cost(column int) int {
-	const cachedLines, missCost = 1 << 17, 4
-	degree, edges := float64(s.degrees[column]), float64(1+len(s.rows.Neighbors))
-	missed := edges / (edges + degree*cachedLines)
-	return int(degree * (1 + missCost*missed))
-}
-
-// cutSpans lays out the spans, and finds where each thread's columns end in them.
-func (s *Stream) cutSpans(ctx context.Context) error {
+func (s *Stream) cutSpans() {
 	rows := len(s.rows.Offsets) - 1
 	s.spans = memory.Make[kernel.Span](rows + len(s.rows.Neighbors)/maxSpan + kernel.SpansAhead)[:0]
 	for row := range int32(rows) {
@@ -93,19 +57,6 @@ func (s *Stream) cutSpans(ctx context.Context) error {
 			s.spans = append(s.spans, kernel.Span{Start: start, Count: int32(min(maxSpan, end-start)), Row: row})
 		}
 	}
-	for i := range s.parts {
-		s.parts[i].ends = make([]uint8, len(s.spans))
-	}
-	return parallel.For(ctx, len(s.spans), batchSpans, func(_, lo, hi int) {
-		for at := lo; at < hi; at++ {
-			columns := s.rows.Neighbors[s.spans[at].Start:][:s.spans[at].Count]
-			for _, part := range s.parts[:len(s.parts)-1] {
-				end, _ := slices.BinarySearch(columns, int32(part.hi))
-				part.ends[at] = uint8(end)
-			}
-			s.parts[len(s.parts)-1].ends[at] = uint8(len(columns))
-		}
-	})
 }
 
 // Mul sets the panel dst to the matrix times src.
@@ -126,17 +77,24 @@ func (s *Stream) Mul(ctx context.Context, dst, src Matrix) error {
 
 // TransposedMul sets the panel dst to the transpose times src.
 func (s *Stream) TransposedMul(ctx context.Context, dst, src Matrix) error {
+	dst, src = dst.Slice(0, len(s.degrees)), src.Slice(0, len(s.rows.Offsets)-1)
+	d := s.division.Load()
+	seconds := make([]float64, len(d.parts))
 	var threads sync.WaitGroup
-	for i := range s.parts {
-		threads.Go(func() { s.scatter(ctx, i, dst.Slice(0, len(s.degrees)), src.Slice(0, len(s.rows.Offsets)-1)) })
+	for i := range d.parts {
+		threads.Go(func() {
+			start := time.Now()
+			s.scatter(ctx, d.parts, i, dst, src)
+			seconds[i] = time.Since(start).Seconds()
+		})
 	}
 	threads.Wait()
-	return ctx.Err()
+	return cmp.Or(ctx.Err(), s.rebalance(ctx, d, seconds))
 }
 
 // scatter sets the rows of dst in one range of columns.
-func (s *Stream) scatter(ctx context.Context, i int, dst, src Matrix) {
-	part := s.parts[i]
+func (s *Stream) scatter(ctx context.Context, parts []columnRange, i int, dst, src Matrix) {
+	part := parts[i]
 	clear(dst.Slice(part.lo, part.hi).Data)
 	aside, batch := NewMatrix(len(part.hubs), lanes), make([]kernel.Span, batchSpans+kernel.SpansAhead)
 	for lo := 0; lo < len(s.spans) && ctx.Err() == nil; lo += batchSpans {
@@ -149,7 +107,7 @@ func (s *Stream) scatter(ctx context.Context, i int, dst, src Matrix) {
 		for j := range copy(batch, s.spans[lo:]) {
 			var before uint8
 			if i > 0 {
-				before = s.parts[i-1].ends[lo+j]
+				before = parts[i-1].ends[lo+j]
 			}
 			batch[j].Start, batch[j].Count = batch[j].Start+int64(before), int32(part.ends[lo+j]-before)
 		}

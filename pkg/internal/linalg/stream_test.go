@@ -48,6 +48,32 @@ func TestStreamMatchesSparse(t *testing.T) {
 	}
 }
 
+func TestRebalancingMovesWorkAndKeepsTheBytes(t *testing.T) {
+	g := fixture.Skewed(9000, 700, 300_000, 1)
+	s := fixture.WithThreads(3, func() *Stream { return streamOf(t, g) })
+	byTop := NewMatrix(g.NumTop(), lanes)
+	Randomize(byTop, 1)
+	product := func() []float32 {
+		sums := NewMatrix(g.NumBottom(), lanes)
+		if err := s.TransposedMul(t.Context(), sums, byTop); err != nil {
+			t.Fatal(err)
+		}
+		return sums.Data
+	}
+	first, want := s.division.Load(), product()
+	for slow, seconds := range [][]float64{{1000, 1, 1}, {1, 3, 1}, {0, 0, 1}} {
+		if err := s.rebalance(t.Context(), first, seconds); err != nil {
+			t.Fatal(err)
+		}
+		if before, after := first.parts[slow].edges, s.division.Load().parts[slow].edges; after >= before {
+			t.Errorf("%v: the slow thread had %d edges, and has %d", seconds, before, after)
+		}
+		if !slices.Equal(product(), want) {
+			t.Errorf("%v: the product has changed", seconds)
+		}
+	}
+}
+
 func TestLongColumnsKeepTheirPrecision(t *testing.T) {
 	const rows = 1 << 20 // plain float32 addition is off by 1% here
 	star := bigraph.Rows{Offsets: make([]int64, rows+1), Neighbors: make([]int32, rows)}

@@ -15,15 +15,17 @@ const (
 	outlierOctaves = 6
 )
 
-// winsorizedTotal sums the weights, with each outlier counted as the least weight that is
-// one. It returns 0 if there is no outlier.
-func (e *edges) winsorizedTotal(ctx context.Context, weights weightRange) float64 {
+// The layout of a float32.
+const octaves, mantissaBits, bias = 256, 23, 127
+
+// tallyOctaves counts the rank's own weights by their exponent, and then sums them likewise.
+// It returns nil if their range is too narrow for an outlier.
+func (e *edges) tallyOctaves(ctx context.Context, weights weightRange) []float64 {
 	if weights.most <= weights.least*(1<<outlierOctaves) {
-		return 0
+		return nil
 	}
-	const octaves, mantissaBits, bias = 256, 23, 127 // of a float32
-	totals := make([]float64, 2*octaves)
-	counts, sums := totals[:octaves], totals[octaves:]
+	tally := make([]float64, 2*octaves)
+	counts, sums := tally[:octaves], tally[octaves:]
 	e.eachRow(ctx, func(_ int, _ []int32, row []float32) {
 		for _, weight := range row {
 			weight = max(weight, weights.least)
@@ -32,7 +34,17 @@ func (e *edges) winsorizedTotal(ctx context.Context, weights weightRange) float6
 			sums[octave] += float64(weight)
 		}
 	})
-	e.team.Reduce(cluster.Sum, totals)
+	return tally
+}
+
+// winsorizedTotal sums the weights of all ranks' tallies, with each outlier counted as the least weight
+// that is one. It returns 0 if there is no outlier.
+func (e *edges) winsorizedTotal(tally []float64, weights weightRange) float64 {
+	if tally == nil {
+		return 0
+	}
+	e.team.Reduce(cluster.Sum, tally)
+	counts, sums := tally[:octaves], tally[octaves:]
 
 	usual := 0 // the octaves below this one hold the usual weights
 	for below := 0.0; usual < octaves && below < usualShare*float64(e.graph.NumEdges()); usual++ {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"sync"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/cluster"
@@ -75,11 +76,14 @@ func NewScaler(g *bigraph.Graph, scaling Scaling) *Scaler {
 
 func newScaler(ctx context.Context, e *edges, scaling Scaling) *Scaler {
 	weights := e.weightRange(ctx)
-	tops, bottoms := e.degrees(ctx, weights.least)
-	var total float64
+	var tally []float64
+	var tallying sync.WaitGroup // each takes one core for a pass over the edges
 	if scaling.Winsorize {
-		total = e.winsorizedTotal(ctx, weights)
+		tallying.Go(func() { tally = e.tallyOctaves(ctx, weights) })
 	}
+	tops, bottoms := e.degrees(ctx, weights.least)
+	tallying.Wait()
+	total := e.winsorizedTotal(tally, weights)
 	return &Scaler{
 		edges: e, weights: weights,
 		top:    newSideScaler(tops, scaling.Top, scaling.Share, total),
