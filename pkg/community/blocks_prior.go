@@ -42,7 +42,7 @@ func (p *prior) log(x int) float32 {
 	if x < len(p.logs) {
 		return p.logs[x]
 	}
-	return float32(math.Log(float64(x) + p.shape))
+	return log32(float32(float64(x) + p.shape))
 }
 
 func (p *prior) rise(x int) float64 {

@@ -32,6 +32,7 @@ type chooser struct {
 	rows         []int32   // of the table
 	factors      []float32 // for those rows
 	offsets      [2]int64  // of the one sparse row that those make
+	_            [64]byte  // keeps the next worker's tally off these fields' cache line
 }
 
 // A rule picks a node's block from the log probability of each, up to a constant. It may overwrite them.
@@ -162,6 +163,6 @@ func (c *chooser) score(s *blocking, side bigraph.Side, node int, table *scoreTa
 	kernel.Gather(c.scores, table.Data, table.Cols, c.offsets[:], c.rows, c.factors, nil)
 
 	if size := s.sizes[side][own]; size > 1 { // a node that is alone stays, so its block keeps its full score
-		c.scores[own] = ownScore - degree*float32(math.Log(normalizer)) + s.log(size-1)
+		c.scores[own] = ownScore - degree*log32(float32(normalizer)) + s.log(size-1)
 	}
 }

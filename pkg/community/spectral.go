@@ -28,6 +28,9 @@ const (
 	// vectors do not lie on dangling trees. Of 0, 0.3, 1 and 3, it was the best on planted networks.
 	regularization = 0.3
 
+	// svdTolerance is the relative error of a singular value. On planted networks, 0.001 gave the same NMI.
+	svdTolerance = 0.03
+
 	shortestRow = 1e-30 // whose inverse is a float32
 )
 
@@ -67,7 +70,7 @@ func spectralPoints(ctx context.Context, g *bigraph.Graph, options SpectralOptio
 	matrix := spectral.Normalize(g, spectral.Scaling{Top: 0.5, Bottom: 0.5, Share: regularization})
 	svd, err := matrix.SVD(ctx, spectral.Options{
 		Rank: min(vectorsPerCommunity*options.K, options.K+mostSpareVectors), LargeFirst: true,
-		Seed: options.Seed, Progress: options.Progress,
+		Tolerance: svdTolerance, Seed: options.Seed, Progress: options.Progress,
 	})
 	if err != nil {
 		return linalg.Matrix{}, nil, err
