@@ -9,8 +9,7 @@ import (
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/embedding"
 	"github.com/twomode-go/twomode/pkg/fault"
-	"github.com/twomode-go/twomode/pkg/internal/parallel"
-
+	"github.com/twomode-go/twomode/pkg/internal/neighbors"
 	"github.com/twomode-go/twomode/pkg/progress"
 )
 
@@ -35,7 +34,6 @@ type Index struct {
 	prepare sync.Once
 	overlap *overlap
 	nearest []atomic.Pointer[matches] // by node, found when first needed
-	rows    sync.Pool                 // of *sparseRow
 }
 
 const (
@@ -43,10 +41,8 @@ const (
 	keptCount = 40
 	// passedCount is how many of them pass on as many of their own.
 	passedCount = 20
-	// mostWedges is the work at which a request is refused: about half an hour of one core.
-	mostWedges = 5e11
-	// mostGrain is the most nodes in one task of a parallel loop.
-	mostGrain = 64
+	// mostSteps is the work at which a request is refused: about half an hour of one core.
+	mostSteps = 5e11
 )
 
 // NewIndex returns the Index of one side of g. Its first use makes one pass over the edges.
@@ -63,85 +59,74 @@ func (x *Index) Lists(ctx context.Context, nodes []int32, options Options) ([][]
 		g := x.graph.From(x.side)
 		x.overlap = newOverlap(g)
 		x.nearest = make([]atomic.Pointer[matches], g.NumTop())
-		x.rows.New = func() any { return newSparseRow(g.NumTop()) }
 	})
-	wedges := 0.0
+	steps := 0.0
 	for _, node := range nodes {
-		wedges += x.overlap.wedges(node)
+		steps += x.overlap.steps(node)
 	}
-	if wedges > mostWedges {
-		return nil, &fault.TooLargeError{What: "paths of two edges from these nodes", Size: wedges, Limit: mostWedges}
+	if steps > mostSteps {
+		return nil, &fault.TooLargeError{What: "paths of two edges from these nodes", Size: steps, Limit: mostSteps}
 	}
 
-	if err := x.findNearest(ctx, nodes, options.Progress); err != nil {
+	own, err := x.direct(ctx, nodes, n, options.Progress)
+	if err != nil {
 		return nil, err
 	}
 	var second []int32
-	for _, node := range nodes {
-		others, _ := x.nearest[node].Load().passedOn()
-		for _, other := range others {
-			if x.nearest[other].Load() == nil {
-				second = append(second, other)
+	for _, direct := range own {
+		for _, match := range direct.passedOn() {
+			if x.nearest[match.Node].Load() == nil {
+				second = append(second, match.Node)
 			}
 		}
 	}
 	slices.Sort(second)
-	if err := x.findNearest(ctx, slices.Compact(second), options.Progress); err != nil {
+	if _, err := x.direct(ctx, slices.Compact(second), keptCount, options.Progress); err != nil {
 		return nil, err
 	}
-	lists := make([][]embedding.Scored, len(nodes))
-	return lists, x.each(ctx, len(nodes), options.Progress.Counter("listing", len(nodes)), func(row *sparseRow, i int) {
-		lists[i] = x.list(row, nodes[i], n)
+	lists, done := make([][]embedding.Scored, len(nodes)), options.Progress.Counter("listing", len(nodes))
+	return lists, x.overlap.sums.Each(ctx, len(nodes), func(i int, sum *neighbors.Sum) {
+		lists[i] = x.list(sum, nodes[i], own[i], n)
+		done.Add(1)
 	})
 }
 
-// each calls body for every i below count, on all cores, with an empty row that it must leave empty.
-func (x *Index) each(ctx context.Context, count int, done *progress.Counter, body func(row *sparseRow, i int)) error {
-	grain := min(mostGrain, 1+count/(mostGrain*mostGrain))
-	return parallel.For(ctx, count, grain, func(_, lo, hi int) {
-		row := x.rows.Get().(*sparseRow)
-		defer x.rows.Put(row)
-		for i := lo; i < hi; i++ {
-			body(row, i)
+// direct returns the direct matches of each of nodes, for a list of n. It remembers those for a usual list.
+func (x *Index) direct(ctx context.Context, nodes []int32, n int, report progress.Func) ([]matches, error) {
+	found := make([]matches, len(nodes))
+	var missing []int32
+	var places []int
+	for i, node := range nodes {
+		if known := x.nearest[node].Load(); known != nil && n <= keptCount {
+			found[i] = *known
+		} else {
+			missing, places = append(missing, node), append(places, i)
 		}
-		done.Add(hi - lo)
-	})
-}
-
-func (x *Index) findNearest(ctx context.Context, nodes []int32, report progress.Func) error {
-	return x.each(ctx, len(nodes), report.Counter("counting overlaps", len(nodes)), func(row *sparseRow, i int) {
-		if node := nodes[i]; x.nearest[node].Load() == nil {
-			x.nearest[node].Store(x.overlap.nearest(row, node, keptCount))
+	}
+	done := report.Counter("counting overlaps", len(missing))
+	return found, x.overlap.eachNearest(ctx, missing, max(n, keptCount), func(i int, nearest matches) {
+		found[places[i]] = nearest
+		if n <= keptCount {
+			x.nearest[missing[i]].Store(&nearest)
 		}
+		done.Add(1)
 	})
 }
 
 // list adds the indirect scores to the direct ones.
-func (x *Index) list(row *sparseRow, node int32, n int) []embedding.Scored {
-	const negligible = 1e-15 // the product of two smaller numbers could underflow, and a row takes no zeros
-	own := x.nearest[node].Load()
-	if n > keptCount {
-		own = x.overlap.nearest(row, node, n)
-	}
-	row.add(own.nodes, own.scores, 1)
-	others, scores := own.passedOn()
-	for place, other := range others {
-		theirs, theirScores := x.nearest[other].Load().passedOn()
-		var total float32
-		for _, score := range theirScores {
-			total += score
-		}
-		if scale := x.overlap.indirect(node) * scores[place] / total; scale > negligible {
-			row.add(theirs, theirScores, scale)
+func (x *Index) list(sum *neighbors.Sum, node int32, own matches, n int) []embedding.Scored {
+	sum.AddEntries(1, own)
+	if lambda := x.overlap.indirect(node); lambda > 0 {
+		for _, match := range own.passedOn() {
+			theirs := x.nearest[match.Node].Load().passedOn()
+			sum.AddEntries(lambda*match.Value/theirs.total(), theirs)
 		}
 	}
-	others, scores = row.take()
-	list := best(others, scores, n, node)
-	if len(list) > 0 && list[0].Score > 1 {
-		highest := list[0].Score
-		for i := range list {
-			list[i].Score /= highest
-		}
+	sum.Hide(node)
+	best := sum.Largest(nil, n)
+	list := make([]embedding.Scored, len(best))
+	for place, match := range best {
+		list[place] = embedding.Scored{Node: int(match.Node), Score: match.Value / max(1, best[0].Value)}
 	}
 	return list
 }

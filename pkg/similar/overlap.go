@@ -1,11 +1,14 @@
 package similar
 
 import (
+	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
 	"github.com/twomode-go/twomode/pkg/internal/kernel"
+	"github.com/twomode-go/twomode/pkg/internal/neighbors"
 	"github.com/twomode-go/twomode/pkg/internal/parallel"
 )
 
@@ -32,6 +35,10 @@ type overlap struct {
 	degrees           []uint8      // by top node, up to enoughEdges
 	shrinkage         float32      // h
 	sparseness        float32      // from 1 for an empty graph to 0 at fullDensity
+
+	sums     *neighbors.Pool
+	dense    *neighbors.Dense // nil unless it is faster than walking
+	skybands sync.Map         // skybandKey → func() []int32
 }
 
 func newOverlap(g *bigraph.Graph) *overlap {
@@ -48,11 +55,14 @@ func newOverlap(g *bigraph.Graph) *overlap {
 	}
 	meanDegree := edges / max(1, bottoms)
 	o.votes = make([]float32, g.NumBottom())
+	wedges := 0.0
 	for bottom := range o.votes {
 		degree := float64(g.Transpose().Degree(bottom))
 		o.votes[bottom] = float32(math.Sqrt(2 * meanDegree / (degree + meanDegree)))
+		wedges += degree * degree
 	}
 	o.measure(g)
+	o.sums, o.dense = neighbors.NewPool(g.NumTop()), neighbors.NewDense(g, o.forward.Weights, o.votes, wedges)
 	return o
 }
 
@@ -108,7 +118,7 @@ func (o *overlap) measure(g *bigraph.Graph) {
 	})
 }
 
-func rowOf(rows bigraph.Rows, node int32) (neighbors []int32, weights []float32) {
+func rowOf(rows bigraph.Rows, node int32) (nodes []int32, weights []float32) {
 	lo, hi := rows.Offsets[node], rows.Offsets[node+1]
 	if rows.Weights != nil {
 		weights = rows.Weights[lo:hi]
@@ -116,23 +126,46 @@ func rowOf(rows bigraph.Rows, node int32) (neighbors []int32, weights []float32)
 	return rows.Neighbors[lo:hi], weights
 }
 
-// wedges is the number of steps that the row of a node takes.
-func (o *overlap) wedges(node int32) (steps float64) {
-	bottoms, _ := rowOf(o.forward, node)
-	for _, bottom := range bottoms {
-		steps += float64(o.backward.Offsets[bottom+1] - o.backward.Offsets[bottom])
+// steps is the work of finding a node's overlaps.
+func (o *overlap) steps(node int32) float64 {
+	if o.dense != nil {
+		return o.dense.Steps()
 	}
-	return steps
+	_, steps := o.hubOf(node)
+	return float64(steps)
 }
 
-// nearest returns the n best direct matches of a node. It leaves the empty row sums so.
-func (o *overlap) nearest(sums *sparseRow, node int32, n int) *matches {
-	bottoms, weights := rowOf(o.forward, node)
-	for e, bottom := range bottoms {
-		others, theirWeights := rowOf(o.backward, bottom)
-		sums.add(others, theirWeights, o.votes[bottom]*kernel.WeightAt(weights, e))
+// eachNearest calls use, on all cores, with the n best direct matches of nodes[i].
+func (o *overlap) eachNearest(ctx context.Context, nodes []int32, n int, use func(i int, nearest matches)) error {
+	choose := func(i int, sum *neighbors.Sum) { use(i, o.nearest(sum, nodes[i], n)) }
+	if o.dense != nil {
+		return o.dense.Each(ctx, nodes, o.sums, choose)
 	}
+	return o.sums.Each(ctx, len(nodes), func(i int, sum *neighbors.Sum) {
+		o.walk(sum, nodes[i], n)
+		choose(i, sum)
+	})
+}
+
+// walk adds up a node's overlaps with all the nodes that could be among its n best.
+func (o *overlap) walk(sum *neighbors.Sum, node int32, n int) {
+	bottoms, weights := rowOf(o.forward, node)
+	hub, _ := o.hubOf(node)
+	for e, bottom := range bottoms {
+		if e != hub {
+			others, theirWeights := rowOf(o.backward, bottom)
+			sum.AddRow(o.votes[bottom]*kernel.WeightAt(weights, e), others, theirWeights)
+		}
+	}
+	if hub != noHub {
+		o.addHub(sum, bottoms[hub], o.votes[bottoms[hub]]*kernel.WeightAt(weights, hub), n)
+	}
+}
+
+// nearest turns a node's overlaps into its direct scores, and returns the n best.
+func (o *overlap) nearest(sum *neighbors.Sum, node int32, n int) matches {
 	// A candidate needs more edges of its own the more this node has.
+	bottoms, _ := rowOf(o.forward, node)
 	needed := min(math.Sqrt(float64(len(bottoms))), enoughEdges)
 	norm := o.norms[node]
 	itself := norm * norm / (norm*norm + o.shrinkage)
@@ -141,28 +174,25 @@ func (o *overlap) nearest(sums *sparseRow, node int32, n int) *matches {
 		evidence := float32(min(1, float64(degree)/needed))
 		scales[degree] = evidence * evidence / itself
 	}
-	others, scores := sums.take()
-	for i, other := range others {
-		scores[i] *= scales[o.degrees[other]] / (norm*o.norms[other] + o.shrinkage)
+	for _, other := range sum.Nodes() {
+		scale := scales[o.degrees[other]] / (norm*o.norms[other] + o.shrinkage)
+		sum.Set(other, scale*sum.At(other))
 	}
-	list := best(others, scores, n, node)
-	found := &matches{nodes: make([]int32, len(list)), scores: make([]float32, len(list))}
-	for place, match := range list {
-		found.nodes[place], found.scores[place] = int32(match.Node), match.Score
-	}
-	return found
+	sum.Hide(node)
+	return sum.Largest(nil, n)
 }
 
 // matches are a node's best direct matches, best first.
-type matches struct {
-	nodes  []int32
-	scores []float32
-}
+type matches []neighbors.Entry
 
 // passedOn returns those that take part in the second step.
-func (m *matches) passedOn() (nodes []int32, scores []float32) {
-	count := min(passedCount, len(m.nodes))
-	return m.nodes[:count], m.scores[:count]
+func (m matches) passedOn() matches { return m[:min(passedCount, len(m))] }
+
+func (m matches) total() (sum float32) {
+	for _, match := range m {
+		sum += match.Value
+	}
+	return sum
 }
 
 // indirect is λ, the weight of a node's indirect matches. The fewer edges it has, the less its own say.

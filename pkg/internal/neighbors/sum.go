@@ -2,15 +2,17 @@
 // node's neighborhood and not on the size of the graph.
 //
 // A [Sum] adds up sparse rows. A [Table] keeps each node's strongest neighbors, and
-// finds them on first use.
+// finds them on first use. [Dense] gives the same sums faster where most pairs are edges.
 package neighbors
 
 import (
+	"context"
 	"math"
 	"slices"
 	"sync"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
+	"github.com/twomode-go/twomode/pkg/internal/parallel"
 	"github.com/twomode-go/twomode/pkg/internal/ranking"
 )
 
@@ -41,8 +43,8 @@ func add(values []float32, touched []int32, count int, node int32, value float32
 	return count + int((uint64(math.Float32bits(old))-1)>>63)
 }
 
-// room returns the touched nodes with room for some more, and their number.
-func (s *Sum) room(more int) ([]int32, int) {
+// grow returns the touched nodes with space for some more, and their number.
+func (s *Sum) grow(more int) ([]int32, int) {
 	s.touched = slices.Grow(s.touched, more)
 	return s.touched[:cap(s.touched)], len(s.touched)
 }
@@ -53,7 +55,7 @@ func (s *Sum) Add(node int32, value float32) { s.AddEntries(1, []Entry{{node, va
 // AddEntries adds factor times each entry.
 func (s *Sum) AddEntries(factor float32, entries []Entry) {
 	values := s.values
-	touched, count := s.room(len(entries))
+	touched, count := s.grow(len(entries))
 	for _, entry := range entries {
 		count = add(values, touched, count, entry.Node, factor*entry.Value)
 	}
@@ -65,10 +67,18 @@ func (s *Sum) AddEntries(factor float32, entries []Entry) {
 func (s *Sum) AddEdges(factor float32, g *bigraph.Graph, top int32, limit int) {
 	nodes, weights := g.Neighbors(int(top)), g.Weights(int(top))
 	stride := Stride(len(nodes), limit)
-	factor *= float32(stride)
+	s.addEvery(stride, int(top)%stride, factor*float32(stride), nodes, weights)
+}
+
+// AddRow adds factor·weights[i] to nodes[i]. Nil weights are all 1.
+func (s *Sum) AddRow(factor float32, nodes []int32, weights []float32) {
+	s.addEvery(1, 0, factor, nodes, weights)
+}
+
+func (s *Sum) addEvery(stride, first int, factor float32, nodes []int32, weights []float32) {
 	values := s.values
-	touched, count := s.room(len(nodes))
-	for i := int(top) % stride; i < len(nodes); i += stride {
+	touched, count := s.grow(len(nodes))
+	for i := first; i < len(nodes); i += stride {
 		value := factor
 		if weights != nil {
 			value *= weights[i]
@@ -88,6 +98,9 @@ func Stride(count, limit int) int {
 
 // At is a node's value.
 func (s *Sum) At(node int32) float32 { return s.values[node] }
+
+// Set replaces the value of a node that has been added to. Nothing may be added afterwards.
+func (s *Sum) Set(node int32, value float32) { s.values[node] = value }
 
 // Nodes lists the nodes that have been added to, in the order of their first addition.
 func (s *Sum) Nodes() []int32 { return s.touched }
@@ -143,4 +156,17 @@ func (p *Pool) Get() *Sum { return p.pool.Get().(*Sum) }
 func (p *Pool) Put(s *Sum) {
 	s.Clear()
 	p.pool.Put(s)
+}
+
+// Each calls use for every i below count, on all cores, with a vector of zeros.
+func (p *Pool) Each(ctx context.Context, count int, use func(i int, sum *Sum)) error {
+	const leastChunks, mostGrain = 4096, 64 // a few nodes may hold most of the work
+	return parallel.For(ctx, count, min(mostGrain, 1+count/leastChunks), func(_, lo, hi int) {
+		sum := p.Get()
+		defer p.Put(sum)
+		for i := lo; i < hi; i++ {
+			use(i, sum)
+			sum.Clear()
+		}
+	})
 }

@@ -1,7 +1,9 @@
 package neighbors
 
 import (
+	"context"
 	"math"
+	"sync"
 	"sync/atomic"
 
 	"github.com/twomode-go/twomode/pkg/bigraph"
@@ -13,27 +15,34 @@ import (
 type Table struct {
 	rows  []atomic.Pointer[[]Entry]
 	width int
-	ties  func(node int32, sum *Sum)
 	sums  *Pool
+	find  func(node int32) // stores a node's row, and perhaps others
 }
 
 // NewTable keeps the largest width entries of what ties adds up for a node.
 func NewTable(nodes, width int, ties func(node int32, sum *Sum)) *Table {
-	return &Table{make([]atomic.Pointer[[]Entry], nodes), width, ties, NewPool(nodes)}
+	t := &Table{rows: make([]atomic.Pointer[[]Entry], nodes), width: width, sums: NewPool(nodes)}
+	t.find = func(node int32) {
+		sum := t.sums.Get()
+		defer t.sums.Put(sum)
+		ties(node, sum)
+		t.store(node, sum)
+	}
+	return t
 }
 
 // Row lists a node's neighbors, strongest first.
 func (t *Table) Row(node int32) []Entry {
-	if row := t.rows[node].Load(); row != nil {
-		return *row
+	if t.rows[node].Load() == nil {
+		t.find(node)
 	}
-	sum := t.sums.Get()
-	defer t.sums.Put(sum)
-	t.ties(node, sum)
+	return *t.rows[node].Load()
+}
+
+func (t *Table) store(node int32, sum *Sum) {
 	sum.Hide(node)
 	row := sum.Largest(nil, t.width)
 	t.rows[node].Store(&row)
-	return row
 }
 
 // Among has a row for each of ends, with its entry in the row of each of starts, or 0 if it has none.
@@ -69,7 +78,7 @@ func Cooccurrence(g *bigraph.Graph, exponents Exponents, width int) *Table {
 	view := g.Transpose()
 	from, to := DegreePowers(view, -exponents.From), DegreePowers(view, -exponents.To)
 	through := DegreePowers(g, -exponents.Through)
-	return NewTable(g.NumBottom(), width, func(bottom int32, sum *Sum) {
+	t := NewTable(g.NumBottom(), width, func(bottom int32, sum *Sum) {
 		tops, weights := view.Neighbors(int(bottom)), view.Weights(int(bottom))
 		stride := Stride(len(tops), MostShared)
 		for i := 0; i < len(tops); i += stride {
@@ -81,6 +90,35 @@ func Cooccurrence(g *bigraph.Graph, exponents Exponents, width int) *Table {
 		}
 		sum.Multiply(to)
 	})
+	dense := NewDense(view, view.Rows().Weights, through, sampledSteps(g))
+	if dense == nil {
+		return t
+	}
+	// In so dense a graph, even one list needs a good share of the rows.
+	findAll := sync.OnceFunc(func() {
+		_ = dense.Each(context.Background(), view.TopNodes(), t.sums, func(bottom int, sum *Sum) {
+			for _, other := range sum.Nodes() {
+				sum.Set(other, from[bottom]*sum.At(other)*to[other])
+			}
+			t.store(int32(bottom), sum)
+		})
+		dense = nil // frees its cells
+	})
+	t.find = func(int32) { findAll() }
+	return t
+}
+
+// sampledSteps is about the work of walking all the rows of a Cooccurrence.
+func sampledSteps(g *bigraph.Graph) float64 {
+	sampled := func(count, limit int) float64 { return float64(count) / float64(Stride(count, limit)) }
+	var firstSteps, secondSteps float64
+	for _, degree := range g.Degrees(bigraph.Bottom) {
+		firstSteps += sampled(degree, MostShared)
+	}
+	for top := range g.NumTop() {
+		secondSteps += float64(g.Degree(top)) * sampled(g.Degree(top), mostOwned)
+	}
+	return firstSteps * secondSteps / float64(max(1, g.NumEdges()))
 }
 
 // DegreePowers raises each top node's weighted degree to a power. It is 0 for a node with no edge.
