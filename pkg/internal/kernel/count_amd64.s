@@ -428,28 +428,40 @@ TEXT ·harvestAVX2(SB), NOSPLIT, $0-88
 	XORQ         DI, DI
 	VXORPS       Y3, Y3, Y3
 	MOVQ         counts_len+56(FP), R8
-	LEAQ         -8(R8), R8
+	LEAQ         -16(R8), R8
 	CMPQ         SI, R8
-	JG           vectors_done
+	JG           panels_done
 
-vectors:
+panels:
 	VMOVUPS   (DX)(SI*4), Y4
+	VMOVUPS   32(DX)(SI*4), Y5
 	VMOVUPS   Y3, (DX)(SI*4)
-	VPCMPGTD  Y0, Y4, Y5
-	VMOVMSKPS Y5, R9
-	VPMOVZXBD (BX)(R9*8), Y5
-	VPERMD    Y1, Y5, Y6
-	VMOVUPS   Y6, (AX)(DI*4)
-	VPERMD    Y4, Y5, Y4
+	VMOVUPS   Y3, 32(DX)(SI*4)
+	VPCMPGTD  Y0, Y4, Y6
+	VMOVMSKPS Y6, R9
+	VPMOVZXBD (BX)(R9*8), Y6
+	VPERMD    Y1, Y6, Y7
+	VMOVUPS   Y7, (AX)(DI*4)
+	VPERMD    Y4, Y6, Y4
 	VMOVUPS   Y4, (CX)(DI*4)
 	POPCNTQ   R9, R9
 	ADDQ      R9, DI
 	VPADDD    Y2, Y1, Y1
-	ADDQ      $0x00000008, SI
+	VPCMPGTD  Y0, Y5, Y4
+	VMOVMSKPS Y4, R9
+	VPMOVZXBD (BX)(R9*8), Y4
+	VPERMD    Y1, Y4, Y6
+	VMOVUPS   Y6, (AX)(DI*4)
+	VPERMD    Y5, Y4, Y4
+	VMOVUPS   Y4, (CX)(DI*4)
+	POPCNTQ   R9, R9
+	ADDQ      R9, DI
+	VPADDD    Y2, Y1, Y1
+	ADDQ      $0x00000010, SI
 	CMPQ      SI, R8
-	JLE       vectors
+	JLE       panels
 
-vectors_done:
+panels_done:
 	MOVQ DI, ret+80(FP)
 	VZEROUPPER
 	RET
@@ -974,9 +986,9 @@ TEXT ·harvestAVX512(SB), NOSPLIT, $0-88
 	MOVQ         counts_len+56(FP), DI
 	LEAQ         -16(DI), DI
 	CMPQ         BX, DI
-	JG           vectors_done
+	JG           panels_done
 
-vectors:
+panels:
 	VMOVUPS     (DX)(BX*4), Z4
 	VMOVUPS     Z3, (DX)(BX*4)
 	VPCMPGTD    Z0, Z4, K1
@@ -992,9 +1004,9 @@ vectors:
 	VPADDD      Z2, Z1, Z1
 	ADDQ        $0x00000010, BX
 	CMPQ        BX, DI
-	JLE         vectors
+	JLE         panels
 
-vectors_done:
+panels_done:
 	MOVQ SI, ret+80(FP)
 	VZEROUPPER
 	RET

@@ -240,34 +240,81 @@ TEXT ·harvestNEON(SB), NOSPLIT, $0-88
 	MOVD  $0, R2
 	WORD  $0x6f00e404 // movi v4.2d, #0
 	MOVD  counts_len+56(FP), R6
-	ADD   $-4, R6, R7
+	ADD   $-16, R6, R7
 	CMP   R7, R1
-	BGT   vectors_done
+	BGT   panels_done
 
-vectors:
+panels:
 	ADD   R1<<2, R5, R6
-	FMOVQ 0(R6), F5
-	FMOVQ F4, 0(R6)
-	WORD  $0x4ea034a6 // cmgt v6.4s, v5.4s, v0.4s
-	VAND  V3.B16, V6.B16, V7.B16
-	VADDV V7.S4, V6
-	VMOV  V6.B[0], R6
-	VMOV  V6.B[1], R8
+	FLDPQ 0(R6), (F5, F6)
+	FLDPQ 32(R6), (F7, F8)
+	FSTPQ (F4, F4), 0(R6)
+	FSTPQ (F4, F4), 32(R6)
+	WORD  $0x4ea034a9 // cmgt v9.4s, v5.4s, v0.4s
+	VAND  V3.B16, V9.B16, V10.B16
+	VADDV V10.S4, V9
+	VMOV  V9.B[0], R6
+	VMOV  V9.B[1], R8
 	ADD   R6, R0, R9
-	FMOVQ 0(R9), F6
-	VTBL  V6.B16, [V1.B16], V7.B16
+	FMOVQ 0(R9), F9
+	VTBL  V9.B16, [V1.B16], V10.B16
 	ADD   R2<<2, R3, R6
-	FMOVQ F7, 0(R6)
-	VTBL  V6.B16, [V5.B16], V7.B16
+	FMOVQ F10, 0(R6)
+	VTBL  V9.B16, [V5.B16], V10.B16
 	ADD   R2<<2, R4, R6
-	FMOVQ F7, 0(R6)
+	FMOVQ F10, 0(R6)
 	ADD   R8, R2
 	VADD  V2.S4, V1.S4, V1.S4
-	ADD   $4, R1
+	WORD  $0x4ea034c5 // cmgt v5.4s, v6.4s, v0.4s
+	VAND  V3.B16, V5.B16, V9.B16
+	VADDV V9.S4, V5
+	VMOV  V5.B[0], R6
+	VMOV  V5.B[1], R8
+	ADD   R6, R0, R9
+	FMOVQ 0(R9), F5
+	VTBL  V5.B16, [V1.B16], V9.B16
+	ADD   R2<<2, R3, R6
+	FMOVQ F9, 0(R6)
+	VTBL  V5.B16, [V6.B16], V9.B16
+	ADD   R2<<2, R4, R6
+	FMOVQ F9, 0(R6)
+	ADD   R8, R2
+	VADD  V2.S4, V1.S4, V1.S4
+	WORD  $0x4ea034e5 // cmgt v5.4s, v7.4s, v0.4s
+	VAND  V3.B16, V5.B16, V6.B16
+	VADDV V6.S4, V5
+	VMOV  V5.B[0], R6
+	VMOV  V5.B[1], R8
+	ADD   R6, R0, R9
+	FMOVQ 0(R9), F5
+	VTBL  V5.B16, [V1.B16], V6.B16
+	ADD   R2<<2, R3, R6
+	FMOVQ F6, 0(R6)
+	VTBL  V5.B16, [V7.B16], V6.B16
+	ADD   R2<<2, R4, R6
+	FMOVQ F6, 0(R6)
+	ADD   R8, R2
+	VADD  V2.S4, V1.S4, V1.S4
+	WORD  $0x4ea03505 // cmgt v5.4s, v8.4s, v0.4s
+	VAND  V3.B16, V5.B16, V6.B16
+	VADDV V6.S4, V5
+	VMOV  V5.B[0], R6
+	VMOV  V5.B[1], R8
+	ADD   R6, R0, R9
+	FMOVQ 0(R9), F5
+	VTBL  V5.B16, [V1.B16], V6.B16
+	ADD   R2<<2, R3, R6
+	FMOVQ F6, 0(R6)
+	VTBL  V5.B16, [V8.B16], V6.B16
+	ADD   R2<<2, R4, R6
+	FMOVQ F6, 0(R6)
+	ADD   R8, R2
+	VADD  V2.S4, V1.S4, V1.S4
+	ADD   $16, R1
 	CMP   R7, R1
-	BLE   vectors
+	BLE   panels
 
-vectors_done:
+panels_done:
 	MOVD R2, ret+80(FP)
 	RET
 

@@ -32,6 +32,30 @@ func Transpose(dst []float32, dstRow int, src []float32, srcRow, rows, cols int)
 	}
 }
 
+// A Givens is a rotation in the plane of two rows.
+type Givens = struct{ Cos, Sin float32 }
+
+// RotatedWidth is the length of the rows that Rotate takes.
+const RotatedWidth = 2 * Lanes
+
+// Rotate takes one row more than there are rotations. The first rotation is of the last two rows, and
+// each further one is a row higher. With x the upper row and y the lower, it is
+//
+//	x, y = Cos·x − Sin·y, Sin·x + Cos·y.
+func Rotate(rows []float32, rotations []Givens) {
+	rotate(rows[:(len(rotations)+1)*RotatedWidth], rotations)
+}
+
+var rotate = func(rows []float32, rotations []Givens) {
+	for i, r := range rotations {
+		pair := (*[2 * RotatedWidth]float32)(rows[(len(rotations)-1-i)*RotatedWidth:])
+		for j := range RotatedWidth {
+			x, y := pair[j], pair[RotatedWidth+j]
+			pair[j], pair[RotatedWidth+j] = r.Cos*x-r.Sin*y, r.Sin*x+r.Cos*y
+		}
+	}
+}
+
 var tile = func(c []float32, cRow int, a []float32, aRow, aCol int, b []float32, bRow, depth int, _ []float32) {
 	for i := range Lanes {
 		for j := 0; j < Lanes; j += 8 { // eight sums stay in registers

@@ -8,7 +8,19 @@ package kernel
 func tileAVX2(c []float32, cRow int, a []float32, aRow int, aCol int, b []float32, bRow int, depth int, coming []float32)
 
 //go:noescape
+func rotateAVX2(rows []float32, rotations []struct {
+	Cos float32
+	Sin float32
+})
+
+//go:noescape
 func transpose8AVX2(dst []float32, dstRow int, src []float32, srcRow int, cols int)
 
 //go:noescape
 func tileAVX512(c []float32, cRow int, a []float32, aRow int, aCol int, b []float32, bRow int, depth int, coming []float32)
+
+//go:noescape
+func rotateAVX512(rows []float32, rotations []struct {
+	Cos float32
+	Sin float32
+})

@@ -260,6 +260,68 @@ depth12:
 	VZEROUPPER
 	RET
 
+// func rotateAVX2(rows []float32, rotations []struct{Cos float32; Sin float32})
+// Requires: AVX, FMA3
+TEXT ·rotateAVX2(SB), NOSPLIT, $0-48
+	MOVQ    rotations_len+32(FP), AX
+	MOVQ    rotations_base+24(FP), CX
+	IMUL3Q  $0x00000080, AX, DX
+	MOVQ    rows_base+0(FP), BX
+	ADDQ    BX, DX
+	VMOVUPS (DX), Y0
+	VMOVUPS 32(DX), Y1
+	VMOVUPS 64(DX), Y2
+	VMOVUPS 96(DX), Y3
+	XORQ    BX, BX
+	LEAQ    -1(AX), AX
+	CMPQ    BX, AX
+	JG      rotations_done
+
+rotations:
+	VBROADCASTSS (CX), Y4
+	VBROADCASTSS 4(CX), Y5
+	SUBQ         $0x00000080, DX
+	VMOVUPS      (DX), Y6
+	VMULPS       Y0, Y4, Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VMOVUPS      Y7, 128(DX)
+	VMULPS       Y6, Y4, Y6
+	VFNMADD231PS Y0, Y5, Y6
+	VMOVAPS      Y6, Y0
+	VMOVUPS      32(DX), Y6
+	VMULPS       Y1, Y4, Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VMOVUPS      Y7, 160(DX)
+	VMULPS       Y6, Y4, Y6
+	VFNMADD231PS Y1, Y5, Y6
+	VMOVAPS      Y6, Y1
+	VMOVUPS      64(DX), Y6
+	VMULPS       Y2, Y4, Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VMOVUPS      Y7, 192(DX)
+	VMULPS       Y6, Y4, Y6
+	VFNMADD231PS Y2, Y5, Y6
+	VMOVAPS      Y6, Y2
+	VMOVUPS      96(DX), Y6
+	VMULPS       Y3, Y4, Y7
+	VFMADD231PS  Y6, Y5, Y7
+	VMOVUPS      Y7, 224(DX)
+	VMULPS       Y6, Y4, Y6
+	VFNMADD231PS Y3, Y5, Y6
+	VMOVAPS      Y6, Y3
+	ADDQ         $0x08, CX
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, AX
+	JLE          rotations
+
+rotations_done:
+	VMOVUPS Y0, (DX)
+	VMOVUPS Y1, 32(DX)
+	VMOVUPS Y2, 64(DX)
+	VMOVUPS Y3, 96(DX)
+	VZEROUPPER
+	RET
+
 // func transpose8AVX2(dst []float32, dstRow int, src []float32, srcRow int, cols int)
 // Requires: AVX
 TEXT ·transpose8AVX2(SB), NOSPLIT, $0-72
@@ -433,5 +495,49 @@ depth0:
 	VMOVUPS          Z14, (DI)(CX*2)
 	VADDPS           (DI)(DX*1), Z15, Z15
 	VMOVUPS          Z15, (DI)(DX*1)
+	VZEROUPPER
+	RET
+
+// func rotateAVX512(rows []float32, rotations []struct{Cos float32; Sin float32})
+// Requires: AVX, AVX512F
+TEXT ·rotateAVX512(SB), NOSPLIT, $0-48
+	MOVQ    rotations_len+32(FP), AX
+	MOVQ    rotations_base+24(FP), CX
+	IMUL3Q  $0x00000080, AX, DX
+	MOVQ    rows_base+0(FP), BX
+	ADDQ    BX, DX
+	VMOVUPS (DX), Z0
+	VMOVUPS 64(DX), Z1
+	XORQ    BX, BX
+	LEAQ    -1(AX), AX
+	CMPQ    BX, AX
+	JG      rotations_done
+
+rotations:
+	VBROADCASTSS (CX), Z2
+	VBROADCASTSS 4(CX), Z3
+	SUBQ         $0x00000080, DX
+	VMOVUPS      (DX), Z4
+	VMULPS       Z0, Z2, Z5
+	VFMADD231PS  Z4, Z3, Z5
+	VMOVUPS      Z5, 128(DX)
+	VMULPS       Z4, Z2, Z4
+	VFNMADD231PS Z0, Z3, Z4
+	VMOVAPS      Z4, Z0
+	VMOVUPS      64(DX), Z4
+	VMULPS       Z1, Z2, Z5
+	VFMADD231PS  Z4, Z3, Z5
+	VMOVUPS      Z5, 192(DX)
+	VMULPS       Z4, Z2, Z4
+	VFNMADD231PS Z1, Z3, Z4
+	VMOVAPS      Z4, Z1
+	ADDQ         $0x08, CX
+	ADDQ         $0x00000001, BX
+	CMPQ         BX, AX
+	JLE          rotations
+
+rotations_done:
+	VMOVUPS Z0, (DX)
+	VMOVUPS Z1, 64(DX)
 	VZEROUPPER
 	RET

@@ -8,4 +8,10 @@ package kernel
 func tileNEON(c []float32, cRow int, a []float32, aRow int, aCol int, b []float32, bRow int, depth int, coming []float32)
 
 //go:noescape
+func rotateNEON(rows []float32, rotations []struct {
+	Cos float32
+	Sin float32
+})
+
+//go:noescape
 func transpose8NEON(dst []float32, dstRow int, src []float32, srcRow int, cols int)

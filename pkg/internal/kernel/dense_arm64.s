@@ -408,6 +408,88 @@ depth12:
 	FSTPQ (F14, F15), 32(R1)
 	RET
 
+// func rotateNEON(rows []float32, rotations []struct{Cos float32; Sin float32})
+TEXT ·rotateNEON(SB), NOSPLIT, $0-48
+	MOVD  rotations_len+32(FP), R0
+	MOVD  rotations_base+24(FP), R1
+	MOVD  $128, R2
+	MUL   R2, R0, R3
+	MOVD  rows_base+0(FP), R2
+	ADD   R2, R3
+	FLDPQ 0(R3), (F0, F1)
+	FLDPQ 32(R3), (F2, F3)
+	FLDPQ 64(R3), (F4, F5)
+	FLDPQ 96(R3), (F6, F7)
+	MOVD  $0, R2
+	ADD   $-1, R0, R4
+	CMP   R4, R2
+	BGT   rotations_done
+
+rotations:
+	VLD1R (R1), [V8.S4]
+	ADD   $4, R1, R0
+	VLD1R (R0), [V9.S4]
+	SUBS  $128, R3
+	FLDPQ 0(R3), (F10, F11)
+	WORD  $0x6e20dd0c // fmul v12.4s, v8.4s, v0.4s
+	VFMLA V10.S4, V9.S4, V12.S4
+	WORD  $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
+	VFMLS V0.S4, V9.S4, V10.S4
+	VMOV  V10.B16, V0.B16
+	WORD  $0x6e21dd0a // fmul v10.4s, v8.4s, v1.4s
+	VFMLA V11.S4, V9.S4, V10.S4
+	FSTPQ (F12, F10), 128(R3)
+	WORD  $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
+	VFMLS V1.S4, V9.S4, V11.S4
+	VMOV  V11.B16, V1.B16
+	FLDPQ 32(R3), (F10, F11)
+	WORD  $0x6e22dd0c // fmul v12.4s, v8.4s, v2.4s
+	VFMLA V10.S4, V9.S4, V12.S4
+	WORD  $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
+	VFMLS V2.S4, V9.S4, V10.S4
+	VMOV  V10.B16, V2.B16
+	WORD  $0x6e23dd0a // fmul v10.4s, v8.4s, v3.4s
+	VFMLA V11.S4, V9.S4, V10.S4
+	FSTPQ (F12, F10), 160(R3)
+	WORD  $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
+	VFMLS V3.S4, V9.S4, V11.S4
+	VMOV  V11.B16, V3.B16
+	FLDPQ 64(R3), (F10, F11)
+	WORD  $0x6e24dd0c // fmul v12.4s, v8.4s, v4.4s
+	VFMLA V10.S4, V9.S4, V12.S4
+	WORD  $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
+	VFMLS V4.S4, V9.S4, V10.S4
+	VMOV  V10.B16, V4.B16
+	WORD  $0x6e25dd0a // fmul v10.4s, v8.4s, v5.4s
+	VFMLA V11.S4, V9.S4, V10.S4
+	FSTPQ (F12, F10), 192(R3)
+	WORD  $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
+	VFMLS V5.S4, V9.S4, V11.S4
+	VMOV  V11.B16, V5.B16
+	FLDPQ 96(R3), (F10, F11)
+	WORD  $0x6e26dd0c // fmul v12.4s, v8.4s, v6.4s
+	VFMLA V10.S4, V9.S4, V12.S4
+	WORD  $0x6e2add0a // fmul v10.4s, v8.4s, v10.4s
+	VFMLS V6.S4, V9.S4, V10.S4
+	VMOV  V10.B16, V6.B16
+	WORD  $0x6e27dd0a // fmul v10.4s, v8.4s, v7.4s
+	VFMLA V11.S4, V9.S4, V10.S4
+	FSTPQ (F12, F10), 224(R3)
+	WORD  $0x6e2bdd0b // fmul v11.4s, v8.4s, v11.4s
+	VFMLS V7.S4, V9.S4, V11.S4
+	VMOV  V11.B16, V7.B16
+	ADD   $8, R1
+	ADD   $1, R2
+	CMP   R4, R2
+	BLE   rotations
+
+rotations_done:
+	FSTPQ (F0, F1), 0(R3)
+	FSTPQ (F2, F3), 32(R3)
+	FSTPQ (F4, F5), 64(R3)
+	FSTPQ (F6, F7), 96(R3)
+	RET
+
 // func transpose8NEON(dst []float32, dstRow int, src []float32, srcRow int, cols int)
 TEXT ·transpose8NEON(SB), NOSPLIT, $0-72
 	MOVD dst_base+0(FP), R0

@@ -58,10 +58,30 @@ func TestWorkedValues(t *testing.T) {
 	got := []float32{Dot(x, y), float32(FirstAbove(1, x)), float32(FirstAbove(3, x))}
 	Axpy(2, x, y)
 	Scale(-1, x, x)
-	Rotate(0, 1, x, y)
-	if got, want := slices.Concat(got, x, y), []float32{32, 1, 3, -6, -9, -12, -1, -2, -3}; !slices.Equal(got, want) {
+	if got, want := slices.Concat(got, x, y), []float32{32, 1, 3, -1, -2, -3, 6, 9, 12}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
+}
+
+func TestRotate(t *testing.T) {
+	rows := func(values ...float32) (all []float32) {
+		for _, value := range values {
+			all = append(all, slices.Repeat([]float32{value}, RotatedWidth)...)
+		}
+		return all
+	}
+	got := rows(1, 2, 3, 4)
+	Rotate(got, []Givens{{0, 1}, {0, 1}})
+	if want := rows(3, 1, 2, 4); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	agree(t, func(rng *rand.Rand) []float32 {
+		values, rotations := random(rng, 5*RotatedWidth), []Givens{{0.6, 0.8}, {-0.28, 0.96}, {0.8, -0.6}}
+		for count := range len(rotations) + 1 {
+			Rotate(values, rotations[:count])
+		}
+		return values
+	})
 }
 
 func TestVectorKernelsOnRaggedLengths(t *testing.T) {
@@ -70,7 +90,6 @@ func TestVectorKernelsOnRaggedLengths(t *testing.T) {
 			x, y := random(rng, n+2), random(rng, n+2) // the ends must stay untouched
 			results = append(results, Dot(x[1:n+1], y[1:]), float32(FirstAbove(0.97, x[1:n+1])), float32(CountAtLeast(x[n], x[1:n+1])))
 			Axpy(0.3, x[1:n+1], y[1:])
-			Rotate(0.6, 0.8, x[1:n+1], y[1:])
 			results = slices.Concat(results, x, y)
 			Scale(-1.5, x[1:n+1], y[1:])
 			Multiply(x[1:n+1], y[1:])

@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -36,9 +37,11 @@ func sparseWorkloads(rng *rand.Rand) []workload {
 func denseWorkloads(rng *rand.Rand) []workload {
 	const side, n = 32, 32 * 32
 	x, y, dst := random(rng, n), random(rng, n), make([]float32, n)
+	rotations := slices.Repeat([]Givens{{0.6, 0.8}}, n/RotatedWidth-1)
 	return []workload{
 		{"Tile", func() { Tile(dst, side, x, side, 1, y, side, side, nil) }},
 		{"Transpose", func() { Transpose(dst, side, x, side, side, side) }},
+		{"Rotate", func() { Rotate(y, rotations) }},
 		{"Dot", func() { Dot(x, y) }},
 		{"Axpy", func() { Axpy(0.5, x, dst) }},
 		{"FirstAbove", func() { FirstAbove(1, x) }},

@@ -19,9 +19,6 @@ func ScaleRows(dst, src, scales []float32) {
 	}
 }
 
-// Rotate is x[i], y[i] = c·x[i] − s·y[i], s·x[i] + c·y[i].
-func Rotate(c, s float32, x, y []float32) { rotate(c, s, x, y[:len(x)]) }
-
 // FirstAbove is the least i with x[i] > bar, or len(x) if there is none.
 func FirstAbove(bar float32, x []float32) int { return firstAbove(bar, x) }
 
@@ -56,13 +53,6 @@ var scale = func(a float32, x, y []float32) {
 var scaleRows = func(y, x, scales []float32, cols int) {
 	for r, a := range scales {
 		scale(a, x[r*cols:][:cols], y[r*cols:])
-	}
-}
-
-var rotate = func(c, s float32, x, y []float32) {
-	y = y[:len(x)]
-	for i, v := range x {
-		x[i], y[i] = c*v-s*y[i], s*v+c*y[i]
 	}
 }
 

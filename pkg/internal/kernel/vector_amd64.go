@@ -17,9 +17,6 @@ func scaleAVX2(a float32, x []float32, y []float32)
 func scaleRowsAVX2(y []float32, x []float32, scales []float32, cols int)
 
 //go:noescape
-func rotateAVX2(c float32, s float32, x []float32, y []float32)
-
-//go:noescape
 func firstAboveAVX2(bar float32, x []float32) int
 
 //go:noescape
@@ -36,9 +33,6 @@ func scaleAVX512(a float32, x []float32, y []float32)
 
 //go:noescape
 func scaleRowsAVX512(y []float32, x []float32, scales []float32, cols int)
-
-//go:noescape
-func rotateAVX512(c float32, s float32, x []float32, y []float32)
 
 //go:noescape
 func firstAboveAVX512(bar float32, x []float32) int

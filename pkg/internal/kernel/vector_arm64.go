@@ -17,9 +17,6 @@ func scaleNEON(a float32, x []float32, y []float32)
 func scaleRowsNEON(y []float32, x []float32, scales []float32, cols int)
 
 //go:noescape
-func rotateNEON(c float32, s float32, x []float32, y []float32)
-
-//go:noescape
 func firstAboveNEON(bar float32, x []float32) int
 
 //go:noescape

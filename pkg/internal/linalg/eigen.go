@@ -19,14 +19,14 @@ type Eigen struct {
 
 	ctx         context.Context
 	reflections Matrix // row i is v, of length √2 or 0, for I − vvᵀ
-	rotations   []rotation
+	steps       []qlStep
 	order       []int32 // the place on the diagonal of each of Values
 }
 
-// A rotation mixes rows row and row+1.
-type rotation struct {
-	row      int32
-	cos, sin float32
+// A qlStep rotates each two neighboring rows of a block, from its last row up to its first.
+type qlStep struct {
+	first     int
+	rotations []kernel.Givens
 }
 
 // NewEigen decomposes the leading order × order part of the symmetric matrix a.
@@ -98,7 +98,6 @@ func tridiagonalize(ctx context.Context, a Matrix) (diagonal, off []float64) {
 // diagonalize runs QL steps with Wilkinson's shift until off is negligible.
 func (e *Eigen) diagonalize(d, off []float64) {
 	const negligible = 1e-8 // the largest entry was 1, in float32
-	e.rotations = make([]rotation, 0, len(d)*len(d))
 	for first := 0; first < len(d) && e.ctx.Err() == nil; {
 		end := first
 		for end < len(d)-1 && math.Abs(off[end]) > negligible {
@@ -113,6 +112,7 @@ func (e *Eigen) diagonalize(d, off []float64) {
 
 		// Chase the bulge from the bottom of the block to its top.
 		pivot, sin, cos, moved := d[end]-shift, 1.0, 1.0, 0.0
+		rotations := make([]kernel.Givens, 0, end-first)
 		for i := end - 1; i >= first; i-- {
 			bulge, coupling := sin*off[i], cos*off[i]
 			length := math.Sqrt(bulge*bulge + pivot*pivot)
@@ -125,8 +125,9 @@ func (e *Eigen) diagonalize(d, off []float64) {
 			mixed := (d[i]-below)*sin + 2*cos*coupling
 			moved = sin * mixed
 			d[i+1], pivot = below+moved, cos*mixed-coupling
-			e.rotations = append(e.rotations, rotation{int32(i), float32(cos), float32(sin)})
+			rotations = append(rotations, kernel.Givens{Cos: float32(cos), Sin: float32(sin)})
 		}
+		e.steps = append(e.steps, qlStep{first, rotations})
 		d[first] -= moved
 		off[first], off[end] = pivot, 0
 	}
@@ -137,11 +138,10 @@ func (e *Eigen) Vectors(count int) Matrix { return e.Coordinates(count, 0, len(e
 
 // Coordinates returns, as rows, coordinates lo up to hi of the first count eigenvectors.
 func (e *Eigen) Coordinates(count, lo, hi int) Matrix {
-	const stripWidth = 8 * lanes
 	order := len(e.Values)
 	vectors := NewMatrix(count, hi-lo)
-	_ = parallel.For(e.ctx, hi-lo, stripWidth, func(_, from, to int) {
-		units := NewMatrix(RoundUp(to-from), e.reflections.Cols)
+	_ = parallel.For(e.ctx, hi-lo, kernel.RotatedWidth, func(_, from, to int) {
+		units := NewMatrix(kernel.RotatedWidth, e.reflections.Cols)
 		for j := range to - from {
 			units.Row(j)[lo+from+j] = 1
 		}
@@ -152,8 +152,8 @@ func (e *Eigen) Coordinates(count, lo, hi int) Matrix {
 			}
 		}
 		strip := Transposed(units)
-		for _, r := range e.rotations {
-			kernel.Rotate(r.cos, r.sin, strip.Row(int(r.row)), strip.Row(int(r.row)+1))
+		for _, step := range e.steps {
+			kernel.Rotate(strip.Data[step.first*strip.Cols:], step.rotations)
 		}
 		for i, place := range e.order[:count] {
 			copy(vectors.Row(i)[from:to], strip.Row(int(place)))

@@ -96,12 +96,18 @@ func (s isa) harvest(lanes Mem) {
 	s.addInt(lanes, here, here)
 	pack, zeros, i, n := s.newPacker(), s.vector(), s.counter(), s.counter()
 	s.zero(zeros)
-	s.loop("vectors", i, s.length("counts"), s.lanes, func() {
-		v := s.vector()
-		s.move(element(counts, i), v)
-		s.move(zeros, element(counts, i))
-		s.gp.add(pack(s.above(v, tooFew), []reg.VecVirtual{here, v}, element(places, n), element(values, n)), n)
-		s.addInt(step, here, here)
+	s.loop("panels", i, s.length("counts"), panel, func() {
+		vectors := s.vectors(panel / s.lanes)
+		for j, v := range vectors {
+			s.move(element(counts, i).Offset(j*s.bytes()), v)
+		}
+		for j := range vectors {
+			s.move(zeros, element(counts, i).Offset(j*s.bytes()))
+		}
+		for _, v := range vectors {
+			s.gp.add(pack(s.above(v, tooFew), []reg.VecVirtual{here, v}, element(places, n), element(values, n)), n)
+			s.addInt(step, here, here)
+		}
 	})
 	s.storeResult(n)
 	s.finish()

@@ -10,6 +10,7 @@ import (
 func init() {
 	groups["dense"] = func(s isa) {
 		s.tile()
+		s.rotate()
 		if s.lanes <= 8 {
 			s.transpose8()
 		}
@@ -87,6 +88,40 @@ func (s isa) tile() {
 			s.add(at, sum, sum)
 			s.move(sum, at)
 		}
+	}
+	s.finish()
+}
+
+// rotate keeps in registers the row that two rotations share.
+func (s isa) rotate() {
+	const rowBytes, givensBytes = 4 * 2 * panel, 8 // kernel.RotatedWidth values; a kernel.Givens
+	s.function("rotate", "(rows []float32, rotations []struct{ Cos, Sin float32 })")
+	count, rotation, row := s.length("rotations"), Mem{Base: s.base("rotations")}, Mem{Base: s.integer()}
+	s.gp.mulConstant(U32(rowBytes), count, row.Base)
+	s.gp.add(s.base("rows"), row.Base)
+	shared := s.vectors(rowBytes / s.bytes())
+	for j, y := range shared {
+		s.move(row.Offset(j*s.bytes()), y)
+	}
+	s.loop("rotations", s.counter(), count, 1, func() {
+		cos, sin := s.vector(), s.vector()
+		s.broadcast(rotation, cos)
+		s.broadcast(rotation.Offset(4), sin)
+		s.gp.sub(U32(rowBytes), row.Base)
+		for j, y := range shared {
+			x, finished := s.vector(), s.vector()
+			s.move(row.Offset(j*s.bytes()), x)
+			s.mul(y, cos, finished)
+			s.mulAdd(x, sin, finished)
+			s.move(finished, row.Offset(rowBytes+j*s.bytes()))
+			s.mul(x, cos, x)
+			s.mulSub(y, sin, x)
+			s.copy(x, y)
+		}
+		s.gp.add(U8(givensBytes), rotation.Base)
+	})
+	for j, y := range shared {
+		s.move(y, row.Offset(j*s.bytes()))
 	}
 	s.finish()
 }

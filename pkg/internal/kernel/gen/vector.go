@@ -11,7 +11,6 @@ func init() {
 		s.axpy()
 		s.scale()
 		s.scaleRows()
-		s.rotate()
 		s.firstAbove()
 		s.countAtLeast()
 	}
@@ -90,20 +89,6 @@ func (s isa) scaleRows() {
 		s.spans(x, y, i, end, s.scaleBy(a))
 	})
 	s.finish()
-}
-
-func (s isa) rotate() {
-	s.function("rotate", "(c, s float32, x, y []float32)")
-	cos, sin := s.floatArgument("c"), s.floatArgument("s")
-	s.elementwise(func(at span) {
-		x, y, newX := s.load(at, at.x), s.load(at, at.y), at.as(s.vector())
-		s.mul(x, at.as(cos), newX)
-		s.mulSub(y, at.as(sin), newX)
-		s.mul(y, at.as(cos), y)
-		s.mulAdd(x, at.as(sin), y)
-		at.move(newX, at.x)
-		at.move(y, at.y)
-	})
 }
 
 func (s isa) dot() {
