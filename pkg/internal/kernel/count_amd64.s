@@ -355,13 +355,12 @@ items_done:
 // func tailsAVX2(dst []int32, ends []int, offsets []int64, columns []int32, rows []int32, floor int32)
 // Requires: AVX, AVX2, CMOV, POPCNT
 TEXT ·tailsAVX2(SB), NOSPLIT, $0-124
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         ends_base+24(FP), CX
-	MOVQ         offsets_base+48(FP), DX
-	MOVQ         columns_base+72(FP), BX
-	MOVQ         rows_base+96(FP), SI
-	MOVL         floor+120(FP), DI
-	VMOVD        DI, X0
+	MOVQ         offsets_base+48(FP), AX
+	MOVQ         columns_base+72(FP), CX
+	MOVQ         rows_base+96(FP), DX
+	MOVQ         dst_base+0(FP), SI
+	MOVLQSX      floor+120(FP), BX
+	VMOVD        BX, X0
 	VPBROADCASTD X0, Y0
 	LEAQ         orders<>+0(SB), DI
 	VMOVUPS      lanesAVX2<>+0(SB), Y1
@@ -373,31 +372,43 @@ TEXT ·tailsAVX2(SB), NOSPLIT, $0-124
 	JG           rows_done
 
 rows:
-	MOVLQSX (SI)(R8*4), R11
-	MOVQ    (DX)(R11*8), R12
-	MOVQ    8(DX)(R11*8), R11
+	MOVLQSX (DX)(R8*4), R11
+	MOVQ    (AX)(R11*8), R12
+	MOVQ    8(AX)(R11*8), R11
+	JMP     next
 
-vectors:
-	LEAQ         -8(R11), R13
-	CMPQ         R13, R12
-	CMOVQLT      R12, R13
-	SUBQ         R13, R11
-	VMOVD        R11, X2
+copy:
+	VMOVUPS (CX)(R11*4), Y2
+	VMOVUPS Y2, (SI)(R9*4)
+	ADDQ    $0x08, R9
+
+next:
+	SUBQ    $0x08, R11
+	CMPQ    R11, R12
+	JL      last
+	MOVLQSX (CX)(R11*4), R13
+	CMPQ    R13, BX
+	JG      copy
+
+last:
+	LEAQ         8(R11), R13
+	CMPQ         R11, R12
+	CMOVQLT      R12, R11
+	SUBQ         R11, R13
+	VMOVD        R13, X2
 	VPBROADCASTD X2, Y2
 	VPCMPGTD     Y1, Y2, Y3
-	VPMASKMOVD   (BX)(R13*4), Y3, Y2
+	VPMASKMOVD   (CX)(R11*4), Y3, Y2
 	VPCMPGTD     Y0, Y2, Y4
 	VPAND        Y3, Y4, Y4
-	VMOVMSKPS    Y4, R14
-	VPMOVZXBD    (DI)(R14*8), Y3
+	VMOVMSKPS    Y4, R11
+	VPMOVZXBD    (DI)(R11*8), Y3
 	VPERMD       Y2, Y3, Y2
-	VMOVUPS      Y2, (AX)(R9*4)
-	POPCNTQ      R14, R14
-	ADDQ         R14, R9
-	MOVQ         R13, R11
-	CMPQ         R14, $0x08
-	JE           vectors
-	MOVQ         R9, (CX)(R8*8)
+	VMOVUPS      Y2, (SI)(R9*4)
+	POPCNTQ      R11, R11
+	ADDQ         R11, R9
+	MOVQ         ends_base+24(FP), R11
+	MOVQ         R9, (R11)(R8*8)
 	ADDQ         $0x00000001, R8
 	CMPQ         R8, R10
 	JLE          rows
@@ -913,13 +924,12 @@ GLOBL lanesAVX512<>(SB), RODATA|NOPTR, $64
 // func tailsAVX512(dst []int32, ends []int, offsets []int64, columns []int32, rows []int32, floor int32)
 // Requires: AVX, AVX512F, CMOV, POPCNT
 TEXT ·tailsAVX512(SB), NOSPLIT, $0-124
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         ends_base+24(FP), CX
-	MOVQ         offsets_base+48(FP), DX
-	MOVQ         columns_base+72(FP), BX
-	MOVQ         rows_base+96(FP), SI
-	MOVL         floor+120(FP), DI
-	VMOVD        DI, X0
+	MOVQ         offsets_base+48(FP), AX
+	MOVQ         columns_base+72(FP), CX
+	MOVQ         rows_base+96(FP), DX
+	MOVQ         dst_base+0(FP), SI
+	MOVLQSX      floor+120(FP), BX
+	VMOVD        BX, X0
 	VPBROADCASTD X0, Z0
 	VMOVUPS      lanesAVX512<>+0(SB), Z1
 	XORQ         DI, DI
@@ -930,31 +940,43 @@ TEXT ·tailsAVX512(SB), NOSPLIT, $0-124
 	JG           rows_done
 
 rows:
-	MOVLQSX (SI)(DI*4), R10
-	MOVQ    (DX)(R10*8), R11
-	MOVQ    8(DX)(R10*8), R10
+	MOVLQSX (DX)(DI*4), R10
+	MOVQ    (AX)(R10*8), R11
+	MOVQ    8(AX)(R10*8), R10
+	JMP     next
 
-vectors:
-	LEAQ         -16(R10), R12
-	CMPQ         R12, R11
-	CMOVQLT      R11, R12
-	SUBQ         R12, R10
-	VMOVD        R10, X2
+copy:
+	VMOVUPS (CX)(R10*4), Z2
+	VMOVUPS Z2, (SI)(R8*4)
+	ADDQ    $0x10, R8
+
+next:
+	SUBQ    $0x10, R10
+	CMPQ    R10, R11
+	JL      last
+	MOVLQSX (CX)(R10*4), R12
+	CMPQ    R12, BX
+	JG      copy
+
+last:
+	LEAQ         16(R10), R12
+	CMPQ         R10, R11
+	CMOVQLT      R11, R10
+	SUBQ         R10, R12
+	VMOVD        R12, X2
 	VPBROADCASTD X2, Z2
 	VPCMPGTD     Z1, Z2, K1
-	VMOVDQU32.Z  (BX)(R12*4), K1, Z2
+	VMOVDQU32.Z  (CX)(R10*4), K1, Z2
 	VPCMPGTD     Z0, Z2, K2
 	KANDW        K1, K2, K2
-	KMOVW        K2, R13
+	KMOVW        K2, R10
 	VMOVUPS      Z2, Z3
 	VPCOMPRESSD  Z2, K2, Z3
-	VMOVUPS      Z3, (AX)(R8*4)
-	POPCNTQ      R13, R13
-	ADDQ         R13, R8
-	MOVQ         R12, R10
-	CMPQ         R13, $0x10
-	JE           vectors
-	MOVQ         R8, (CX)(DI*8)
+	VMOVUPS      Z3, (SI)(R8*4)
+	POPCNTQ      R10, R10
+	ADDQ         R10, R8
+	MOVQ         ends_base+24(FP), R10
+	MOVQ         R8, (R10)(DI*8)
 	ADDQ         $0x00000001, DI
 	CMPQ         DI, R9
 	JLE          rows

@@ -136,13 +136,12 @@ TEXT ·tailsNEON(SB), NOSPLIT, $0-124
 	MOVD  $shares<>(SB), R0
 	MOVD  $orders<>(SB), R1
 	MOVD  $lanesNEON<>(SB), R2
-	MOVD  dst_base+0(FP), R3
-	MOVD  ends_base+24(FP), R4
-	MOVD  offsets_base+48(FP), R5
-	MOVD  columns_base+72(FP), R6
-	MOVD  rows_base+96(FP), R7
-	MOVW  floor+120(FP), R8
-	FMOVS R8, F0
+	MOVD  offsets_base+48(FP), R3
+	MOVD  columns_base+72(FP), R4
+	MOVD  rows_base+96(FP), R5
+	MOVD  dst_base+0(FP), R6
+	MOVW  floor+120(FP), R7
+	FMOVS R7, F0
 	VDUP  V0.S[0], V0.S4
 	FMOVQ 0(R0), F1
 	ADD   $0, R1, R0
@@ -155,58 +154,72 @@ TEXT ·tailsNEON(SB), NOSPLIT, $0-124
 	BGT   rows_done
 
 rows:
-	MOVW (R7)(R1<<2), R8
-	MOVD (R5)(R8<<3), R10
-	ADD  R8<<3, R5, R11
+	MOVW (R5)(R1<<2), R8
+	MOVD (R3)(R8<<3), R10
+	ADD  R8<<3, R3, R11
 	MOVD 8(R11), R8
+	B    next
 
-vectors:
-	ADD   $-4, R8, R11
-	CMP   R10, R11
-	CSEL  LT, R10, R11, R11
-	SUBS  R11, R8
-	FMOVS R8, F3
+copy:
+	ADD   R8<<2, R4, R11
+	FMOVQ 0(R11), F3
+	ADD   R2<<2, R6, R11
+	FMOVQ F3, 0(R11)
+	ADD   $4, R2
+
+next:
+	SUBS $4, R8
+	CMP  R10, R8
+	BLT  last
+	MOVW (R4)(R8<<2), R11
+	CMP  R7, R11
+	BGT  copy
+
+last:
+	ADD   $4, R8, R11
+	CMP   R10, R8
+	CSEL  LT, R10, R8, R8
+	SUBS  R8, R11
+	FMOVS R11, F3
 	VDUP  V3.S[0], V3.S4
 	WORD  $0x4ea23464 // cmgt v4.4s, v3.4s, v2.4s
-	CMP   $4, R8
+	CMP   $4, R11
 	BEQ   whole
-	CMP   $0, R8
+	CMP   $0, R11
 	BEQ   loaded
-	MOVWU (R6)(R11<<2), R12
-	VMOV  R12, V3.S[0]
-	CMP   $1, R8
+	MOVWU (R4)(R8<<2), R10
+	VMOV  R10, V3.S[0]
+	CMP   $1, R11
 	BEQ   loaded
-	ADD   R11<<2, R6, R12
-	MOVWU 4(R12), R13
-	VMOV  R13, V3.S[1]
-	CMP   $2, R8
+	ADD   R8<<2, R4, R10
+	MOVWU 4(R10), R12
+	VMOV  R12, V3.S[1]
+	CMP   $2, R11
 	BEQ   loaded
-	ADD   R11<<2, R6, R12
-	MOVWU 8(R12), R13
-	VMOV  R13, V3.S[2]
+	ADD   R8<<2, R4, R10
+	MOVWU 8(R10), R11
+	VMOV  R11, V3.S[2]
 	B     loaded
 
 whole:
-	ADD   R11<<2, R6, R12
-	FMOVQ 0(R12), F3
+	ADD   R8<<2, R4, R10
+	FMOVQ 0(R10), F3
 
 loaded:
 	WORD  $0x4ea03465 // cmgt v5.4s, v3.4s, v0.4s
 	VAND  V4.B16, V5.B16, V5.B16
 	VAND  V1.B16, V5.B16, V4.B16
 	VADDV V4.S4, V5
-	VMOV  V5.B[0], R12
-	VMOV  V5.B[1], R13
-	ADD   R12, R0, R14
-	FMOVQ 0(R14), F4
+	VMOV  V5.B[0], R8
+	VMOV  V5.B[1], R10
+	ADD   R8, R0, R11
+	FMOVQ 0(R11), F4
 	VTBL  V4.B16, [V3.B16], V5.B16
-	ADD   R2<<2, R3, R12
-	FMOVQ F5, 0(R12)
-	ADD   R13, R2
-	MOVD  R11, R8
-	CMP   $4, R13
-	BEQ   vectors
-	MOVD  R2, (R4)(R1<<3)
+	ADD   R2<<2, R6, R8
+	FMOVQ F5, 0(R8)
+	ADD   R10, R2
+	MOVD  ends_base+24(FP), R8
+	MOVD  R2, (R8)(R1<<3)
 	ADD   $1, R1
 	CMP   R9, R1
 	BLE   rows
