@@ -16,6 +16,9 @@ own := $(patsubst notebooks/%,work/%,$(NB))
 batch := .tools/jupyter/bin/twomode-batch
 files = git ls-files --cached --others --exclude-standard
 
+# The kernel builds cells without cgo. Doing so here too lets both use the same compiled packages.
+export CGO_ENABLED ?= 0
+
 # Jupyter neither reads nor writes the user's own settings.
 export JUPYTER_CONFIG_DIR := $(tools)/home/config
 export JUPYTER_DATA_DIR := $(tools)/home/data
@@ -55,7 +58,7 @@ test: setup .tools/readers/.installed ## Run the Go and Python tests
 	.tools/jupyter/bin/python -m unittest discover docker/tests
 
 test-builds: ## Run the Go tests under the race detector, in plain Go, and without AVX-512
-	TWOMODE_OFFLINE=1 go test -race -timeout 30m ./...
+	TWOMODE_OFFLINE=1 CGO_ENABLED=1 go test -race -timeout 30m ./...
 	TWOMODE_OFFLINE=1 go test -tags noasm ./...
 	TWOMODE_OFFLINE=1 GODEBUG=cpu.avx512f=off go test -count 1 ./...
 
@@ -66,10 +69,11 @@ test-arm: ## Run the kernel and solver tests for arm64 under emulation; needs qe
 	GOARCH=arm64 go test -exec qemu-aarch64 ./pkg/internal/kernel
 	GOARCH=arm64 go test -exec qemu-aarch64 -run '$(arm_solver_tests)' ./pkg/internal/spectral
 
+test-mpi: export CGO_ENABLED = 1
 test-mpi: .tools/lint/.installed ## Lint and test the build with MPI; needs Open MPI and a C compiler
 	go vet -tags mpi ./cmd/twomode ./pkg/cluster/...
 	.tools/lint/bin/golangci-lint run --build-tags mpi ./cmd/twomode ./pkg/cluster/...
-	CGO_ENABLED=1 go test -tags mpi -run Rank ./cmd/twomode
+	go test -tags mpi -run Rank ./cmd/twomode
 
 lint: setup .tools/lint/.installed .tools/readers/.installed ## Run go vet, golangci-lint, ruff and mypy
 	for module in $$($(files) '*go.mod'); do \
