@@ -42,7 +42,11 @@ func main() {
 	}
 	if *program == "" {
 		*program = filepath.Join(*folder, "twomode")
-		harness.Run("go", "build", "-tags", map[bool]string{true: "mpi"}[wanted("ranks")], "-o", *program, "./cmd/twomode")
+		tags := ""
+		if wanted("ranks") {
+			tags = "mpi"
+		}
+		harness.Run("go", "build", "-tags", tags, "-o", *program, "./cmd/twomode")
 	}
 	var rows []study.LargeRun
 	if text, err := os.ReadFile(*results); err == nil {
@@ -61,7 +65,8 @@ func main() {
 	}
 	harness.Header("Shape", "Edges", "Convert, s", "GB", "Open, s", "Solver, s", "Steps", "A step, s", "Embed, s", "GB")
 	for _, r := range rows {
-		harness.Row(r.Shape, r.Edges, r.ConvertSeconds, r.ConvertGB, r.OpenSeconds, r.SolverSeconds, r.Steps, r.StepSeconds, r.Seconds, r.PeakGB)
+		harness.Row(r.Shape, r.Edges, r.ConvertSeconds, r.ConvertGB,
+			r.OpenSeconds, r.SolverSeconds, r.Steps, r.StepSeconds, r.Seconds, r.PeakGB)
 	}
 	if *results != "" {
 		harness.Check(os.WriteFile(*results, append(harness.Must(json.MarshalIndent(rows, "", " ")), '\n'), 0o600))
@@ -83,7 +88,8 @@ func measure(r *study.LargeRun, s shape) {
 	stem := filepath.Join(*folder, strings.ReplaceAll(r.Shape, "/", "-"))
 	text, binary, model := stem+".tsv", stem+".bigraph", stem+".npz"
 	if wanted("generate") {
-		harness.Check(safefile.Write(text, func(w io.Writer) error { return newGenerator(s).write(context.Background(), w) }))
+		write := func(w io.Writer) error { return newGenerator(s).write(context.Background(), w) }
+		harness.Check(safefile.Write(text, write))
 	}
 	if wanted("convert") {
 		p := harness.Run(*program, "convert", text, "-o", binary)
@@ -97,7 +103,8 @@ func measure(r *study.LargeRun, s shape) {
 	if wanted("ranks") {
 		harness.Header(r.Shape+": one-thread ranks", "Solver, s", "Steps", "A step, s", "Embed, s", "Largest rank, GB")
 		for _, ranks := range []string{"1", "2"} {
-			command := append(strings.Fields(*mpirun), "-x", "GOMAXPROCS=1", "-n", ranks, *program, "embed", binary, "-o", model)
+			command := append(strings.Fields(*mpirun), "-x", "GOMAXPROCS=1", "-n", ranks)
+			command = append(command, *program, "embed", binary, "-o", model)
 			var run study.LargeRun
 			record(&run, harness.Run(command[0], command[1:]...))
 			harness.Row(ranks, run.SolverSeconds, run.Steps, run.StepSeconds, run.Seconds, run.PeakGB)

@@ -23,11 +23,13 @@ type shape struct {
 // The sizes are those of the networks in GEBE's experiments.
 var shapes = []shape{
 	{"MAG", 10_540_000, 2_780_000, 1_100_000_000, 0.6, 1, 10, func(draws int, _ *rand.Rand) int { return draws }},
-	{"Netflix", 480_200, 17_800, 100_480_000, 1.2, 1.2, 200, func(_ int, rng *rand.Rand) int { return stars[rng.IntN(len(stars))] }},
+	{"Netflix", 480_200, 17_800, 100_480_000, 1.2, 1.2, 200, rating},
 	{"Orkut", 2_780_000, 8_730_000, 327_000_000, 1.2, 0.8, 10, nil},
 }
 
 var stars = []int{1, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 5}
+
+func rating(_ int, rng *rand.Rand) int { return stars[rng.IntN(len(stars))] }
 
 // shrunk has fewer nodes and edges, and the same mean degrees.
 func (s shape) shrunk(by int) shape {
@@ -150,7 +152,8 @@ func (g *generator) write(ctx context.Context, w io.Writer) error {
 		return g.rows(func(top int, bottoms []int32, weights []int) error {
 			name := strconv.Itoa(top)
 			for i, bottom := range bottoms {
-				if t.Text(name).Int(int(bottom)); g.weigh != nil {
+				t.Text(name).Int(int(bottom))
+				if g.weigh != nil {
 					t.Int(weights[i])
 				}
 				if err := t.End(); err != nil {

@@ -29,7 +29,7 @@ import (
 
 var (
 	sizes      = flag.String("edges", "1e3,1e7", "the sizes of the graphs")
-	shapeNames = flag.String("shapes", "lopsided,hub,components,dense,names", "the shapes, or datasets, which keep their own size")
+	shapeNames = flag.String("shapes", "lopsided,hub,components,dense,names", "the shapes, or datasets")
 	jobNames   = flag.String("jobs", "", "the jobs; all if empty")
 	routeNames = flag.String("routes", "peer,command,cell,avx2,noasm", "what to time besides the library")
 	seed       = flag.Uint64("seed", 2, "of the graphs")
@@ -47,7 +47,8 @@ var (
 const small = 100_000
 
 func main() {
-	if flag.Parse(); flag.NArg() > 0 {
+	flag.Parse()
+	if flag.NArg() > 0 {
 		runOne(flag.Arg(0), flag.Arg(1))
 		return
 	}
@@ -64,7 +65,7 @@ func main() {
 		}
 	}
 	shapeList, routeList := strings.Split(*shapeNames, ","), strings.Split(*routeNames, ",")
-	others := slices.DeleteFunc(slices.Clone(routeList), func(route string) bool { return route == "peer" || route == "" })
+	others := slices.DeleteFunc(slices.Clone(routeList), func(r string) bool { return r == "peer" || r == "" })
 	run := newRunner(scratch)
 
 	harness.Header(slices.Concat([]string{"Edges", "Job"}, shapeList, others)...)
@@ -131,7 +132,8 @@ func prepare(shape string, edges int, scratch string) job.Input {
 	}
 	g, _, err := graphio.Read(ctx, in.Edges, graphio.Options{})
 	harness.Check(err)
-	if in.Tops = job.FirstTops(g); g.NumBottom() < g.NumTop() {
+	in.Tops = job.FirstTops(g)
+	if g.NumBottom() < g.NumTop() {
 		in.Smaller = bigraph.Bottom
 	}
 	needed := regexp.MustCompile("^$|load|(^|,)rank").MatchString(*jobNames)

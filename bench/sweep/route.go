@@ -61,7 +61,8 @@ func (r *runner) time(route string, j job.Job, in job.Input, small bool) timing 
 	case route != "avx2" && route != "noasm":
 		log.Fatalf("there is no route %q", route)
 	case j.Kernels && route == "avx2":
-		return reported(harness.Program{Path: self, Args: []string{j.Name, input}, Env: []string{"GODEBUG=cpu.avx512f=off"}})
+		narrow := []string{"GODEBUG=cpu.avx512f=off"}
+		return reported(harness.Program{Path: self, Args: []string{j.Name, input}, Env: narrow})
 	case j.Kernels:
 		return reported(harness.Program{Path: r.noasm(), Args: []string{j.Name, input}})
 	}
@@ -107,7 +108,8 @@ func whole(program harness.Program) timing {
 
 // cell is the time of a statement's cell, compiling included, in a notebook that has run one cell before.
 func (r *runner) cell(statement string) timing {
-	const source = `{"nbformat": 4, "nbformat_minor": 4, "metadata": {"kernelspec": {"name": "gonb", "language": "go", "display_name": "Go"}},
+	const source = `{"nbformat": 4, "nbformat_minor": 4,
+		"metadata": {"kernelspec": {"name": "gonb", "language": "go", "display_name": "Go"}},
 		"cells": [{"cell_type": "code", "execution_count": null, "metadata": {}, "outputs": [], "source": %s},
 		{"cell_type": "code", "execution_count": null, "metadata": {}, "outputs": [], "source": %s}]}`
 	first := "import \"github.com/twomode-go/twomode/bench/sweep/job\"\n%%\nprintln(job.Lists)"

@@ -13,7 +13,9 @@ import (
 // A shape draws a graph of about so many edges.
 type shape func(edges int, random *rand.Rand) *bigraph.Graph
 
-var shapes = map[string]shape{"lopsided": lopsided, "hub": hub, "components": components, "dense": dense, "names": longNames}
+var shapes = map[string]shape{
+	"lopsided": lopsided, "hub": hub, "components": components, "dense": dense, "names": longNames,
+}
 
 // lopsided has five edges a top node, and √edges/3 bottom nodes of very unequal popularity.
 func lopsided(edges int, random *rand.Rand) *bigraph.Graph {
@@ -76,7 +78,10 @@ func dense(edges int, random *rand.Rand) *bigraph.Graph {
 
 // longNames is a scale-free S¹×S¹ graph whose names have about 60 bytes, and differ only at the end.
 func longNames(edges int, random *rand.Rand) *bigraph.Graph {
-	s1 := model.Model{N: edges / 12, M: edges / 20, Top: model.ScaleFree(2.8, 12), Bottom: model.ScaleFree(2.3, 20), Beta: 1.8, MeanDegree: 12}
+	s1 := model.Model{
+		N: edges / 12, M: edges / 20, Top: model.ScaleFree(2.8, 12), Bottom: model.ScaleFree(2.3, 20),
+		Beta: 1.8, MeanDegree: 12,
+	}
 	g := harness.Must(s1.Sample(context.Background(), model.Options{Seed: random.Uint64()})).Graph
 	return harness.Must(g.Renamed(
 		bigraph.Numbered("Département de géographie, équipe des réseaux, membre ", g.NumTop()),

@@ -61,5 +61,6 @@ func (t timing) beside(peer timing) string {
 
 // digits rounds to so many significant digits, and uses no exponent.
 func digits(count int, value float64) string {
-	return strconv.FormatFloat(harness.Must(strconv.ParseFloat(strconv.FormatFloat(value, 'g', count, 64), 64)), 'f', -1, 64)
+	rounded := harness.Must(strconv.ParseFloat(strconv.FormatFloat(value, 'g', count, 64), 64))
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }

@@ -68,7 +68,8 @@ var measures = []Job{
 var groups = []Job{
 	call("modularity", community.Leiden, community.LeidenOptions{Restarts: 1},
 		"communities", "--restarts", "1", "--null", "none"),
-	call("spectral", community.Spectral, community.SpectralOptions{K: 8}, "communities", "--method", "spectral", "--k", "8"),
+	call("spectral", community.Spectral, community.SpectralOptions{K: 8},
+		"communities", "--method", "spectral", "--k", "8"),
 	call("blocks", community.FitBlocks, community.BlockOptions{}, "communities", "--method", "blocks"),
 }
 
@@ -89,8 +90,10 @@ var lists = []Job{
 		},
 	},
 	{
-		Name:    "similar",
-		Command: func(in Input) []string { return []string{"similar", in.Edges, "--all", "--side", in.Smaller.String()} },
+		Name: "similar",
+		Command: func(in Input) []string {
+			return []string{"similar", in.Edges, "--all", "--side", in.Smaller.String()}
+		},
 		start: onGraph(func(ctx context.Context, in Input, g *bigraph.Graph) error {
 			return errorOf(similar.NewIndex(g, in.Smaller).Lists(ctx, g.From(in.Smaller).TopNodes(), similar.Options{}))
 		}),
@@ -170,9 +173,10 @@ func embed(dim int) Job {
 	command := func(in Input) []string {
 		return []string{"embed", in.Edges, "--dim", strconv.Itoa(dim), "-o", in.out("model.npz")}
 	}
-	return Job{fmt.Sprint("embed-", dim), true, command, onGraph(func(ctx context.Context, _ Input, g *bigraph.Graph) error {
+	work := func(ctx context.Context, _ Input, g *bigraph.Graph) error {
 		return errorOf(gebe.GEBEP{Dim: dim}.Embed(ctx, g))
-	})}
+	}
+	return Job{Name: fmt.Sprint("embed-", dim), Kernels: true, Command: command, start: onGraph(work)}
 }
 
 func fitAndList(ctx context.Context, in Input, g *bigraph.Graph) error {

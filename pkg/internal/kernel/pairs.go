@@ -67,7 +67,8 @@ var sumPairs = func(sums *PairSums, trials *Trials, sources []Source) {
 			step := min(uint(int32(size*stepsPerUnit)), softplusEnd*stepsPerUnit)
 			below, above := table.softplus[step], table.softplus[step+1]
 			sums.Logit[lane] += source.Weight * t
-			sums.Softplus[lane] += source.Weight * ((t+size)/2 + below + (size*stepsPerUnit-float32(int32(step)))*(above-below))
+			fraction := size*stepsPerUnit - float32(int32(step))
+			sums.Softplus[lane] += source.Weight * ((t+size)/2 + below + fraction*(above-below))
 		}
 	}
 }

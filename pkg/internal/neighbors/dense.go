@@ -23,7 +23,8 @@ type Dense struct {
 func NewDense(g *bigraph.Graph, weights, through []float32, steps float64) *Dense {
 	const mostCellsPerEdge, mostCells = 8, 1 << 28 // 1 GiB
 	cells := float64(g.NumTop()) * float64(g.NumBottom())
-	if cells*float64(g.NumTop()) >= cellsPerStep*steps || cells > min(mostCells, mostCellsPerEdge*float64(g.NumEdges())) {
+	faster := cells*float64(g.NumTop()) < cellsPerStep*steps
+	if !faster || cells > min(mostCells, mostCellsPerEdge*float64(g.NumEdges())) {
 		return nil
 	}
 	roots := make([]float32, len(through))

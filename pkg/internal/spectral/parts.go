@@ -49,7 +49,9 @@ func (p *Parts) Of(side bigraph.Side, node int32) *Part {
 }
 
 // Each calls use, on all cores, with up to 16 of nodes that share a component, and their places among nodes.
-func (p *Parts) Each(ctx context.Context, side bigraph.Side, nodes []int32, use func(part *Part, places []int, some []int32)) error {
+func (p *Parts) Each(
+	ctx context.Context, side bigraph.Side, nodes []int32, use func(part *Part, places []int, some []int32),
+) error {
 	type group struct {
 		places []int
 		nodes  []int32

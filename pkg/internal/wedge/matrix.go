@@ -64,7 +64,8 @@ func (m *matrix) divide(node int32, back bigraph.Rows, terms []kernel.BitTerm,
 ) ([]kernel.BitTerm, []int32) {
 	terms, lacking := terms[:0], len(middles)
 	for _, term := range m.terms {
-		if term.Mask &= *m.word(node, term.Plane); term.Mask != 0 {
+		term.Mask &= *m.word(node, term.Plane)
+		if term.Mask != 0 {
 			terms, lacking = append(terms, term), lacking-bits.OnesCount32(term.Mask)
 		}
 	}

@@ -19,7 +19,7 @@ import (
 // The standard error of an estimate tends to be too small, most of all for a low score, since
 // a sample can miss the few sources that give a node much of its betweenness.
 func Betweenness(ctx context.Context, g *bigraph.Graph, options PathOptions) (Scores, error) {
-	const stepsPerUnit = 6 // measured 4 on DBLP, and 12 on Gowalla on a busy machine
+	const stepsPerUnit = 6 // a search takes from 4, on DBLP, to 12, on Gowalla
 	p, err := newPathGraph(g)
 	if err != nil {
 		return Scores{}, err

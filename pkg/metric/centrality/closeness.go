@@ -16,7 +16,7 @@ import (
 // Distances, n and m are those within the node's component. The score is then multiplied by the
 // share of the other nodes that it can reach (Wasserman and Faust), so small components rank low.
 func Closeness(ctx context.Context, g *bigraph.Graph, options PathOptions) (Scores, error) {
-	const stepsPerUnit = 25.0 / batchSources // a batch measured 15 on DBLP, and 40 on Gowalla on a busy machine
+	const stepsPerUnit = 25.0 / batchSources // a batch takes from 15, on DBLP, to 40, on Gowalla
 	p, err := newPathGraph(g)
 	if err != nil {
 		return Scores{}, err

@@ -106,7 +106,9 @@ func Test(ctx context.Context, g *bigraph.Graph, options Options) (*Result, erro
 	if err := measure(0, g); err != nil {
 		return nil, err
 	}
-	ensemble := model.Ensemble{Null: model.Curveball{}, Samples: samples, Seed: options.Seed, Progress: options.Progress}
+	ensemble := model.Ensemble{
+		Null: model.Curveball{}, Samples: samples, Seed: options.Seed, Progress: options.Progress,
+	}
 	err := ensemble.Each(ctx, g, func(i int, sample *bigraph.Graph) error { return measure(i+1, sample) })
 	if err != nil {
 		return nil, err

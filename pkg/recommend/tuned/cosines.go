@@ -27,6 +27,7 @@ const (
 	productBuffer
 	hiddenBuffer
 	meritBuffer
+	bufferCount
 )
 
 // describeVectors adds what the singular vectors Q say: each candidate's low-rank score x·Q·Qᵀ at four

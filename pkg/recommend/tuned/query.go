@@ -49,7 +49,7 @@ type workspace struct {
 	table featureTable
 	row   ranking.SparseRow
 
-	buffers [8][]float32
+	buffers [bufferCount][]float32
 }
 
 func newWorkspace(x *index) *workspace {
@@ -67,7 +67,9 @@ func (x *index) open(history ranking.History) *workspace {
 	add := func(edge int, short, long float32) {
 		bottom, weight := history.Bottoms[edge], history.Weights[edge]
 		discounted := x.affinity(weight) * x.discount[bigraph.Bottom][bottom]
-		w.sources = append(w.sources, source{bottom, edge, discounted, x.Weights.liking(weight), 0, short, long})
+		w.sources = append(w.sources, source{
+			bottom: bottom, edge: edge, weight: discounted, liking: x.Weights.liking(weight), short: short, long: long,
+		})
 	}
 	if x.timeline == nil {
 		for edge := 0; edge < len(history.Bottoms); edge += neighbors.Stride(len(history.Bottoms), mostSources) {

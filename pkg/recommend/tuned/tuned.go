@@ -1,7 +1,7 @@
 // Package tuned is the recommender that tunes itself.
 //
 // A list is made in two stages, and costs by the top node's neighborhood, not by the
-// size of the graph. First, short walks from the node's edges find about a hundred
+// size of the graph. First, short walks from the node's edges find about two hundred
 // candidates. Then a small neural network, the ranker, orders them by what the walks,
 // the singular vectors and the times say of each.
 //

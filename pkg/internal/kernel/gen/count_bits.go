@@ -41,7 +41,8 @@ func (s isa) bitSums(name string, weighted bool) {
 				for j := range rowsAtOnce / s.lanes {
 					v := s.vector()
 					s.and(Mem{Base: tile, Index: plane, Scale: 1, Disp: 4*part + j*s.bytes()}, mask, v)
-					if countBits(v); weighted {
+					countBits(v)
+					if weighted {
 						s.addWeighted(v, weight, totals[2*j:][:2])
 					} else {
 						s.addInt(v, totals[j], totals[j])
