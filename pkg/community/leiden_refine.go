@@ -17,17 +17,19 @@ func (s *search) refine(n *network, communities []int32, penalty float64) []int3
 		inOrder[i] = communities[node]
 	}
 	count := numberByAppearance(inOrder)
-	members := csr.Groups(inOrder, count) // as positions in order
+	members := csr.Groups(inOrder, count)
+	for i, position := range members.Neighbors {
+		members.Neighbors[i] = order[position]
+	}
 
 	groups := identity(n.nodes())
 	r := refiner{n, penalty, communities, groups, n.totals(groups, n.nodes()), make([]bool, n.nodes())}
 	_ = parallel.For(s.ctx, n.nodes(), n.grain(), func(worker, lo, hi int) {
 		t := &s.tallies[worker]
 		t.reserve(n.nodes())
-		for community := members.FirstRowFrom(lo); community < members.FirstRowFrom(hi); community++ {
-			for _, position := range members.Row(community) {
-				r.merge(t, order[position])
-			}
+		first, end := members.FirstRowFrom(lo), members.FirstRowFrom(hi)
+		for at := members.Offsets[first]; at < members.Offsets[end]; at++ {
+			r.merge(t, t.visit(n, members.Neighbors, at))
 		}
 	})
 	return r.groups
@@ -80,8 +82,8 @@ func (s *search) aggregate(n *network, groups []int32, count int) *network {
 		first, end := members.FirstRowFrom(lo), members.FirstRowFrom(hi)
 		arcs, ends := t.arcs[:0], make([]int, 0, end-first)
 		for group := first; group < end; group++ {
-			for _, node := range members.Row(group) {
-				t.add(n.arcs[node], groups)
+			for at := members.Offsets[group]; at < members.Offsets[group+1]; at++ {
+				t.add(n.arcs[t.visit(n, members.Neighbors, at)], groups)
 			}
 			for _, other := range t.drain() {
 				if weight := t.take(other); int(other) != group {

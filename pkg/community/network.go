@@ -105,6 +105,7 @@ type tally struct {
 	groups  []int32   // those met so far, in order, and room for all the others
 	met     int
 	arcs    []arc    // of the aggregate network, before they are copied out
+	fetched int32    // keeps the compiler from dropping the loads that warm the cache
 	_       [64]byte // keeps two workers' tallies off one cache line
 }
 
@@ -112,6 +113,22 @@ func (t *tally) reserve(groups int) {
 	if len(t.weights) < groups {
 		t.weights, t.groups = memory.Make[float32](groups), make([]int32, groups+1)
 	}
+}
+
+// visit returns nodes[at], for a caller that goes through them in order. Their rows lie far apart, so it
+// loads a block of rows at a time, which lets the cache misses overlap.
+func (t *tally) visit(n *network, nodes []int32, at int64) int32 {
+	const block = 64
+	if at%block == 0 {
+		fetched := t.fetched
+		for _, node := range nodes[at:min(at+block, int64(len(nodes)))] {
+			if row := n.arcs[node]; len(row) > 0 {
+				fetched += row[0].to + row[len(row)-1].to
+			}
+		}
+		t.fetched = fetched
+	}
+	return nodes[at]
 }
 
 // add is the inner loop of every step. It always stores the group and only sometimes counts it, as a
