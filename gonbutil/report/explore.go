@@ -58,10 +58,11 @@ func (a *analysis) explore(ctx context.Context, s *Section) error {
 // viewNames are the names of the maps, by dimension.
 var viewNames = []string{1: "disk", 2: "sphere"}
 
-// addMaps adds the sphere, unless a circle explains the network, and the disk.
+// addMaps adds the sphere and the disk. It leaves out the sphere if a circle explains the network, or if
+// the network is large, as the sphere takes ten times as long.
 func (a *analysis) addMaps(ctx context.Context, e *explorer.Explorer) error {
 	dims := []int{2, 1}
-	if a.dim == 1 {
+	if a.dim == 1 || a.g.NumEdges() > maxCompared {
 		dims = []int{1}
 	}
 	tops, bottoms := a.g.Components().Members(0)

@@ -11,8 +11,8 @@ import (
 	"github.com/twomode-go/twomode/pkg/structure"
 )
 
-// maxCompared is the most edges for which a report fits rival models and searches randomized networks,
-// which takes some minutes.
+// maxCompared is the most edges for which a report fits rival models and a sphere, and searches randomized
+// networks, which takes some minutes.
 const maxCompared = 3_000_000
 
 func (a *analysis) structure(ctx context.Context, s *Section) error {
