@@ -65,9 +65,9 @@ func auc(positives, negatives []float32) (roc, pr float64) {
 	both := [2][]float32{positives, negatives}
 	parallel.Do(len(both), 1, func(_, i, _ int) { slices.Sort(both[i]) })
 	below, upTo := 0, 0 // how many negatives score less than the threshold, and no more
-	for first, next := 0, 0; first < len(positives); first = next {
+	for first := 0; first < len(positives); {
 		threshold := positives[first]
-		next = first + 1
+		next := first + 1
 		for next < len(positives) && positives[next] == threshold {
 			next++
 		}
@@ -80,6 +80,7 @@ func auc(positives, negatives []float32) (roc, pr float64) {
 		tied, hits := float64(next-first), float64(len(positives)-first)
 		roc += tied * float64(below+upTo) / 2
 		pr += tied * hits / (hits + float64(len(negatives)-below))
+		first = next
 	}
 	return roc / float64(len(positives)) / float64(len(negatives)), pr / float64(len(positives))
 }
