@@ -43,6 +43,8 @@ const (
 	passedCount = 20
 	// mostSteps is the work at which a request is refused: about half an hour of one core.
 	mostSteps = 5e11
+	// roundingError is how far below 1 float32 may leave the score of a node with the very same neighbors.
+	roundingError = 1e-5
 )
 
 // NewIndex returns the Index of one side of g. Its first use makes one pass over the edges.
@@ -124,9 +126,13 @@ func (x *Index) list(sum *neighbors.Sum, node int32, own matches, n int) []embed
 	}
 	sum.Hide(node)
 	best := sum.Largest(nil, n)
+	highest := float32(1)
+	if len(best) > 0 && best[0].Value > 1-roundingError {
+		highest = best[0].Value
+	}
 	list := make([]embedding.Scored, len(best))
 	for place, match := range best {
-		list[place] = embedding.Scored{Node: int(match.Node), Score: match.Value / max(1, best[0].Value)}
+		list[place] = embedding.Scored{Node: int(match.Node), Score: match.Value / highest}
 	}
 	return list
 }
