@@ -50,20 +50,26 @@ func mapOverHeap(file *os.File, size int) []byte {
 	release = func(first *byte) {
 		start := unsafe.Add(unsafe.Pointer(first), skip)
 		mappings.Delete(uintptr(start))
-		const blank = unix.MAP_FIXED | unix.MAP_PRIVATE | unix.MAP_ANON
-		if _, err := unix.MmapPtr(-1, 0, start, uintptr(size), unix.PROT_READ|unix.PROT_WRITE, blank); err != nil {
+		if mapAt(start, size, -1, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON) != nil {
 			runtime.SetFinalizer(first, release) // The heap must not get it back read-only.
 		}
 	}
 	runtime.SetFinalizer(&array[0], release)
 
-	start := unsafe.Pointer(&mapping[0])
-	_, err := unix.MmapPtr(int(file.Fd()), 0, start, uintptr(size), unix.PROT_READ, unix.MAP_FIXED|unix.MAP_SHARED)
-	if err != nil {
+	if mapAt(unsafe.Pointer(&mapping[0]), size, int(file.Fd()), unix.PROT_READ, unix.MAP_SHARED) != nil {
 		return nil
 	}
 	mappings.Store(address(mapping), uintptr(size))
 	return mapping
+}
+
+// mapAt replaces the pages from start on. The system returns that address as an integer, and the
+// checks of a build with -race would stop the program at a heap pointer made from one.
+//
+//go:nocheckptr
+func mapAt(start unsafe.Pointer, size, descriptor, protection, flags int) error {
+	_, err := unix.MmapPtr(descriptor, 0, start, uintptr(size), protection, flags|unix.MAP_FIXED)
+	return err
 }
 
 // Forget gives back the memory of bytes that lie in a mapped file, from which they
